@@ -1,0 +1,250 @@
+"""A checked case: one joint distribution, the evidence on it, and the author's words for its parts."""
+
+import datetime
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from cascade.model.quantities import Cell, Number, Quantity
+from cascade.syntax.diagnostics import Diagnostic
+from cascade.syntax.source import SourceFile, Span
+
+YES_NO = ("true", "false")
+YES, NO = 0, 1
+
+
+class Proposition(NamedTuple):
+    """A variable is in one state or, if not `holds`, in any other."""
+
+    variable: int
+    state: int
+    holds: bool = True
+
+    def allows(self, state: int) -> bool:
+        return (state == self.state) == self.holds
+
+
+class Variable(NamedTuple):
+    """The hypotheses, an event, what a source says, or what one stage of a source passes on."""
+
+    kind: Literal["hypotheses", "event", "statement", "stage"]
+    name: str
+    states: tuple[str, ...]
+    claims: tuple[str, ...]  # each state, as the language would assert it
+    span: Span
+    source: str = ""
+    question: Proposition | None = None  # what a yes/no source was asked
+
+    @property
+    def is_yes_no(self) -> bool:
+        """Told by its claims, since an author may also name two states `true` and `false`."""
+        return self.claims[0] == self.name or self.kind == "stage"
+
+    def wording(self, state: int, holds: bool = True) -> str:
+        if holds:
+            return self.claims[state]
+        if self.is_yes_no:
+            return self.claims[1 - state]
+        if self.kind == "event":
+            return f"{self.name} is not {self.claims[state].removeprefix(f'{self.name} is ')}"
+        return f"not {self.claims[state]}"
+
+
+class Table(NamedTuple):
+    """One cell for each combination of the states of `scope`, the last variable changing fastest."""
+
+    scope: tuple[int, ...]
+    cells: tuple[Cell, ...]
+
+
+class Row(NamedTuple):
+    """One row as written. `when` is its condition in words, with `otherwise` spelled out."""
+
+    when: str
+    cells: tuple[Cell, ...]
+    span: Span
+    mentions: tuple[int, ...]
+
+
+class Rows(NamedTuple):
+    parents: tuple[int, ...]
+    choice: tuple[int, ...]  # the row that applies, for each combination of the parents' states
+    rows: tuple[Row, ...]
+
+    def table(self, *own: int) -> Table:
+        cells = [cell for index in self.choice for cell in self.rows[index].cells]
+        return Table((*self.parents, *own), tuple(cells))
+
+    def first_mention(self, variable: int) -> Span:
+        return next(row.span for row in self.rows if variable in row.mentions)
+
+
+class Hypothesis(NamedTuple):
+    name: str
+    description: str
+    prior: Number | None
+    span: Span
+
+
+class Event(NamedTuple):
+    name: str
+    description: str
+    variable: int
+    rows: Rows | None  # None for an event without numbers, which has to be known
+    span: Span
+
+
+class Stage(NamedTuple):
+    """Each row's cells are the hit, miss, false alarm and correct rejection rates."""
+
+    name: str
+    description: str
+    rows: Rows
+    two_values_only: Span | None  # where it says `either way`
+
+
+class Source(NamedTuple):
+    """A yes/no source has one or more `stages`; a scale source has `answers` and `scale`."""
+
+    name: str
+    description: str
+    span: Span
+    stages: tuple[Stage, ...] = ()
+    answers: tuple[str, ...] = ()
+    scale: Rows | None = None
+
+    @property
+    def all_rows(self) -> list[Rows]:
+        return [self.scale] if self.scale else [stage.rows for stage in self.stages]
+
+
+class Finding(NamedTuple):
+    name: str
+    description: str
+    rows: Rows
+    unit: str
+    is_open: bool  # it has distributions, and nothing has been measured yet
+    span: Span
+
+
+class Evidence(NamedTuple):
+    """A finding has a `likelihood`; everything else asserts a `proposition`."""
+
+    kind: str  # "report", "observed", "known" or "finding"
+    label: str
+    wording: str
+    span: Span
+    proposition: Proposition | None = None
+    likelihood: Table | None = None
+    date: datetime.date | None = None
+    basis: str = ""
+
+    @property
+    def variables(self) -> tuple[int, ...]:
+        if self.proposition:
+            return (self.proposition.variable,)
+        assert self.likelihood
+        return self.likelihood.scope
+
+
+class Expectation(NamedTuple):
+    """After `step` items of evidence, a ratio or a probability is from `low` to `high`, or is `word`."""
+
+    step: int
+    against: int | None
+    probability_of: Proposition | None
+    low: Fraction | None
+    high: Fraction | None
+    word: str
+    span: Span
+
+
+class Note(NamedTuple):
+    keyword: str
+    about: str
+    text: str
+
+
+class Details(NamedTuple):
+    title: str = ""
+    reference: str = ""
+    author: str = ""
+    qualifications: str = ""
+    client: str = ""
+    question: str = ""
+    background: str = ""
+    assumptions: tuple[str, ...] = ()
+    not_considered: tuple[str, ...] = ()
+    date: datetime.date | None = None
+    scale: str = "enfsi"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Case:
+    """Made by `cascade.load` or `cascade.parse`. Variables are numbered; `tables[i]` belongs to variable i."""
+
+    details: Details
+    hypotheses: tuple[Hypothesis, ...]
+    priors: Literal["none", "probabilities", "odds", "model"]
+    compared: int  # the variable whose states are the hypotheses
+    variables: tuple[Variable, ...]
+    tables: tuple[Table | None, ...]
+    events: tuple[Event, ...]
+    sources: tuple[Source, ...]
+    findings: tuple[Finding, ...]
+    known: tuple[Evidence, ...]
+    evidence: tuple[Evidence, ...]
+    expectations: tuple[Expectation, ...]
+    numbers: tuple[Number, ...]  # as written, in the order of the files
+    closed_rows: tuple[tuple[Quantity, ...], ...]  # rows that sum to 1 with no `rest` to take up a change
+    probability_inputs: frozenset[Number]
+    notes: tuple[Note, ...]
+    files: tuple[SourceFile, ...]
+    warnings: tuple[Diagnostic, ...] = field(default=())
+
+    def __repr__(self) -> str:
+        return f"<Case {self.title!r}: {len(self.hypotheses)} hypotheses, {len(self.evidence)} of evidence>"
+
+    @property
+    def title(self) -> str:
+        return self.details.title or self.files[0].name
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        return tuple([len(variable.states) for variable in self.variables])
+
+    @cached_property
+    def parents(self) -> tuple[tuple[int, ...], ...]:
+        return tuple([table.scope[:-1] if table else () for table in self.tables])
+
+    @cached_property
+    def source_named(self) -> dict[str, Source]:
+        return {source.name: source for source in self.sources}
+
+    @cached_property
+    def event_of(self) -> dict[int, Event]:
+        return {event.variable: event for event in self.events}
+
+    def wording(self, proposition: Proposition) -> str:
+        return self.variables[proposition.variable].wording(proposition.state, proposition.holds)
+
+    def place(self, span: Span) -> str:
+        return span.place(self.files[0])
+
+    def with_ancestors(self, variables: Iterable[int]) -> set[int]:
+        found = set(variables)
+        waiting = list(found)
+        while waiting:
+            for parent in self.parents[waiting.pop()]:
+                if parent not in found:
+                    found.add(parent)
+                    waiting.append(parent)
+        return found
+
+    def only_state(self, proposition: Proposition) -> int | None:
+        """The state that a proposition leaves its variable, if it leaves just one."""
+        if proposition.holds:
+            return proposition.state
+        return 1 - proposition.state if self.sizes[proposition.variable] == 2 else None

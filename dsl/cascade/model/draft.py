@@ -1,0 +1,48 @@
+"""What the readers of the different statements share while a case is being built."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from cascade.model.case import Table
+from cascade.model.claims import Variables
+from cascade.model.conditions import Coverage, cover
+from cascade.model.names import Names
+from cascade.model.numbers import Numbers
+from cascade.syntax.diagnostics import CaseError, Log, already_reported
+from cascade.syntax.tree import Line, Name, Row, Statement
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Draft:
+    def __init__(self, statements: Iterable[Statement], log: Log) -> None:
+        self.log = log
+        self.names = Names(statements, log)
+        self.numbers = Numbers(self.names, log)
+        self.variables = Variables(self.names)
+        self.tables: dict[int, Table] = {}
+
+    def coverage(self, rows: Sequence[tuple[Row, Line]], owner: Name) -> Coverage:
+        """Which row applies when. Faulty conditions are logged, and the rows' numbers can still be read."""
+        with self.log:
+            return cover(rows, owner, self.variables, self.log)
+        return Coverage((), (0,), ("",) * len(rows), ((),) * len(rows))
+
+    def read_each(self, items: Iterable[T], read: Callable[[T], R]) -> list[R]:
+        """What could be read. A faulty item is logged, and the others are still tried."""
+        results = []
+        for item in items:
+            try:
+                results.append(read(item))
+            except CaseError as error:
+                self.log.add(error)
+        return results
+
+    def read_all(self, items: Iterable[T], read: Callable[[T], R]) -> list[R]:
+        """Like `read_each`, for items that are of no use unless all are sound."""
+        items = list(items)
+        results = self.read_each(items, read)
+        if len(results) < len(items):
+            raise already_reported()
+        return results

@@ -1,0 +1,105 @@
+"""`hypothesis` lines with their priors, or `compare`."""
+
+from typing import Literal, NamedTuple
+
+from cascade.model.case import Hypothesis, Proposition, Variable
+from cascade.model.draft import Draft
+from cascade.model.quantities import Domain, Number, Role
+from cascade.model.shares import Part, probability, read_parts
+from cascade.syntax.diagnostics import already_reported, fault
+from cascade.syntax.source import Span
+from cascade.syntax.tree import Compare, Prior, Rest, Statement
+
+
+class Hypotheses(NamedTuple):
+    each: tuple[Hypothesis, ...]
+    priors: Literal["none", "probabilities", "odds", "model"]
+    variable: int
+
+
+def declare_hypotheses(draft: Draft) -> None:
+    names = [statement.declaration.name for statement in draft.names.statements["hypothesis"]]
+    if len(names) >= 2:
+        states = tuple(name.text for name in names)
+        index = draft.variables.add(Variable("hypotheses", "the hypotheses", states, states, names[0].span))
+        draft.variables.hypotheses = {name.key: Proposition(index, i) for i, name in enumerate(names)}
+
+
+def read_hypotheses(draft: Draft, start_of_file: Span) -> Hypotheses:
+    written, compares = draft.names.statements["hypothesis"], draft.names.statements["compare"]
+    if compares and (others := [*written, *compares[1:]]):
+        raise fault(
+            compares[0].head.span,
+            "'compare' gives the hypotheses, but they are also given elsewhere",
+            "keep either the 'hypothesis' lines or one 'compare' line",
+            (others[0].head.span, "also given here"),
+        )
+    if compares:
+        return _compared(draft, compares[0])
+    if draft.names.unreadable_kinds & {"hypothesis", "compare", "include"}:
+        raise already_reported()
+    if len(written) < 2:
+        raise fault(
+            written[0].head.span if written else start_of_file,
+            f"a case needs at least two hypotheses, and this has {'only one' if written else 'none'}",
+            "evidence has weight only for one account against another; "
+            'add a line such as: hypothesis innocent "Someone else did it"',
+        )
+    priors, kind = _priors(draft, written)
+    each = tuple(
+        Hypothesis(name.text, description, prior, name.span)
+        for (name, description, _), prior in zip((one.declaration for one in written), priors, strict=True)
+    )
+    return Hypotheses(each, kind, draft.variables.hypotheses[written[0].declaration.name.key].variable)
+
+
+def _compared(draft: Draft, statement: Statement) -> Hypotheses:
+    assert isinstance(statement.head.content, Compare)
+    name = statement.head.content.name
+    description = draft.names.find(name, "event").declaration.description
+    if name.key not in draft.variables.events:
+        raise already_reported()
+    index = draft.variables.events[name.key]
+    event = draft.variables.all[index]
+    if event.is_yes_no:
+        names, descriptions = event.claims, [description, description and f"Not so: {description}"]
+    else:
+        names = event.states
+        descriptions = [f"{description or event.name}: {state}" for state in names]
+    each = (Hypothesis(one, text, None, name.span) for one, text in zip(names, descriptions, strict=True))
+    return Hypotheses(tuple(each), "model", index)
+
+
+def _priors(
+    draft: Draft, written: list[Statement]
+) -> tuple[list[Number | None], Literal["none", "probabilities", "odds"]]:
+    if any(statement.damaged for statement in written):
+        raise already_reported()
+    stated = [(each.declaration.name.text, *prior) for each in written for prior in each.each(Prior)]
+    if not stated:
+        return [None] * len(written), "none"
+    _, first, first_line = stated[0]
+    for statement in written:
+        name = statement.declaration.name
+        if [prior.odds for prior, _ in statement.each(Prior)] != [first.odds]:
+            form = "prior odds" if first.odds else "prior"
+            raise fault(
+                name.span,
+                f"'{name.text}' has no '{form}' line like the other hypotheses",
+                "give every hypothesis a 'prior', or every one 'prior odds', or none of them either",
+                (first_line.span, f"'{form}' is given here"),
+            )
+    if not first.odds:
+        parts = [
+            Part(p.share, probability(f"the prior of {name}", "pi"), line.basis) for name, p, line in stated
+        ]
+        return [*read_parts(parts, draft.numbers, "the priors", stated[-1][2].span)], "probabilities"
+    weights = []
+    for text, prior, line in stated:
+        if isinstance(prior.share, Rest):
+            raise fault(prior.share.span, "odds have no total, so there is no 'rest'", "give a number")
+        role = Role(f"the prior odds of {text}", "pi", Domain.NOT_NEGATIVE)
+        weights.append(draft.numbers.read(prior.share, role, line.basis))
+    if not any(weight.value for weight in weights):
+        raise fault(first_line.span, "all the prior odds are 0", "at least one must be more than 0")
+    return [*weights], "odds"

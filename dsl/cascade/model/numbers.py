@@ -1,0 +1,269 @@
+"""Expressions as written -> quantities, with each written number recorded once."""
+
+from collections.abc import Iterator
+from decimal import Context, Decimal
+from fractions import Fraction
+from graphlib import CycleError, TopologicalSorter
+
+from cascade.model.names import Names
+from cascade.model.quantities import (
+    Counts,
+    Domain,
+    Interval,
+    Limits,
+    Number,
+    Quantity,
+    Role,
+    Uncertainty,
+    combine,
+    inputs_of,
+)
+from cascade.syntax.diagnostics import CaseError, Log, already_reported, fault
+from cascade.syntax.numerals import MOST_DIGITS, read_numeral
+from cascade.syntax.source import Span
+from cascade.syntax.tree import Expression, Name, Numeral, Operation, Spread
+
+MOST_BITS = (10**MOST_DIGITS).bit_length()
+LONGEST_CHAIN = 300
+
+
+def in_decimal(value: Fraction, digits: int = 12) -> str:
+    """For messages; safe far outside the range of a float."""
+    rounded = Context(prec=digits).divide(Decimal(value.numerator), Decimal(value.denominator)).normalize()
+    return f"{rounded:f}" if -7 < rounded.adjusted() < 16 else f"{rounded:e}"
+
+
+class Numbers:
+    """Reads every expression of a case. The parameters are read first, whatever their order in the file."""
+
+    def __init__(self, names: Names, log: Log) -> None:
+        self.written: list[Number] = []
+        self.closed_rows: list[tuple[Quantity, ...]] = []
+        self._names = names
+        self._parameters: dict[str, Number] = {}
+        declared = {each.declaration.name.key: each for each in names.statements["parameter"]}
+        needs = {
+            key: [name.key for name in _names_in(each.declaration.value) if name.key in declared]
+            for key, each in declared.items()
+        }
+        order, circles = in_order(needs)
+        for circle in circles:
+            path = " needs ".join(declared[key].declaration.name.text for key in circle)
+            span = declared[circle[0]].declaration.name.span
+            log.add(fault(span, f"a parameter is defined by itself: {path}", "give one of them a number"))
+        for key in order:
+            name, description, value = declared[key].declaration
+            assert value is not None
+            role = Role(description or name.text, "theta", Domain.ANY)
+            with log:
+                self._parameters[key] = self.read(value, role, declared[key].head.basis, name.text)
+
+    def read(self, expression: Expression, role: Role, basis: str, parameter: str = "") -> Number:
+        number = self._number(expression, role, basis, parameter)
+        if not role.domain.holds(number.value):
+            raise _out_of_range(number)
+        if number.is_uncertain:
+            _check_limits(number)
+        self.written.append(number)
+        return number
+
+    def record(self, number: Number) -> Number:
+        self.written.append(number)
+        return number
+
+    def count(self, expression: Expression, *, beside_of: bool = False) -> int:
+        value = _constant(expression, beside_of) if _is_constant(expression) else None
+        if value is None or value.denominator != 1 or value < 0:
+            raise fault(expression.span, "a count must be a whole number, 0 or more", "write it as in: 45")
+        return value.numerator
+
+    def _number(self, expression: Expression, role: Role, basis: str, parameter: str = "") -> Number:
+        span = expression.span
+        while isinstance(expression, Operation) and expression.operator == "group":
+            expression = expression.operands[0]
+        uncertainty: Uncertainty | None = None
+        formula = None
+        if _is_constant(expression):
+            value = _constant(expression)
+        elif isinstance(expression, Spread):
+            value, uncertainty = _spread(expression)
+        elif isinstance(expression, Operation) and expression.operator == "of":
+            uncertainty = Counts(*(self.count(operand, beside_of=True) for operand in expression.operands))
+            if uncertainty.seen > uncertainty.total:
+                raise fault(span, "the count is larger than its total", "the total comes last: 45 of 50")
+            value = uncertainty.mean
+        else:
+            formula = self._formula(expression, role, basis)
+            value = formula.value
+        return Number(value, role, span, basis, formula=formula, uncertainty=uncertainty, parameter=parameter)
+
+    def _formula(self, expression: Expression, role: Role, basis: str, counting: bool = False) -> Quantity:
+        if isinstance(expression, Name):
+            self._names.find(expression, "parameter")
+            if expression.key not in self._parameters:
+                raise already_reported()
+            return self._parameters[expression.key]
+        if _is_constant(expression):
+            value = _constant(expression, counting)
+            # The 1 of `1 - glare` is arithmetic; the 0.9 of `0.9 * glare` is somebody's estimate.
+            if value.denominator == 1:
+                return Quantity(value)
+        elif isinstance(expression, Operation) and expression.operator != "of":
+            beside_in = expression.operator == "in"
+            operands = [self._formula(each, role, basis, beside_in) for each in expression.operands]
+            return _apply(expression, operands)
+        written = " ".join(expression.span.text.split())
+        return self._number(expression, Role(f"the {written} in {role.meaning}", "x", Domain.ANY), basis)
+
+    def probability_inputs(self, log: Log) -> frozenset[Number]:
+        """The inputs that are probabilities: used as one, or within 0 to 1 and a part of one."""
+        used = (number for number in self.written if number.role.domain is Domain.PROBABILITY)
+        found = []
+        for number in inputs_of(used):
+            spread = number.uncertainty
+            ends = (spread.low, spread.high) if isinstance(spread, Limits | Interval) else (number.value,)
+            if number.role.domain is Domain.PROBABILITY or all(0 <= end <= 1 for end in ends):
+                found.append(number)
+                if isinstance(spread, Interval) and {0, 1} & {*ends}:
+                    log.add(
+                        fault(
+                            number.span,
+                            "an interval for a probability cannot reach 0 or 1",
+                            "give the study's counts instead, as in 50 of 50",
+                        )
+                    )
+        return frozenset(found)
+
+
+def in_order(needs: dict[str, list[str]]) -> tuple[list[str], list[list[str]]]:
+    """The keys, each after those it needs, and the circles that had to be left out."""
+    circles: list[list[str]] = []
+    while True:
+        try:
+            return [key for key in TopologicalSorter(needs).static_order() if key in needs], circles
+        except CycleError as error:
+            circles.append(error.args[1][::-1])
+            broken = set(circles[-1])
+            needs = {key: needed for key, needed in needs.items() if key not in broken}
+
+
+def _names_in(expression: Expression | None) -> Iterator[Name]:
+    if isinstance(expression, Name):
+        yield expression
+    elif isinstance(expression, Operation):
+        for operand in expression.operands:
+            yield from _names_in(operand)
+
+
+def _is_constant(expression: Expression) -> bool:
+    if isinstance(expression, Operation):
+        return expression.operator != "of" and all(map(_is_constant, expression.operands))
+    return isinstance(expression, Numeral)
+
+
+def _is_plain(expression: Expression) -> bool:
+    if isinstance(expression, Operation):
+        return expression.operator in ("/", "^", "in", "negative") and all(
+            map(_is_plain, expression.operands)
+        )
+    return isinstance(expression, Numeral)
+
+
+def _constant(expression: Expression, counting: bool = False) -> Fraction:
+    if isinstance(expression, Numeral):
+        return read_numeral(expression, counting=counting).value
+    assert isinstance(expression, Operation)
+    counting = expression.operator == "in" or (counting and expression.operator == "^")
+    return _apply(expression, [Quantity(_constant(each, counting)) for each in expression.operands]).value
+
+
+def _apply(operation: Operation, operands: list[Quantity]) -> Quantity:
+    sign, span = operation.operator, operation.span
+    if sign == "group":
+        return operands[0]
+    left = operation.operands[0]
+    if sign in "*/" and isinstance(left, Operation) and left.operator in ("in", "of"):
+        raise fault(
+            span,
+            f"it is unclear how far '{left.operator}' reaches",
+            f"add parentheses: ({left.span.text}) {sign} …, or put them around all that follows "
+            f"'{left.operator}'",
+        )
+    if sign == "^":
+        base, exponent = operands
+        if exponent.value.denominator != 1 or exponent.is_uncertain:
+            raise fault(operation.operands[1].span, "a power must be a whole number", "write it as in: 10^9")
+        if (_bits(base.value) - 1) * abs(exponent.value) > MOST_BITS:
+            raise _too_long(span)
+        operands = [base, Quantity(exponent.value)]  # a whole power has no slope, so it is no input
+    try:
+        result = combine("/" if sign == "in" else sign, *operands)
+    except ZeroDivisionError:
+        raise fault(span, "this divides by zero", "check the number that it divides by") from None
+    if _bits(result.value) > MOST_BITS:
+        raise _too_long(span)
+    if result.depth > LONGEST_CHAIN:
+        raise fault(span, f"this is more than {LONGEST_CHAIN} steps of arithmetic deep", "shorten the chain")
+    return result
+
+
+def _bits(value: Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+def _too_long(span: Span) -> CaseError:
+    return fault(span, "this number is too long", f"a number may have up to {MOST_DIGITS:,} digits")
+
+
+def _spread(spread: Spread) -> tuple[Fraction, Uncertainty]:
+    parts = (spread.estimate, spread.low, spread.high)
+    for part in parts:
+        if not _is_plain(part):
+            raise fault(
+                part.span,
+                "limits and intervals go on plain numbers, not on expressions",
+                "put them on a parameter, as in: parameter glare = 0.2 (0.1 to 0.4)",
+            )
+    estimate, low, high = map(_constant, parts)
+    if low > high:
+        raise fault(
+            spread.low.span.to(spread.high.span), "these limits are backwards", "put the smaller first"
+        )
+    if not low <= estimate <= high:
+        raise fault(
+            spread.span,
+            f"the limits do not hold the estimate, {in_decimal(estimate)}",
+            "the estimate must lie between them; if it has a % sign, each limit needs one too",
+        )
+    if spread.confidence is None:
+        return estimate, Limits(low, high)
+    confidence = _constant(spread.confidence)
+    if not 0 < confidence < 1:
+        raise fault(spread.confidence.span, "a confidence level lies between 0% and 100%", "write 95% CI")
+    return estimate, Interval(low, high, confidence)
+
+
+def _check_limits(number: Number) -> None:
+    meant: Quantity = number
+    while isinstance(meant, Number) and meant.operands:
+        meant = meant.operands[0]
+    if isinstance(meant, Number) and isinstance(meant.uncertainty, Limits | Interval):
+        domain = number.role.domain
+        if not (domain.holds(meant.uncertainty.low) and domain.holds(meant.uncertainty.high)):
+            raise fault(
+                meant.span,
+                f"these limits go outside what {number.role.meaning} can be",
+                f"each limit must be {domain.value}",
+            )
+
+
+def _out_of_range(number: Number) -> CaseError:
+    role, text = number.role, number.span.text
+    looks_like_percent = role.domain is Domain.PROBABILITY and text[-1].isdigit() and 1 < number.value <= 100
+    return fault(
+        number.span,
+        f"{role.meaning} must be {role.domain.value}, but it is {in_decimal(number.value)}",
+        f"if this is a percentage, write {text}%"
+        if looks_like_percent and number.is_input
+        else f"give a value that is {role.domain.value}",
+    )

@@ -1,0 +1,106 @@
+"""A yes/no source's rates, in any vocabulary -> hit, miss, false alarm and correct rejection rates."""
+
+from collections.abc import Sequence
+
+from cascade.model.numbers import Numbers
+from cascade.model.quantities import Domain, Number, Quantity, Role, combine, complement
+from cascade.syntax.diagnostics import fault
+from cascade.syntax.source import Span
+from cascade.syntax.tree import Rate
+
+HIT, MISS, FALSE_ALARM, REJECTION = range(4)
+RATE_NAMES = ("hit rate", "miss rate", "false alarm rate", "correct rejection rate")
+
+_GIVES = {
+    **{word: rate for rate, word in enumerate(RATE_NAMES)},
+    "sensitivity": HIT,
+    "false positive rate": FALSE_ALARM,
+    "specificity": REJECTION,
+}
+_SETTLES = {
+    **{word: ("yes" if rate in (HIT, MISS) else "no",) for word, rate in _GIVES.items()},
+    "correct": ("yes", "no"),
+    "positive ratio": ("yes",),
+    "negative ratio": ("no",),
+}
+
+
+def is_complete(rates: Sequence[tuple[Rate, str]]) -> bool:
+    return sum(len(_SETTLES[rate.word]) for rate, _ in rates) >= 2
+
+
+def read_rates(
+    rates: Sequence[tuple[Rate, str]], whose: str, span: Span, numbers: Numbers
+) -> tuple[Quantity, ...]:
+    """`rates` pairs each rate with its basis; `whose` is as in 'alice given dark'."""
+    _check_pair([rate for rate, _ in rates], whose, span)
+    if rates[0][0].word.endswith("ratio"):
+        ratios = {
+            rate.word: numbers.read(
+                rate.value, Role(f"the {rate.word} of {whose}", "r", Domain.NOT_NEGATIVE), basis
+            )
+            for rate, basis in rates
+        }
+        return _from_ratios(ratios["positive ratio"], ratios["negative ratio"], whose, span)
+    four: dict[int, Quantity] = {}
+    for rate, basis in rates:
+        gives = _GIVES.get(rate.word, HIT)
+        word = "rate of correct answers" if rate.word == "correct" else rate.word
+        role = Role(f"the {word} of {whose}", "hmfc"[gives], Domain.PROBABILITY)
+        four[gives] = numbers.read(rate.value, role, basis)
+        four[gives ^ 1] = complement(four[gives])
+    if len(four) == 2:
+        return four[HIT], four[MISS], four[MISS], four[HIT]
+    return four[HIT], four[MISS], four[FALSE_ALARM], four[REJECTION]
+
+
+def _check_pair(rates: Sequence[Rate], whose: str, span: Span) -> None:
+    settled: dict[str, Rate] = {}
+    for rate in rates:
+        first = rates[0]
+        clash = next((settled[side] for side in _SETTLES[rate.word] if side in settled), None)
+        if clash is None and rate.word.endswith("ratio") != first.word.endswith("ratio"):
+            clash = first
+        if clash:
+            raise fault(
+                rate.span,
+                f"'{rate.word}' cannot be given together with '{clash.word}'",
+                "give one rate for when the claim is true and one for when it is false, as in: "
+                "hit rate 0.9, false alarm rate 0.1; or give both ratios",
+                (clash.span, f"'{clash.word}' is here"),
+            )
+        settled.update(dict.fromkeys(_SETTLES[rate.word], rate))
+    if not rates:
+        raise fault(span, f"{whose} has no rates", "add them as in: hit rate 0.9, false alarm rate 0.1")
+    if len(settled) < 2:
+        word = rates[0].word
+        if word.endswith("ratio"):
+            other = "negative ratio" if "yes" in settled else "positive ratio"
+        else:
+            other = {"sensitivity": "specificity", "specificity": "sensitivity"}.get(word) or (
+                "false alarm rate" if "yes" in settled else "hit rate"
+            )
+        raise fault(
+            rates[0].span,
+            f"{whose} has a {word} but no {other}",
+            f"a report's weight depends on both; add '{other} …'",
+        )
+
+
+def _from_ratios(positive: Number, negative: Number, whose: str, span: Span) -> tuple[Quantity, ...]:
+    if (positive.value - 1) * (negative.value - 1) >= 0:
+        raise fault(
+            span,
+            "no pair of rates has these two ratios"
+            if positive.value != negative.value
+            else "two equal ratios do not tell what the rates are",
+            "one ratio must be above 1 and the other below, as in: positive ratio 4, negative ratio 0.25",
+        )
+    false_alarm = combine("/", complement(negative), combine("-", positive, negative))
+    hit = combine("*", positive, false_alarm)
+    cells: list[Quantity] = []
+    for rate, formula in ((HIT, hit), (FALSE_ALARM, false_alarm)):
+        role = Role(f"the {RATE_NAMES[rate]} of {whose}", "hmfc"[rate], Domain.PROBABILITY)
+        cells.append(Number(formula.value, role, span, "", formula=formula))
+        cells.append(complement(cells[-1]))
+    return tuple(cells)

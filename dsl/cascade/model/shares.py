@@ -1,0 +1,146 @@
+"""Numbers that divide 1 among them: a row of states, a scale of answers, the priors."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+from cascade.model.names import as_written, distinct, position_of
+from cascade.model.numbers import Numbers, in_decimal
+from cascade.model.quantities import (
+    Counts,
+    Domain,
+    Interval,
+    Limits,
+    Number,
+    Quantity,
+    Role,
+    complement,
+    compute,
+    inputs_of,
+)
+from cascade.syntax.diagnostics import fault, listing
+from cascade.syntax.source import Span
+from cascade.syntax.tree import Line, Rest, Share, Shares
+
+MOST_CORNERS_INPUTS = 10
+
+
+class Part(NamedTuple):
+    share: Share
+    role: Role
+    basis: str
+
+
+def probability(meaning: str, letter: str) -> Role:
+    return Role(meaning, letter, Domain.PROBABILITY)
+
+
+def read_parts(parts: Sequence[Part], numbers: Numbers, whole: str, span: Span) -> tuple[Number, ...]:
+    """The parts' values, which sum to exactly 1. They are never rescaled. `whole` names them in messages."""
+    rests = [part for part in parts if isinstance(part.share, Rest)]
+    if len(rests) > 1:
+        raise fault(rests[1].share.span, f"'rest' is used twice in {whole}", "give one of them a number")
+    read = [
+        None if isinstance(share, Rest) else numbers.read(share, role, basis) for share, role, basis in parts
+    ]
+    given = [number for number in read if number]
+    left = complement(*given)
+    total = in_decimal(1 - left.value, 20)
+    if left.value < 0:
+        raise fault(
+            span, f"{whole} add up to {total}, which is more than 1", "lower one, or write 'rest' for it"
+        )
+    if not rests:
+        if left.value:
+            raise fault(
+                span,
+                f"{whole} add up to {total}, not to 1",
+                "they are never rescaled: correct one, or write 'rest' in its place",
+            )
+        if left.is_uncertain:
+            raise fault(
+                span,
+                f"{whole} include an uncertain number, so they would not always add up to 1",
+                "write 'rest' in place of one of the others, or give counts",
+            )
+        numbers.closed_rows.append(tuple(given))
+        return tuple(given)
+    share, role, basis = rests[0]
+    if left.is_uncertain and _least(left) < 0:
+        raise fault(
+            share.span,
+            f"'rest' could go negative, because the others of {whole} can add up to more than 1",
+            "use hard limits whose upper ends add up to 1 at most, or give counts for the whole row",
+        )
+    rest = numbers.record(Number(left.value, role, share.span, basis, formula=left))
+    return tuple(number or rest for number in read)
+
+
+def _least(rest: Quantity) -> Fraction:
+    """The least value with every uncertain input at one end of all that it can be."""
+    if len(rest.operands) == 1:
+        return Fraction(0)
+    uncertain = [number for number in inputs_of([rest]) if number.uncertainty]
+    if len(uncertain) > MOST_CORNERS_INPUTS:
+        return 1 - sum((1 - _extreme(complement(part)) for part in rest.operands), Fraction(0))
+    return _extreme(rest)
+
+
+def _extreme(quantity: Quantity) -> Fraction:
+    uncertain = [number for number in inputs_of([quantity]) if number.uncertainty][:MOST_CORNERS_INPUTS]
+    values = [quantity.value]
+    for corner in product(*map(_ends, uncertain)):
+        with suppress(ZeroDivisionError):
+            values.append(compute(quantity, dict(zip(uncertain, corner, strict=True)), lambda q: q.value))
+    return min(values)
+
+
+def _ends(number: Number) -> tuple[Fraction, Fraction]:
+    spread = number.uncertainty
+    if isinstance(spread, Limits) or (
+        isinstance(spread, Interval) and not 0 <= spread.low <= spread.high <= 1
+    ):
+        return spread.low, spread.high
+    return Fraction(0), Fraction(1)
+
+
+def read_shares(
+    shares: Shares,
+    line: Line,
+    states: Sequence[str],
+    roles: Sequence[Role],
+    numbers: Numbers,
+    owner: str,
+    noun: str,
+) -> tuple[Number, ...]:
+    """A row that names every state, in any order -> its numbers in the order of `states`."""
+    distinct([name for name, _ in shares.entries], noun)
+    placed = {position_of(name, states, owner, noun): share for name, share in shares.entries}
+    missing = [as_written(state) for index, state in enumerate(states) if index not in placed]
+    if missing:
+        raise fault(
+            line.span,
+            f"this row leaves out {listing(missing, most=6)}",
+            f"every row names every {noun}; write '{missing[0]} 0' if it cannot happen",
+        )
+    parts = [Part(placed[index], role, line.basis) for index, role in enumerate(roles)]
+    if shares.counted:
+        return _read_counts(parts, numbers)
+    return read_parts(parts, numbers, "the numbers of this row", line.span)
+
+
+def _read_counts(parts: Sequence[Part], numbers: Numbers) -> tuple[Number, ...]:
+    tallies = []
+    for part in parts:
+        if isinstance(part.share, Rest):
+            raise fault(part.share.span, "'rest' cannot stand among counts", "give this count as a number")
+        tallies.append(numbers.count(part.share))
+    counts = [Counts(seen, sum(tallies), len(tallies)) for seen in tallies]
+    row = tuple(
+        numbers.record(Number(count.mean, role, share.span, basis, uncertainty=count))
+        for (share, role, basis), count in zip(parts, counts, strict=True)
+    )
+    numbers.closed_rows.append(row)
+    return row

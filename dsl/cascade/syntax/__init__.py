@@ -1,0 +1,1 @@
+"""Text -> statements with source spans."""

@@ -1,0 +1,137 @@
+"""Errors and warnings as data, and their plain-text form."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from types import TracebackType
+from typing import Any, Literal
+
+from cascade.syntax.source import Span
+
+# Characters that can move the cursor, break a line unseen or reorder what a reader sees.
+HIDDEN_CHARACTER = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+EXCERPT_WIDTH = 120
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    severity: Literal["error", "warning"]
+    message: str
+    span: Span
+    hint: str
+    related: tuple[tuple[Span, str], ...] = ()
+
+    @property
+    def file(self) -> str:
+        return self.span.file.path
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def column(self) -> int:
+        return self.span.column
+
+    def to_dict(self) -> dict[str, Any]:
+        keys = ("severity", "file", "line", "column", "message", "hint")
+        return {key: getattr(self, key) for key in keys}
+
+    def __str__(self) -> str:
+        lines = _excerpt(self.span, f"{self.severity}: {self.message}")
+        for span, label in self.related:
+            lines += _excerpt(span, f"note: {label}")
+        return HIDDEN_CHARACTER.sub("\ufffd", "\n".join([*lines, f"  hint: {self.hint}"]))
+
+
+class CaseError(Exception):
+    """The input is at fault. `diagnostics` holds all that was found, in the order of the file."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = tuple(diagnostics)
+        super().__init__(self.diagnostics)
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.diagnostics))
+
+
+class CallError(ValueError):
+    """The call is at fault: a name that the case lacks, a path that cannot be written, a missing program."""
+
+
+def fault(span: Span, message: str, hint: str, *related: tuple[Span, str]) -> CaseError:
+    return CaseError([Diagnostic("error", message, span, hint, related)])
+
+
+def already_reported() -> CaseError:
+    """Abandons work that rests on an earlier error, without a second message for the same mistake."""
+    return CaseError([])
+
+
+class Log:
+    """Collects diagnostics. `with log:` records a CaseError and carries on after the block."""
+
+    def __init__(self) -> None:
+        self._found: dict[Diagnostic, None] = {}
+        self.failed = False
+
+    def __enter__(self) -> None:
+        return None
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> bool:
+        if isinstance(error, CaseError):
+            self.add(error)
+        return isinstance(error, CaseError)
+
+    def add(self, error: CaseError) -> None:
+        self.failed = True
+        self._found.update(dict.fromkeys(error.diagnostics))
+
+    def warn(self, span: Span, message: str, hint: str, *related: tuple[Span, str]) -> None:
+        self._found[Diagnostic("warning", message, span, hint, related)] = None
+
+    def finish(self) -> tuple[Diagnostic, ...]:
+        """The warnings, or a CaseError if anything failed."""
+        found = tuple(sorted(self._found, key=lambda each: (each.file, each.span.start)))
+        if self.failed:
+            raise CaseError(found)
+        return found
+
+
+def listing(words: Sequence[str], joiner: str = "and", most: int | None = None) -> str:
+    """'a, b and c'; past `most` words, 'a, b and 7 others'."""
+    if most is not None and len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1:,} others"]
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def display_width(text: str) -> int:
+    """Columns in a terminal: none for a combining mark, two for a Chinese character."""
+    if text.isascii():
+        return len(text)
+    return sum(
+        1 + (unicodedata.east_asian_width(character) in "WF")
+        for character in text
+        if unicodedata.category(character) not in ("Mn", "Me", "Cf")
+    )
+
+
+def _excerpt(span: Span, title: str) -> list[str]:
+    line, offset = span.source_line.replace("\t", " "), span.column - 1
+    first = max(0, offset - EXCERPT_WIDTH + 20)
+    shown = line[first : first + EXCERPT_WIDTH]
+    offset -= first
+    marked = shown[offset : offset + span.end - span.start]
+    gutter = f"{span.line:>5} | "
+    return [
+        f"{span.file.path}:{span.line}:{span.column}: {title}",
+        gutter + shown,
+        "| ".rjust(len(gutter)) + " " * display_width(shown[:offset]) + "^" * max(1, display_width(marked)),
+    ]

@@ -1,0 +1,95 @@
+"""Files on disk -> statements, with every `include` expanded in place."""
+
+import re
+from pathlib import Path
+
+import webencodings
+
+from cascade.syntax.diagnostics import CaseError, Log, fault
+from cascade.syntax.parser import parse_file
+from cascade.syntax.source import SourceFile, Span
+from cascade.syntax.tree import Include, Statement, Unreadable
+
+LARGEST_FILE = 20_000_000
+DEEPEST_INCLUDE = 32
+
+
+def text_file(text: str, name: str) -> SourceFile:
+    return SourceFile(name, name, _with_plain_newlines(text), text.encode("utf-8", "replace"))
+
+
+def read_file(path: Path, name: str, wanted_at: Span | None = None) -> SourceFile:
+    """`wanted_at` is blamed if the file cannot be read."""
+    blamed = wanted_at or Span(text_file("", str(path)), 0, 0)
+    try:
+        with path.open("rb") as stream:
+            stored = stream.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise fault(blamed, f"cannot read {name}: {error.strerror}", "check the name and folder") from None
+    return decode_file(stored, str(path), name)
+
+
+def decode_file(stored: bytes, path: str, name: str) -> SourceFile:
+    """UTF-8, or UTF-16 with a byte-order mark."""
+    if len(stored) > LARGEST_FILE:
+        start = Span(text_file("", path), 0, 0)
+        raise fault(start, f"{name} is too large", f"a file may have up to {LARGEST_FILE:,} bytes")
+    try:
+        text, _ = webencodings.decode(stored, "utf-8", errors="strict")
+    except UnicodeDecodeError as error:
+        before = _with_plain_newlines(error.object[: error.start].decode(error.encoding))
+        raise fault(
+            Span(text_file(before + "\ufffd", path), len(before), len(before) + 1),
+            "this file is not plain text in UTF-8, so the character here cannot be read",
+            "save it again as plain text with the encoding UTF-8",
+        ) from None
+    return SourceFile(path, name, _with_plain_newlines(text), stored)
+
+
+def _with_plain_newlines(text: str) -> str:
+    return re.sub("\r\n?", "\n", text.removeprefix("\ufeff"))
+
+
+class Expansion:
+    """The statements of a file and of all that it includes. With no `folder`, nothing may be included."""
+
+    def __init__(self, main: SourceFile, folder: Path | None, log: Log) -> None:
+        self.files = [main]
+        self.statements: list[Statement] = []
+        self._folder = folder
+        self._log = log
+        self._expand(main, (main.name,))
+
+    def _expand(self, file: SourceFile, trail: tuple[str, ...]) -> None:
+        for statement in parse_file(file, self._log):
+            self.statements.append(statement)
+            head = statement.head
+            if isinstance(head.content, Include):
+                try:
+                    self._include(head.content.path, head.span, trail)
+                except CaseError as error:
+                    self._log.add(error)
+                    statement.head = head._replace(content=Unreadable(None))
+
+    def _include(self, written: str, span: Span, trail: tuple[str, ...]) -> None:
+        if self._folder is None:
+            raise fault(span, "text with no folder cannot include a file", "save it and load it from there")
+        root = self._folder.resolve()
+        try:
+            path = (root / trail[-1]).parent.joinpath(written.replace("\\", "/")).resolve()
+            inside, present = path.is_relative_to(root), path.is_file()
+        except (OSError, RuntimeError, ValueError):
+            inside, present = True, False
+        if not inside:
+            raise fault(span, f"{written} is outside the case's folder", "copy it into that folder or below")
+        if not present:
+            raise fault(span, f"there is no file {written}", "the path starts from this file's folder")
+        name = path.relative_to(root).as_posix()
+        if name in trail:
+            circle = " includes ".join([*trail[trail.index(name) :], name])
+            raise fault(span, f"files include each other in a circle: {circle}", "remove one include")
+        if len(trail) > DEEPEST_INCLUDE:
+            raise fault(span, f"includes are more than {DEEPEST_INCLUDE} deep", "include from the main file")
+        if all(file.name != name for file in self.files):
+            self.files.append(read_file(self._folder / name, name, span))
+            self._expand(self.files[-1], (*trail, name))

@@ -1,0 +1,62 @@
+"""The words that open a line: where each may stand, and an example for hints."""
+
+from typing import NamedTuple
+
+
+class Keyword(NamedTuple):
+    example: str
+    under: tuple[str, ...] = ()  # empty for a word that opens a statement
+    has_basis: bool = False
+    repeats: bool = False
+
+
+_EVIDENCE = ("report", "observed", "known", "finding")
+_TABLES = ("event", "source", "finding")
+
+_HEADS = {
+    "case": Keyword('case "State v. Doe"'),
+    "hypothesis": Keyword('hypothesis guilty "The defendant drove the car"'),
+    "event": Keyword('event at_scene "The car was at the scene"'),
+    "source": Keyword('source alice "A neighbour"'),
+    "finding": Keyword('finding dna "Laboratory likelihood ratio"'),
+    "parameter": Keyword("parameter glare = 0.2", has_basis=True),
+    "compare": Keyword("compare diagnosis"),
+    "include": Keyword('include "rates.casc"'),
+    "report": Keyword("report alice says at_scene", has_basis=True),
+    "observed": Keyword("observed weather is wet", has_basis=True),
+    "known": Keyword("known dark", has_basis=True),
+    "expect": Keyword("expect ratio 2.22", has_basis=True),
+}
+_CASE_PROSE = ("reference", "author", "qualifications", "for", "question", "background")
+_RATE_WORDS = (
+    "hit rate",
+    "miss rate",
+    "sensitivity",
+    "false alarm rate",
+    "false positive rate",
+    "specificity",
+    "correct rejection rate",
+)
+
+KEYWORDS = {
+    **_HEADS,
+    **{word: Keyword(f'{word} "…"', ("case",)) for word in _CASE_PROSE},
+    **{word: Keyword(f'{word} "…"', ("case",), repeats=True) for word in ("assume", "not considered")},
+    **{word: Keyword(f"{word} 0.9", ("source",), True, True) for word in _RATE_WORDS},
+    "positive ratio": Keyword("positive ratio 4, negative ratio 0.25", ("source",), True, True),
+    "negative ratio": Keyword("negative ratio 0.25", ("source",), True, True),
+    "correct": Keyword("correct 80% either way", ("source",), True, True),
+    "stage": Keyword("stage observation", ("source",), repeats=True),
+    "scale": Keyword("scale clinical", ("case",)),
+    "date": Keyword("date 2026-03-14", ("case", *_EVIDENCE)),
+    "note": Keyword('note "…"', tuple(_HEADS), repeats=True),
+    "basis": Keyword('basis "Traffic survey, exhibit 12"', tuple(_HEADS)),
+    "prior": Keyword("prior 10%", ("hypothesis",), True),
+    "states": Keyword("states young, middle, old", ("event",)),
+    "probability": Keyword("probability 0.3", ("event", "source"), True),
+    "counts": Keyword("counts blue 12, green 30", ("event", "source"), True),
+    "given": Keyword("given guilty: 0.9", _TABLES, True, True),
+    "otherwise": Keyword("otherwise: 0.1", _TABLES, True, True),
+    "measured": Keyword("measured 52", ("finding",), True),
+    "unit": Keyword('unit "ng/L"', ("finding",)),
+}

@@ -1,0 +1,102 @@
+"""A line that the grammar refuses -> a message in the author's terms."""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+
+from cascade.syntax.diagnostics import CaseError, fault, listing
+from cascade.syntax.keywords import KEYWORDS
+from cascade.syntax.source import Span
+
+_EXPECTED = {
+    "NUMERAL": "a number",
+    "NAME": "a name",
+    "TEXT": "text in double quotes",
+    "DAY": "a date",
+    "RATE": "a rate",
+    "COLON": "':'",
+    "EQUAL": "'='",
+    "CLOSE": "')'",
+    "COMMA": "','",
+    "_SAYS": "'says'",
+    "_TO": "'to'",
+    "_EITHER_WAY": "'either way'",
+    "$END": "the end of the line",
+}
+_QUOTES = '"“”„'
+
+
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    return next(iter(get_close_matches(word, list(choices), n=1, cutoff=0.7)), None)
+
+
+def accuracy_is_not_enough(span: Span) -> CaseError:
+    return fault(
+        span,
+        "an overall accuracy is not enough: it does not say how the mistakes divide into misses and "
+        "false alarms, and a report's weight depends on that",
+        "give 'hit rate 0.9, false alarm rate 0.2'; if both mistakes are equally likely, "
+        "write 'correct 90% either way'",
+    )
+
+
+def intended_keyword(text: str) -> str | None:
+    """The keyword that a line opens with, or seems to."""
+    words = re.findall(r"[^\W\d]+", text[:60].lower())
+    openings = [" ".join(words[:count]) for count in (3, 2, 1)]
+    exact = next((opening for opening in openings if opening in KEYWORDS), None)
+    return exact or next(filter(None, (nearest(opening, KEYWORDS) for opening in reversed(openings))), None)
+
+
+def explain(error: UnexpectedInput, line: Span) -> CaseError:
+    text = line.text
+    if isinstance(error, UnexpectedToken):
+        at_end = error.token.type == "$END"
+        position = (error.token.end_pos if at_end else error.token.start_pos) or 0
+        accepted = error.accepts or error.expected
+    else:
+        assert isinstance(error, UnexpectedCharacters)
+        at_end, position = False, error.pos_in_stream or 0
+        accepted = error.interactive_parser.accepts() if error.interactive_parser else error.allowed
+    word = re.match(r"\w[\w.%-]*|\S|", "" if at_end else text[position:])
+    found = word[0] if word else ""
+    span = Span(line.file, line.start + position, line.start + position + len(found))
+    keyword = intended_keyword(text)
+
+    if position == 0:
+        return _unknown_opening(span, keyword)
+    if found and found in _QUOTES and not re.search(f"[{_QUOTES}]", text[position:].lstrip(_QUOTES)):
+        return fault(span, "this quote is never closed", 'close it with "; text of several lines needs """')
+    wanted = listing([words for token, words in _EXPECTED.items() if token in accepted], "or")
+    seen = "the line ends" if at_end else f"found '{found}'"
+    return fault(span, f"expected {wanted}, but {seen}", _hint(text[:position], found, keyword, accepted))
+
+
+def _unknown_opening(span: Span, keyword: str | None) -> CaseError:
+    if span.text.lower() in ("accuracy", "accurate", "reliability"):
+        return accuracy_is_not_enough(span)
+    statements = listing([word for word, use in KEYWORDS.items() if not use.under], "or")
+    return fault(
+        span,
+        f"a line cannot start with '{span.text}'",
+        f"did you mean '{keyword}', as in: {KEYWORDS[keyword].example}"
+        if keyword
+        else f"a statement starts with {statements}; a comment starts with #",
+    )
+
+
+def _hint(before: str, found: str, keyword: str | None, accepted: set[str]) -> str:
+    if re.search(r",\s*\n\s*\S*\s*\Z", before[-200:]):
+        return "the line above ends in a comma, so this one continues it; remove the comma if it should not"
+    if found in ("'", "‘", "’"):
+        return 'text goes in double quotes, as in "A neighbour"'
+    if found.lower() == "to":
+        return "limits go in parentheses after a plain number, as in 0.8 (0.7 to 0.9)"
+    if found.lower() in ("hit", "false", "miss", "sensitivity", "specificity") and "COMMA" in accepted:
+        return "put a comma between two rates"
+    example = f"write it as in: {KEYWORDS[keyword].example}" if keyword else "check the line's form"
+    if found[:1].isalpha() and re.fullmatch(r"(hypothesis|event|source|finding)\s+\S+\s+", before.lower()):
+        return f"a name is one word (join words with _ or -), and a description goes in quotes; {example}"
+    return example

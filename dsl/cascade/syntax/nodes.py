@@ -1,0 +1,252 @@
+"""The grammar's rules -> nodes of the tree, built while Lark parses."""
+
+import datetime
+import inspect
+import re
+import unicodedata
+from typing import Any
+
+from lark import Token, Transformer
+
+from cascade.syntax import tree
+from cascade.syntax.diagnostics import fault
+from cascade.syntax.source import Span
+
+RESERVED = frozenset(
+    {"not", "and", "or", "is", "says", "answers", "rest", "of", "in", "to", "as", "about", "against"}
+    | {"basis", "counts", "odds", "ratio", "correct", "sensitivity", "specificity"}
+)
+DEEPEST_NESTING = 100
+_OPERATORS = {"−": "-", "–": "-", "×": "*"}
+_JOINERS = str.maketrans("", "", "-\u200c\u200d")
+
+Children = list[Any]
+
+
+def name_key(text: str) -> str:
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
+
+
+def is_name(text: str) -> bool:
+    """Whether `text` can be written without quotes."""
+    return (
+        text.translate(_JOINERS).isidentifier()
+        and not re.search(r"^-|-(?![^\W\d])", text)
+        and name_key(text) not in RESERVED
+    )
+
+
+def words_of(token: str) -> str:
+    return " ".join(token.lower().replace("-", " ").split())
+
+
+def _unquoted(token: str) -> str:
+    if len(token) >= 6 and not token[:3].strip('"“”'):
+        return inspect.cleandoc(token[3:-3]).strip()
+    return token[1:-1].strip()
+
+
+def _deeper(operands: tuple[Any, ...], span: Span) -> int:
+    depth: int = 1 + max(getattr(operand, "depth", 0) for operand in operands)
+    if depth > DEEPEST_NESTING:
+        raise fault(
+            span,
+            f"this is nested more than {DEEPEST_NESTING} levels deep",
+            "give its parts names, as parameters or events",
+        )
+    return depth
+
+
+class NodeBuilder(Transformer[Token, Any]):
+    """Each method is a rule of the grammar. `origin` is the span of the line being parsed."""
+
+    origin: Span
+
+    def _span(self, token: Any) -> Span:
+        file, offset, _ = self.origin
+        return Span(file, offset + token.start_pos, offset + token.end_pos)
+
+    def line(self, children: Children) -> tuple[Any, str | None]:
+        return children[0], children[1]
+
+    def lone_basis(self, children: Children) -> tuple[None, str]:
+        return None, children[0]
+
+    def basis(self, children: Children) -> str:
+        return _unquoted(children[0])
+
+    text = basis
+
+    def name(self, children: Children) -> tree.Name:
+        text, span = children[0].value, self._span(children[0])
+        key = name_key(text)
+        if key in RESERVED:
+            raise fault(
+                span,
+                f"a name is needed here, and '{text}' is a reserved word",
+                "a name may be missing before it; if it is meant as the name, choose another",
+            )
+        if not text.isascii() and not is_name(text):
+            raise fault(
+                span,
+                f"'{text}' cannot be a name",
+                "a name is made of letters, digits, _ and -; a state or an answer may be put in quotes",
+            )
+        return tree.Name(text, key, span)
+
+    def quoted_name(self, children: Children) -> tree.Name:
+        text, span = " ".join(_unquoted(children[0]).split()), self._span(children[0])
+        if not text:
+            raise fault(span, "this name is empty", "write the name between the quotes")
+        return tree.Name(text, name_key(text), span)
+
+    def case(self, children: Children) -> tree.Title:
+        return tree.Title(children[0] or "")
+
+    def declaration(self, children: Children) -> tree.Declaration:
+        return tree.Declaration(children[1], children[2] or "")
+
+    def parameter(self, children: Children) -> tree.Declaration:
+        name, before, value, after = children
+        return tree.Declaration(name, " ".join(filter(None, (before, after))), value)
+
+    def compare(self, children: Children) -> tree.Compare:
+        return tree.Compare(children[0])
+
+    def include(self, children: Children) -> tree.Include:
+        return tree.Include(children[0])
+
+    def evidence(self, children: Children) -> tree.Assertion:
+        return tree.Assertion(children[1], children[2])
+
+    def expect_ratio(self, children: Children) -> tree.Expect:
+        return tree.Expect(True, *children)
+
+    def expect_probability(self, children: Children) -> tree.Expect:
+        return tree.Expect(False, *children)
+
+    def no_number(self, children: Children) -> str:
+        return words_of(children[0])
+
+    def prose(self, children: Children) -> tree.Prose:
+        return tree.Prose(words_of(children[0]), children[1])
+
+    def scale(self, children: Children) -> tree.Scale:
+        return tree.Scale(children[0])
+
+    def date(self, children: Children) -> tree.Date:
+        try:
+            return tree.Date(datetime.date.fromisoformat(children[0]))
+        except ValueError:
+            raise fault(
+                self._span(children[0]),
+                f"{children[0]} is not a date in the form year-month-day",
+                "write it as in: date 2026-03-14",
+            ) from None
+
+    def prior(self, children: Children) -> tree.Prior:
+        return tree.Prior(children[0] is not None, children[1])
+
+    def states(self, children: Children) -> tree.States:
+        return tree.States(tuple(children))
+
+    def stage(self, children: Children) -> tree.Stage:
+        return tree.Stage(children[0], children[1] or "")
+
+    def measured(self, children: Children) -> tree.Measured:
+        return tree.Measured(words_of(children[0]).partition(" ")[2], tuple(children[1:]))
+
+    def unconditional(self, children: Children) -> tree.Row:
+        return tree.Row("", None, children[0])
+
+    def given(self, children: Children) -> tree.Row:
+        return tree.Row("given", *children)
+
+    def otherwise(self, children: Children) -> tree.Row:
+        return tree.Row("otherwise", None, children[0])
+
+    def rest(self, children: Children) -> tree.Rest:
+        return tree.Rest(self._span(children[0]))
+
+    def shares(self, children: Children) -> tree.Shares:
+        return tree.Shares(tuple(children), counted=False)
+
+    def counts(self, children: Children) -> tree.Shares:
+        return tree.Shares(tuple(children), counted=True)
+
+    def named_share(self, children: Children) -> tuple[tree.Name, tree.Share]:
+        name, share = children
+        return name, self.rest([share]) if isinstance(share, Token) else share
+
+    argument = named_share
+
+    def rates(self, children: Children) -> tree.Rates:
+        return tree.Rates(tuple(children))
+
+    def rate(self, children: Children) -> tree.Rate:
+        return tree.Rate(words_of(children[0]), children[1], self._span(children[0]))
+
+    def distribution(self, children: Children) -> tree.Distribution:
+        family, *arguments = children
+        return tree.Distribution(words_of(family[:-1]), tuple(arguments), self._span(family))
+
+    def _compound(self, operator: str, operands: Children) -> tree.Condition:
+        if len(operands) == 1 and operator != "not":
+            only: tree.Condition = operands[0]
+            return only
+        span = operands[0].span.to(operands[-1].span)
+        return tree.Compound(operator, tuple(operands), span, _deeper(tuple(operands), span))
+
+    def either(self, children: Children) -> tree.Condition:
+        return self._compound("or", children)
+
+    def both(self, children: Children) -> tree.Condition:
+        return self._compound("and", children)
+
+    def neither(self, children: Children) -> tree.Condition:
+        return self._compound("not", children[1:])
+
+    def bare_claim(self, children: Children) -> tree.Claim:
+        return tree.Claim((), children[0], "", None, False, children[0].span)
+
+    def state_claim(self, children: Children) -> tree.Claim:
+        event, denial, state = children
+        return tree.Claim((), event, "is", state, denial is not None, event.span.to(state.span))
+
+    def answer_claim(self, children: Children) -> tree.Claim:
+        source, answer = children
+        return tree.Claim((), source, "answers", answer, False, source.span.to(answer.span))
+
+    def said_claim(self, children: Children) -> tree.Claim:
+        source, (speakers, subject, verb, state, denied, span) = children
+        return tree.Claim((source, *speakers), subject, verb, state, denied, source.span.to(span))
+
+    def denied_claim(self, children: Children) -> tree.Claim:
+        claim: tree.Claim = children[1]
+        return claim._replace(denied=not claim.denied, span=self._span(children[0]).to(claim.span))
+
+    def numeral(self, children: Children) -> tree.Numeral:
+        return tree.Numeral(children[0].value, self._span(children[0]))
+
+    def _operation(self, operator: str, span: Span, *operands: tree.Expression) -> tree.Operation:
+        return tree.Operation(operator, operands, span, _deeper(operands, span))
+
+    def operation(self, children: Children) -> tree.Operation:
+        left, sign, right = children
+        return self._operation(_OPERATORS.get(sign, sign.lower()), left.span.to(right.span), left, right)
+
+    def negative(self, children: Children) -> tree.Operation:
+        sign, operand = children
+        return self._operation("negative", self._span(sign).to(operand.span), operand)
+
+    def group(self, children: Children) -> tree.Operation:
+        opening, inner, closing = children
+        return self._operation("group", self._span(opening).to(self._span(closing)), inner)
+
+    def limits(self, children: Children) -> tree.Spread:
+        return self.interval([children[0], None, *children[1:]])
+
+    def interval(self, children: Children) -> tree.Spread:
+        estimate, confidence, low, high, closing = children
+        span = estimate.span.to(self._span(closing))
+        return tree.Spread(estimate, low, high, confidence, span, _deeper((estimate, low, high), span))

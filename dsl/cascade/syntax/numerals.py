@@ -1,0 +1,72 @@
+"""Numerals as people write them -> exact rationals."""
+
+import re
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from cascade.syntax.diagnostics import fault
+from cascade.syntax.tree import Numeral
+
+MOST_DIGITS = 4000
+MULTIPLIERS = {"": 0, "%": -2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+
+_PARTS = re.compile(r"([\d.,\s]*\d)(?:e([-+−–]?\d+))?\s*(.*)")
+_ONE_SEPARATOR = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_DECIMAL = re.compile(r"(?P<whole>\d*)(?:[.,](?P<decimals>\d+(?:\s\d{3})*))?")
+# Groups of two before the last are the Indian way: 1,00,000.
+_GROUPED = re.compile(
+    r"(?P<whole>[1-9]\d{0,2}([.,\s])(?:(?:\d{3}\2)*|(?:\d{2}\2)*)\d{3})(?:(?!\2)[.,](?P<decimals>\d+))?"
+)
+
+
+class Reading(NamedTuple):
+    value: Fraction
+    last_digit: Fraction  # the worth of one unit in the last place written
+
+
+class _MisreadError(Exception):
+    """Carries a message and a hint."""
+
+
+def read_numeral(numeral: Numeral, *, counting: bool = False) -> Reading:
+    """`counting` is for a numeral beside `in` or `of`, where 8,543 can only be thousands."""
+    try:
+        return _read(numeral.text.lower(), counting)
+    except _MisreadError as error:
+        raise fault(numeral.span, *error.args) from None
+
+
+@lru_cache(maxsize=4096)
+def _read(text: str, counting: bool) -> Reading:
+    too_long = _MisreadError(
+        "this number is too large, too small or too long",
+        f"a number may have up to {MOST_DIGITS:,} digits when written out",
+    )
+    parts = _PARTS.fullmatch(text)
+    if parts is None or len(text) > MOST_DIGITS:
+        raise too_long
+    whole, decimals = _split(parts[1], counting)
+    exponent = int(re.sub("[−–]", "-", parts[2] or "0")) + MULTIPLIERS[parts[3]] - len(decimals)
+    if max(-exponent, exponent + len(whole + decimals) - 1) > MOST_DIGITS:
+        raise too_long
+    last_digit = Fraction(10) ** exponent
+    return Reading(int(whole + decimals) * last_digit, last_digit)
+
+
+def _split(digits: str, counting: bool) -> tuple[str, str]:
+    lone = _ONE_SEPARATOR.fullmatch(digits)
+    if lone and lone[1] == ("." if counting else ","):
+        before, after = digits.split(lone[1])
+        decimal = f"{before}.{after.rstrip('0')}".rstrip(".") if after[-1] == "0" else f"{before}.{after}0"
+        raise _MisreadError(
+            f"{digits} is ambiguous: it could be the whole number {before}{after}, or a decimal",
+            f"write {before}{after} for the whole number, or {decimal} for the decimal",
+        )
+    match = (None if lone and counting else _DECIMAL.fullmatch(digits)) or _GROUPED.fullmatch(digits)
+    if match is None:
+        raise _MisreadError(
+            f"{digits} cannot be read as one number",
+            "write digits with one decimal point, as in 1234.5; between two numbers put a comma and a space",
+        )
+    return re.sub(r"\D", "", match["whole"]), re.sub(r"\D", "", match["decimals"] or "")

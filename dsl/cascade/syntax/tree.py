@@ -1,0 +1,196 @@
+"""What the parser gives: statements as written, each part with its span."""
+
+import datetime
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias, TypeVar
+
+from cascade.syntax.source import Span
+
+
+class Name(NamedTuple):
+    text: str
+    key: str  # the same however the name's case and accents were typed
+    span: Span
+
+
+class Numeral(NamedTuple):
+    text: str
+    span: Span
+
+
+class Operation(NamedTuple):
+    """`operator` is one of + - * / ^ in of, or with one operand 'negative' or 'group'."""
+
+    operator: str
+    operands: "tuple[Expression, ...]"
+    span: Span
+    depth: int
+
+
+class Spread(NamedTuple):
+    """An estimate with hard limits or, given a confidence level, an interval."""
+
+    estimate: "Expression"
+    low: "Expression"
+    high: "Expression"
+    confidence: Numeral | None
+    span: Span
+    depth: int
+
+
+class Rest(NamedTuple):
+    span: Span
+
+
+Expression: TypeAlias = Name | Numeral | Operation | Spread
+Share: TypeAlias = Expression | Rest
+
+
+class Claim(NamedTuple):
+    """`a says b says x`, flat. Every `not` flips the outermost answer, so only their parity is kept."""
+
+    speakers: tuple[Name, ...]
+    subject: Name
+    verb: str  # "", "is" or "answers"
+    state: Name | None
+    denied: bool
+    span: Span
+
+
+class Compound(NamedTuple):
+    operator: str  # "and", "or" or "not"
+    operands: "tuple[Condition, ...]"
+    span: Span
+    depth: int
+
+
+Condition: TypeAlias = Claim | Compound
+
+
+class Shares(NamedTuple):
+    entries: tuple[tuple[Name, Share], ...]
+    counted: bool
+
+
+class Rate(NamedTuple):
+    word: str
+    value: Expression
+    span: Span
+
+
+class Rates(NamedTuple):
+    entries: tuple[Rate, ...]
+
+
+class Distribution(NamedTuple):
+    family: str
+    arguments: tuple[tuple[Name, Expression], ...]
+    span: Span
+
+
+Body: TypeAlias = Share | Shares | Rates | Distribution
+
+
+class Row(NamedTuple):
+    keyword: str  # "given", "otherwise", or "" for a row that always holds
+    condition: Condition | None
+    body: Body | None
+
+
+class Prose(NamedTuple):
+    keyword: str
+    text: str
+
+
+class Scale(NamedTuple):
+    name: Name
+
+
+class Date(NamedTuple):
+    day: datetime.date
+
+
+class Prior(NamedTuple):
+    odds: bool
+    share: Share
+
+
+class States(NamedTuple):
+    names: tuple[Name, ...]
+
+
+class Stage(NamedTuple):
+    name: Name
+    description: str
+
+
+class Measured(NamedTuple):
+    censoring: str  # "", "above" or "below"
+    values: tuple[Expression, ...]
+
+
+class Title(NamedTuple):
+    text: str
+
+
+class Declaration(NamedTuple):
+    name: Name
+    description: str
+    value: Expression | None = None  # a parameter's
+
+
+class Compare(NamedTuple):
+    name: Name
+
+
+class Include(NamedTuple):
+    path: str
+
+
+class Assertion(NamedTuple):
+    """A `report`, `observed` or `known` line."""
+
+    claim: Claim
+    label: Name | None
+
+
+class Expect(NamedTuple):
+    of_ratio: bool
+    claim: Claim | None  # what a ratio is against, or what a probability is of
+    expected: Numeral | Operation | str  # a word is "infinity" or "undefined"
+
+
+class Unreadable(NamedTuple):
+    """Stands for a line that failed to parse, with the name it seems to declare."""
+
+    name: Name | None
+
+
+Head: TypeAlias = Title | Declaration | Compare | Include | Assertion | Expect | Unreadable
+Detail: TypeAlias = Row | Prose | Scale | Date | Prior | States | Stage | Measured
+DetailT = TypeVar("DetailT", bound=Detail)
+
+
+class Line(NamedTuple):
+    keyword: str
+    content: Head | Detail
+    span: Span
+    basis: str = ""
+
+
+@dataclass(slots=True)
+class Statement:
+    head: Line
+    details: list[Line] = field(default_factory=list)
+    damaged: bool = False  # one of its lines was refused, so nothing can be called missing
+
+    def each(self, kind: type[DetailT]) -> list[tuple[DetailT, Line]]:
+        return [(line.content, line) for line in self.details if isinstance(line.content, kind)]
+
+    def prose(self, keyword: str) -> tuple[str, ...]:
+        return tuple([detail.text for detail, _ in self.each(Prose) if detail.keyword == keyword])
+
+    @property
+    def declaration(self) -> Declaration:
+        assert isinstance(self.head.content, Declaration)
+        return self.head.content

@@ -1,0 +1,1 @@
+"""Worked cases, packaged as data."""
