@@ -1,0 +1,1 @@
+"""Sums products of tables in any arithmetic."""

@@ -1,0 +1,84 @@
+"""The arithmetics that a plan runs in."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Axes = int | tuple[int, ...]
+
+
+class Arithmetic:
+    """Ordinary sums and products of Python objects: integers of any length, or sympy's expressions."""
+
+    one: Any = 1
+    zero: Any = 0
+    dtype: type = object
+
+    def multiply(self, left: Array, right: Array) -> Array:
+        product: Array = left * right
+        return product
+
+    def total(self, values: Array, axes: Axes) -> Array:
+        summed: Array = values.sum(axis=axes)
+        return summed
+
+    def contract(self, left: Array, right: Array, axis: int) -> Array:
+        return self.total(self.multiply(left, right), axis)
+
+    def product(self, stack: Array) -> Array:
+        """Over the first axis; in halves, because long integers multiply fastest with their like."""
+        while len(stack) > 1:
+            paired = len(stack) // 2 * 2
+            stack = np.concatenate([self.multiply(stack[0:paired:2], stack[1:paired:2]), stack[paired:]])
+        only: Array = stack[0]
+        return only
+
+    def running_products(self, stack: Array, counts: Sequence[int] | Array) -> Array:
+        """The products of the first `counts[i]` of the stack, for ascending counts."""
+        running, done, results = self.ones(stack.shape[1:]), 0, []
+        for count in counts:
+            if count > done:
+                running, done = self.multiply(running, self.product(stack[done:count])), count
+            results.append(running)
+        return np.stack(results)
+
+    def ones(self, shape: tuple[int, ...]) -> Array:
+        return np.full(shape, self.one, dtype=self.dtype)
+
+
+class Logarithms(Arithmetic):
+    """Floats as natural logarithms. Nothing underflows, and an exact zero stays one: -inf."""
+
+    one = 0.0
+    zero = -np.inf
+    dtype = float
+
+    def multiply(self, left: Array, right: Array) -> Array:
+        product: Array = left + right
+        return product
+
+    def total(self, values: Array, axes: Axes) -> Array:
+        if isinstance(axes, int) and values.size < 500:
+            few: Array = np.logaddexp.reduce(values, axis=axes)
+            return few
+        peak = np.maximum(values.max(axis=axes, keepdims=True), np.finfo(float).min)
+        shifted = values - peak
+        with np.errstate(divide="ignore"):
+            many: Array = np.log(np.exp(shifted, out=shifted).sum(axis=axes)) + peak.squeeze(axes)
+        return many
+
+    def running_products(self, stack: Array, counts: Sequence[int] | Array) -> Array:
+        stack = np.concatenate([self.ones((1, *stack.shape[1:])), stack])
+        if len(stack) < 64:
+            return stack.cumsum(axis=0)[counts]
+        # Single-precision parts add without rounding; 10,000 plain additions would drift by 1e-9.
+        coarse = np.where(np.abs(stack) < 1e30, stack, 0).astype(np.float32).astype(float)
+        sums: Array = coarse.cumsum(axis=0)[counts] + (stack - coarse).cumsum(axis=0)[counts]
+        return sums
+
+
+OBJECTS = Arithmetic()
+LOGARITHMS = Logarithms()

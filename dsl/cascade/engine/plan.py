@@ -1,0 +1,136 @@
+"""Scopes of tables -> a plan of pairwise products and sums, whose cost is known before it runs."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import prod
+from typing import NamedTuple
+
+from cascade.engine.ordering import Heuristic, TooDenseError, elimination_order
+
+LARGEST_TABLE = 2**26
+MOST_WORK = 10**9
+# Below this, a better order would save less time than looking for it takes.
+CHEAP_WORK = 200_000
+
+Scope = tuple[int, ...]
+
+
+class Move(NamedTuple):
+    """Multiplies two tables over `scope`, then sums `summed` out. Either half may be absent."""
+
+    left: int
+    right: int | None
+    scope: Scope
+    summed: int | None
+
+
+class Plan(NamedTuple):
+    """Tables are numbered: first the inputs, then each move's result. Every scope is in ascending order."""
+
+    moves: tuple[Move, ...]
+    scopes: tuple[Scope, ...]
+    sizes: Sequence[int]
+    cells: int  # multiplied, for one column
+    work: int  # the same, over all columns
+    largest: int  # cells in the largest table
+    peak: int  # the same, over all its columns
+
+    @property
+    def inputs(self) -> int:
+        return len(self.scopes) - len(self.moves)
+
+
+def make_plan(
+    scopes: Sequence[Scope], sizes: Sequence[int], keep: Scope, columns: Sequence[int] | None = None
+) -> Plan:
+    """Sums out all but `keep`. `columns` says how many values each input takes along a sequence."""
+    columns = columns or [1] * len(scopes)
+    heuristics: list[Heuristic] = ["smallest table", "least fill"]
+    if max(columns) > 1:
+        heuristics.insert(1, "fewest columns")
+    plans, refusals = [], []
+    for heuristic in heuristics:
+        try:
+            order = elimination_order(scopes, columns, sizes, keep, heuristic, LARGEST_TABLE)
+        except TooDenseError as refusal:
+            refusals.append(refusal)
+            continue
+        plans.append(_Compiler(scopes, columns, sizes).compile(order))
+        if plans[-1].work <= CHEAP_WORK + 100 * len(scopes):
+            break
+    if not plans:
+        raise refusals[-1]
+    best = min(plans, key=lambda plan: plan.work)
+    if best.work > MOST_WORK or best.largest > LARGEST_TABLE:
+        raise TooDenseError(max((move.scope for move in best.moves), key=lambda s: prod(sizes[v] for v in s)))
+    return best
+
+
+class _Compiler:
+    def __init__(self, scopes: Sequence[Scope], columns: Sequence[int], sizes: Sequence[int]) -> None:
+        self._scopes = list(scopes)
+        self._columns = list(columns)
+        self._sizes = sizes
+        self._moves: list[Move] = []
+        self._cells = self._work = self._largest = self._peak = 0
+
+    def compile(self, order: list[int]) -> Plan:
+        last = len(order)
+        turn = {variable: position for position, variable in enumerate(order)}
+        buckets: list[list[int]] = [[] for _ in range(last + 1)]
+
+        def place(table: int) -> None:
+            buckets[min([turn.get(variable, last) for variable in self._scopes[table]], default=last)].append(
+                table
+            )
+
+        for table in range(len(self._scopes)):
+            place(table)
+        for variable, bucket in zip(order, buckets, strict=False):
+            place(self._gather(bucket, variable))
+        self._gather(buckets[last], None)
+        return Plan(
+            tuple(self._moves),
+            tuple(self._scopes),
+            self._sizes,
+            self._cells,
+            self._work,
+            self._largest,
+            self._peak,
+        )
+
+    def _gather(self, tables: list[int], summed: int | None) -> int:
+        if len(tables) > 2:
+            alike = defaultdict(list)
+            for table in tables:
+                alike[self._scopes[table]].append(table)
+            tables = [self._balanced(alike[scope]) for scope in sorted(alike, key=self._size)]
+        result = tables[0]
+        for table in tables[1:-1]:
+            result = self._move(result, table, None)
+        return self._move(result, tables[-1] if len(tables) > 1 else None, summed)
+
+    def _balanced(self, tables: list[int]) -> int:
+        """In halves, so that neither the columns of a sequence nor the digits of an integer pile up."""
+        if len(tables) == 1:
+            return tables[0]
+        middle = len(tables) // 2
+        return self._move(self._balanced(tables[:middle]), self._balanced(tables[middle:]), None)
+
+    def _size(self, scope: Scope) -> int:
+        return prod([self._sizes[variable] for variable in scope])
+
+    def _move(self, left: int, right: int | None, summed: int | None) -> int:
+        scope, columns = self._scopes[left], self._columns[left]
+        if right is not None:
+            scope = tuple(sorted({*scope, *self._scopes[right]}))
+            columns += self._columns[right] - 1
+        size = self._size(scope)
+        self._cells += size
+        self._work += size * columns
+        self._largest = max(self._largest, size)
+        self._peak = max(self._peak, size * columns)
+        self._moves.append(Move(left, right, scope, summed))
+        self._scopes.append(scope if summed is None else tuple([v for v in scope if v != summed]))
+        self._columns.append(columns)
+        return len(self._scopes) - 1
