@@ -1,0 +1,3 @@
+from cascade.cli.main import main
+
+main()

@@ -1,0 +1,98 @@
+"""A case and its evidence -> the tables whose product has to be summed."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from cascade.model.case import Case, Evidence, Proposition
+from cascade.model.quantities import ONE, ZERO, Cell, Quantity, complement
+
+
+class Term(NamedTuple):
+    """Cells as in a `Table`. Evidence counts from its `step` on, and as 1 before; step 0 is always."""
+
+    scope: tuple[int, ...]
+    cells: Sequence[Cell]
+    step: int = 0
+    table_of: int | None = None
+
+
+def settled_by(case: Case, items: Iterable[Evidence]) -> dict[int, int]:
+    """The variables that the items leave with one state."""
+    return {
+        item.proposition.variable: state
+        for item in items
+        if item.proposition and (state := case.only_state(item.proposition)) is not None
+    }
+
+
+def terms_of(
+    case: Case,
+    evidence: Sequence[Evidence] | None = None,
+    known: Sequence[Evidence] | None = None,
+    wanted: Collection[int] = (),
+) -> list[Term]:
+    """The first term is 1 for each hypothesis. What cannot affect the hypotheses or `wanted` is pruned."""
+    evidence = case.evidence if evidence is None else evidence
+    known = case.known if known is None else known
+    uses = [0] * len(case.variables)
+    for variable in (case.compared, *wanted, *[v for item in (*known, *evidence) for v in item.variables]):
+        uses[variable] += 1
+    relevant = sorted(case.with_ancestors(index for index, count in enumerate(uses) if count))
+    for variable in relevant:
+        for parent in case.parents[variable]:
+            uses[parent] += 1
+
+    terms = [Term((case.compared,), [ONE] * len(case.hypotheses))]
+    terms += [_indicator(case, item.proposition, 0) for item in known if item.proposition]
+    folded = set()
+    for step, item in enumerate(evidence, 1):
+        if item.likelihood:
+            terms.append(Term(*item.likelihood, step))
+        elif (asserted := item.proposition) and uses[asserted.variable] == 1:
+            folded.add(asserted.variable)
+            terms.append(_column(case, asserted, step))
+        elif asserted:
+            terms.append(_indicator(case, asserted, step))
+    terms += [Term(*table, 0, v) for v in relevant if v not in folded and (table := case.tables[v])]
+
+    # A wanted variable keeps its axis: the indicator alone then rules its other states out.
+    settled = {v: state for v, state in settled_by(case, known).items() if v not in wanted}
+    return [restricted(case, term, settled) for term in terms] if settled else terms
+
+
+def _indicator(case: Case, proposition: Proposition, step: int) -> Term:
+    states = range(case.sizes[proposition.variable])
+    return Term(
+        (proposition.variable,), [ONE if proposition.allows(state) else ZERO for state in states], step
+    )
+
+
+def _column(case: Case, proposition: Proposition, step: int) -> Term:
+    """Nothing else depends on this variable, so the evidence on it is a table over its parents."""
+    table, size = case.tables[proposition.variable], case.sizes[proposition.variable]
+    assert table
+    state = case.only_state(proposition)
+    cells: Sequence[Cell] = table.cells[proposition.state if state is None else state :: size]
+    if state is None:
+        cells = [complement(cell) for cell in cells if isinstance(cell, Quantity)]
+    return Term(table.scope[:-1], cells, step, proposition.variable)
+
+
+def restricted(case: Case, term: Term, settled: dict[int, int]) -> Term:
+    """The term's cells where the settled variables have their states."""
+    if settled.keys().isdisjoint(term.scope):
+        return term
+    kept = _kept_cells(tuple([(case.sizes[variable], settled.get(variable)) for variable in term.scope]))
+    scope = tuple([variable for variable in term.scope if variable not in settled])
+    return term._replace(scope=scope, cells=[term.cells[index] for index in kept])
+
+
+@lru_cache(maxsize=256)
+def _kept_cells(axes: tuple[tuple[int, int | None], ...]) -> list[int]:
+    offsets, stride = [], 1
+    for size, state in reversed(axes):
+        offsets.append([each * stride for each in (range(size) if state is None else [state])])
+        stride *= size
+    return list(map(sum, product(*reversed(offsets))))

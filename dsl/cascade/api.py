@@ -1,0 +1,58 @@
+"""The public functions. sympy and the report are imported on first use, since they are slow to load."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from cascade.analysis import evaluation, formulas
+from cascade.model.build import build_case
+from cascade.model.case import Case
+from cascade.syntax.files import read_file, text_file
+
+StrPath = str | os.PathLike[str]
+
+
+class Evaluation(evaluation.Evaluation):
+    def _repr_html_(self) -> str:
+        from cascade.report.notebook import evaluation_html
+
+        return evaluation_html(self)
+
+
+class Derivation(formulas.Derivation):
+    def _repr_html_(self) -> str:
+        from cascade.report.notebook import derivation_html
+
+        return derivation_html(self)
+
+
+def load(path: StrPath) -> Case:
+    """Reads a .casc file and what it includes. Raises CaseError with every fault found."""
+    file = Path(path)
+    return build_case(read_file(file, file.name), file.parent)
+
+
+def parse(text: str, *, name: str = "case.casc", folder: StrPath | None = None) -> Case:
+    """Like `load`, for text. It can include files only if it is given their `folder`."""
+    return build_case(text_file(text, name), None if folder is None else Path(folder))
+
+
+def evaluate(case: Case) -> Evaluation:
+    """Λ and the posteriors. Raises CaseError if the evidence is impossible or the model too dense."""
+    return Evaluation(**vars(evaluation.evaluate(case)))
+
+
+def derive(case: Case, keep: Sequence[str] = ()) -> Derivation:
+    """Λ as a formula, with the checks. With `keep`, only those inputs stay symbolic."""
+    from cascade.analysis import derivation
+
+    names = keep.split(",") if isinstance(keep, str) else keep
+    return Derivation(**vars(derivation.derive(evaluation.evaluate(case), [name.strip() for name in names])))
+
+
+def render(case: Case, path: StrPath, *, templates: StrPath | None = None) -> Path:
+    """Writes the report as .html, .tex or .pdf, by the suffix. The file is replaced whole or not at all."""
+    from cascade.report.publish import publish
+
+    publish(case, Path(path), None if templates is None else Path(templates))
+    return Path(path)

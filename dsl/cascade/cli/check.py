@@ -1,0 +1,46 @@
+"""`cascade check`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from cascade.analysis.evaluation import evaluate
+from cascade.analysis.expectations import unmet_expectations
+from cascade.analysis.results import SCHEMA
+from cascade.cli.console import complain, say, say_json
+from cascade.cli.options import INPUT, json_option, read_case
+from cascade.syntax.diagnostics import CaseError, Diagnostic, counted
+
+
+@click.command("check", epilog="Example: cascade check cases/*.casc")
+@click.argument("files", type=INPUT, nargs=-1, required=True)
+@json_option
+def command(files: tuple[Path, ...], as_json: bool) -> None:
+    """Show errors and warnings, and enforce the `expect` lines."""
+    outcomes = []
+    for file in files:
+        diagnostics, expectations = _examine(file)
+        errors = sum(each.severity == "error" for each in diagnostics)
+        complain(diagnostics)
+        outcomes.append(
+            {"file": str(file), "ok": not errors, "diagnostics": [d.to_dict() for d in diagnostics]}
+        )
+        if not as_json:
+            parts = [counted(errors, "error") if errors else "ok"]
+            parts += [counted(len(diagnostics) - errors, "warning")] * (len(diagnostics) > errors)
+            parts += [f"{counted(expectations, 'expectation')} met"] * bool(expectations and not errors)
+            say(f"{file}: {', '.join(parts)}")
+    if as_json:
+        say_json({"schema": SCHEMA, "files": outcomes})
+    sys.exit(0 if all(outcome["ok"] for outcome in outcomes) else 1)
+
+
+def _examine(file: Path) -> tuple[list[Diagnostic], int]:
+    found: list[Diagnostic] = []
+    try:
+        case = read_case(file, quietly=True)
+        found += case.warnings
+        return found + unmet_expectations(evaluate(case), "error"), len(case.expectations)
+    except CaseError as error:
+        return [*found, *error.diagnostics], 0

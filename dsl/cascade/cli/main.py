@@ -1,0 +1,52 @@
+"""The `cascade` command. Each subcommand is a module, loaded only when it is called."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from cascade.cli.console import complain, prepare_streams, say
+from cascade.syntax.diagnostics import CallError, CaseError
+from cascade.version import VERSION
+
+MODULES = {
+    "render": "render",
+    "eval": "evaluate",
+    "derive": "derive",
+    "check": "check",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in MODULES:
+            return None
+        command: click.Command = import_module(f"cascade.cli.{MODULES[cmd_name]}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+        except CaseError as error:
+            complain(error.diagnostics)
+            sys.exit(1)
+        except CallError as error:
+            say(f"cascade: error: {error}", err=True)
+            sys.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, prog_name="cascade")
+def cascade() -> None:
+    """What reports from fallible sources are worth: exact likelihood ratios, derived and reported.
+
+    Exit status: 0 done, 1 the input is at fault, 2 the call is.
+    """
+
+
+def main() -> None:
+    prepare_streams()
+    cascade(prog_name="cascade")

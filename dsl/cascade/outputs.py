@@ -1,0 +1,45 @@
+"""Writing a file: whole or not at all, and never over an input."""
+
+import os
+import shutil
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cascade.syntax.diagnostics import CallError, listing
+
+
+def format_of(path: Path, suffixes: Collection[str]) -> str:
+    suffix = path.suffix.lower()
+    if suffix not in suffixes:
+        raise CallError(
+            f"cannot tell the format of {path}: its name must end in {listing(list(suffixes), 'or')}"
+        )
+    return suffix
+
+
+@contextmanager
+def replacing(path: Path, inputs: Iterable[str | Path]) -> Iterator[Path]:
+    """Gives a path to write. It takes the place of `path` only if the block finishes."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".cascade-{os.urandom(6).hex()}{target.suffix}")
+    try:
+        if target.exists() and any(Path(each).exists() and target.samefile(each) for each in inputs):
+            raise CallError(f"{path} is an input, and will not be overwritten; choose another name")
+        if target.exists() and not target.is_file():
+            raise CallError(f"cannot write {path}: it is not an ordinary file")
+        draft.touch(exist_ok=False)
+        try:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield draft
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise CallError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def write_whole(path: Path, content: str | bytes, inputs: Iterable[str | Path]) -> None:
+    with replacing(path, inputs) as draft:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)

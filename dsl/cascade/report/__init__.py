@@ -1,0 +1,1 @@
+"""Results -> one document -> HTML or LaTeX."""
