@@ -14,6 +14,8 @@ MODULES = {
     "eval": "evaluate",
     "derive": "derive",
     "check": "check",
+    "import": "import_network",
+    "export": "export",
 }
 
 

@@ -1,0 +1,34 @@
+"""`cascade export`."""
+
+from pathlib import Path
+
+import click
+
+from cascade.cli.console import complain, say, say_json
+from cascade.cli.options import OUTPUT, case_argument, json_option, read_case
+from cascade.exchange.network import SUFFIXES
+from cascade.outputs import format_of, write_whole
+
+
+@click.command("export", epilog="Example: cascade export case.casc -o case.xdsl")
+@case_argument
+@click.option(
+    "-o", "--output", type=OUTPUT, required=True, help="A .bif, .net (Hugin) or .xdsl (GeNIe) file."
+)
+@json_option
+def command(file: Path, output: Path, as_json: bool) -> None:
+    """Write the case as a Bayesian network.
+
+    Prints the evidence to enter in the other tool and the result to expect. The file holds both too.
+    """
+    from cascade.exchange.exporting import export_case
+
+    suffix = format_of(output, SUFFIXES)
+    case = read_case(file)
+    export = export_case(case, suffix)
+    complain(export.warnings)
+    write_whole(output, export.text, [each.path for each in case.files])
+    if as_json:
+        say_json(export.to_dict())
+    else:
+        say(f"Wrote {output}", *export.instructions)

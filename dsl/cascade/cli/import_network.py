@@ -1,0 +1,28 @@
+"""`cascade import`."""
+
+from pathlib import Path
+
+import click
+
+from cascade.cli.console import complain, say
+from cascade.cli.options import OUTPUT
+from cascade.outputs import write_whole
+from cascade.syntax.diagnostics import counted, listing
+
+
+@click.command("import", epilog="Example: cascade import asia.bif --compare lung -o asia.casc")
+@click.argument("network", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--compare", metavar="NODE", required=True, help="The node whose states are the hypotheses.")
+@click.option("-o", "--output", type=OUTPUT, required=True, help="The .casc file to write.")
+def command(network: Path, compare: str, output: Path) -> None:
+    """Turn a Bayesian network into a case.
+
+    NETWORK is a .bif, .net (Hugin) or .xdsl (GeNIe) file. Each node becomes an event.
+    """
+    from cascade.exchange.importing import import_network
+
+    text, case, warnings = import_network(network, compare)
+    complain(warnings)
+    write_whole(output, text, [network])
+    hypotheses = listing([hypothesis.name for hypothesis in case.hypotheses], most=6)
+    say(f"Wrote {output}: {counted(len(case.events), 'event')}; the hypotheses are {hypotheses}")

@@ -1,0 +1,1 @@
+"""Bayesian-network files, in and out: BIF, Hugin .net and GeNIe .xdsl."""

@@ -1,0 +1,113 @@
+"""What a network file declares -> a network. The checks that every format needs are here."""
+
+from collections.abc import Sequence
+from graphlib import CycleError
+from math import prod
+from typing import NamedTuple
+
+from cascade.exchange.decimals import Probability
+from cascade.exchange.naming import lines_of, one_line
+from cascade.exchange.network import BayesNetwork, Node, Row
+from cascade.model.conditions import MOST_COMBINATIONS
+from cascade.syntax.diagnostics import CaseError, counted, fault, listing
+from cascade.syntax.source import SourceFile, Span
+
+# A default row lets a small file stand for large tables, so the size of the file is no limit on them.
+MOST_CELLS = 5_000_000
+
+
+class Word(NamedTuple):
+    text: str
+    span: Span
+
+
+def unsupported(name: Word, kind: str, hint: str = "") -> CaseError:
+    return fault(
+        name.span,
+        f"the node '{name.text}' is of the type '{kind}', which a case cannot represent",
+        hint
+        or "only discrete chance nodes with tables can be imported; remove or convert it in its own tool",
+    )
+
+
+class Declarations:
+    """Every node is declared first, and then each is given its table."""
+
+    def __init__(self, file: SourceFile) -> None:
+        self._file = file
+        self._nodes: dict[str, Node] = {}
+        self._cells = 0
+
+    def declare(self, name: Word, states: Sequence[str], label: str = "", note: str = "") -> None:
+        if first := self._nodes.get(name.text):
+            raise fault(
+                name.span, f"there are two nodes '{name.text}'", "keep one", (first.span, "first here")
+            )
+        if len(states) < 2:
+            raise fault(
+                name.span,
+                f"the node '{name.text}' has {counted(len(states), 'state')}, and an event needs at least two",
+                "list its states, or remove it",
+            )
+        if len(set(states)) < len(states):
+            raise fault(name.span, f"the node '{name.text}' has two states of one name", "rename one of them")
+        self._nodes[name.text] = Node(
+            name.text, tuple(states), (), (), name.span, one_line(label), lines_of(note)
+        )
+
+    def node(self, name: Word) -> Node:
+        if name.text not in self._nodes:
+            raise fault(name.span, f"there is no node '{name.text}'", "declare it, or correct the name")
+        return self._nodes[name.text]
+
+    def row_count(self, name: Word, parents: Sequence[Word]) -> int:
+        """Refuses a table that is too large, before anything is built."""
+        if len({parent.text for parent in parents}) < len(parents):
+            raise fault(name.span, f"a parent of '{name.text}' is listed twice", "list each once")
+        count = prod(len(self.node(parent).states) for parent in parents)
+        if count > MOST_COMBINATIONS or self._cells + count * len(self.node(name).states) > MOST_CELLS:
+            raise fault(
+                name.span,
+                f"the table of '{name.text}' is too large",
+                f"a table may have up to {MOST_COMBINATIONS:,} rows, and a network {MOST_CELLS:,} numbers",
+            )
+        return count
+
+    def rows(self, name: Word, numbers: Sequence[Probability], count: int) -> list[Row]:
+        """`count` rows from a flat list in which the node's own state changes fastest."""
+        size = len(self.node(name).states)
+        if len(numbers) != count * size:
+            raise fault(
+                numbers[0].span if numbers else name.span,
+                f"'{name.text}' needs {count * size:,} numbers here, and has {len(numbers):,}",
+                f"it has {size} states, in {counted(count, 'row')}",
+            )
+        rows = (numbers[start : start + size] for start in range(0, len(numbers), size))
+        return [Row(tuple([each.value for each in row]), row[0].span.to(row[-1].span)) for row in rows]
+
+    def set_table(self, name: Word, parents: Sequence[Word], rows: Sequence[Row]) -> None:
+        node = self.node(name)
+        if node.rows:
+            raise fault(
+                name.span, f"'{name.text}' has two tables", "keep one", (node.rows[0].span, "first here")
+            )
+        self._cells += len(rows) * len(node.states)
+        self._nodes[name.text] = node._replace(parents=tuple(each.text for each in parents), rows=tuple(rows))
+
+    def finish(self, title: str, note: str) -> BayesNetwork:
+        if not self._nodes:
+            raise fault(Span(self._file, 0, 0), "this file has no nodes", "check that it is the right file")
+        for node in self._nodes.values():
+            if not node.rows:
+                raise fault(node.span, f"the node '{node.name}' has no table", "give its probabilities")
+        network = BayesNetwork(one_line(title), lines_of(note), tuple(self._nodes.values()))
+        try:
+            network.parents_first()
+        except CycleError as error:
+            circle = error.args[1][1:]
+            raise fault(
+                self._nodes[circle[0]].span,
+                f"the arcs go in a circle, through {listing(circle, most=10)}",
+                "a Bayesian network has none; remove one of the arcs",
+            ) from None
+        return network

@@ -1,0 +1,53 @@
+"""The whole way from a case to a network file."""
+
+from typing import Any, NamedTuple
+
+from cascade.analysis.evaluation import Evaluation, evaluate
+from cascade.analysis.results import SCHEMA
+from cascade.exchange.instructions import instructions
+from cascade.exchange.lowering import Entry, Lowering
+from cascade.exchange.naming import one_line
+from cascade.exchange.network import BayesNetwork, Node
+from cascade.exchange.precision import check_tables, check_total
+from cascade.exchange.writing import network_text
+from cascade.model.case import Case
+from cascade.syntax.diagnostics import Diagnostic, Log
+
+
+class Export(NamedTuple):
+    text: str
+    instructions: tuple[str, ...]
+    compared: Node
+    entries: tuple[Entry, ...]
+    evaluation: Evaluation
+    warnings: tuple[Diagnostic, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        final = self.evaluation.final.to_dict()
+        return {
+            "schema": SCHEMA,
+            "node": self.compared.name,
+            "states": dict(zip(self.evaluation.hypotheses, self.compared.states, strict=True)),
+            "evidence": [
+                {"node": node, "state": state, "label": item.label, "known": item.kind == "known"}
+                for node, state, item in self.entries
+            ],
+            "ratios": final["ratios"],
+            "posterior": final["posterior"],
+            "warnings": [warning.to_dict() for warning in (*self.evaluation.case.warnings, *self.warnings)],
+        }
+
+
+def export_case(case: Case, suffix: str) -> Export:
+    """Raises CaseError if the case has no result to check, or a number that floats cannot hold."""
+    evaluation = evaluate(case)
+    lowering, log = Lowering(evaluation), Log()
+    check_tables(lowering.nodes, suffix, log)
+    check_total(evaluation, lowering.log10_divisor, log)
+    warnings = log.finish()
+    compared, title = lowering.nodes[case.compared], one_line(case.title)
+    steps = tuple(instructions(evaluation, compared, lowering.entries))
+    network = BayesNetwork(title, (f"Exported by Cascade from: {title}", *steps), tuple(lowering.nodes))
+    return Export(
+        network_text(network, suffix), steps, compared, tuple(lowering.entries), evaluation, warnings
+    )

@@ -1,0 +1,50 @@
+"""How to check a result in another tool: the same lines on the terminal and inside the file."""
+
+from collections.abc import Iterator, Sequence
+
+from cascade.analysis.evaluation import Evaluation
+from cascade.analysis.figures import figure, ratio_figure
+from cascade.exchange.lowering import Entry
+from cascade.exchange.naming import one_line
+from cascade.exchange.network import Node
+from cascade.exchange.priors import starting_weights
+
+DIGITS_TO_CHECK = 10
+
+
+def instructions(evaluation: Evaluation, compared: Node, entries: Sequence[Entry]) -> Iterator[str]:
+    case = evaluation.case
+    background = [entry for entry in entries if entry.item.kind == "known"]
+    if background:
+        yield "Enter the background:"
+        yield from map(_entry_line, background)
+    yield "Enter the evidence:" if case.evidence else "There is no evidence to enter."
+    yield from map(_entry_line, entries[len(background) :])
+
+    if case.priors == "none":
+        yield "The case has no priors. Equal ones stand in, so only the ratios below are a result of the case."
+    elif case.priors == "odds":
+        yield "The case has prior odds, so these probabilities are relative to the hypotheses listed."
+    start, end = evaluation.start.posterior, evaluation.posterior
+    each_state = range(len(compared.states))
+    before = [start.rational(state) for state in each_state] if start else starting_weights(case)
+    when = "with the background alone" if background else "before"
+    if end:
+        yield f"Then read the node {compared.name} ({when} -> with all the evidence):"
+        for state, name in enumerate(compared.states):
+            figures = (figure(each, DIGITS_TO_CHECK) for each in (before[state], end.rational(state)))
+            yield f"  {name}: {' -> '.join(figures)}"
+        yield "A likelihood ratio is the odds after, divided by the odds before:"
+    else:
+        yield f"Then read the node {compared.name}. A likelihood ratio is one probability divided by the other:"
+    for other, ratio in zip(compared.states[1:], evaluation.ratios, strict=True):
+        yield f"  {compared.states[0]} against {other}: {ratio_figure(ratio, DIGITS_TO_CHECK)}"
+    if not all(before):
+        yield "A ratio that involves a hypothesis with a prior of 0 cannot be read from the network."
+    for finding in case.findings:
+        if finding.is_open:
+            yield f"Left out, since nothing has been measured: {finding.name}"
+
+
+def _entry_line(entry: Entry) -> str:
+    return f"  {entry.node} = {entry.state}   ({one_line(entry.item.label)})"

@@ -1,0 +1,50 @@
+"""Rows that miss 1: by rounding, which `rest` takes up, or by more, which is a mistake in the file."""
+
+from decimal import Decimal
+
+from cascade.exchange.decimals import decimal_text, largest_of, last_place, left_of_one
+from cascade.exchange.network import BayesNetwork, Row
+from cascade.syntax.diagnostics import Log, counted, fault, listing
+
+# Tools compute in single precision or print few significant digits, whatever places their files show.
+ALWAYS_ROUNDING = Decimal("0.0001")
+NEVER_ROUNDING = Decimal("0.02")
+
+
+def rest_position(row: Row) -> int | None:
+    return largest_of(row.values) if left_of_one(row.values) else None
+
+
+def check_sums(network: BayesNetwork, log: Log) -> None:
+    rounded: list[tuple[Decimal, str, Row]] = []
+    for node in network.nodes:
+        for row in node.rows:
+            if not (gap := left_of_one(row.values)):
+                continue
+            if not _is_rounding(abs(gap), row):
+                log.add(
+                    fault(
+                        row.span,
+                        f"this row of '{node.name}' adds up to {decimal_text(1 - gap)}, "
+                        "which is too far from 1 to be rounding",
+                        "rows are never rescaled: correct it, or normalise it in the tool that made it",
+                    )
+                )
+                break
+            rounded.append((abs(gap), node.name, row))
+    if rounded:
+        gap, _, worst = max(rounded, key=lambda each: each[0])
+        names = list(dict.fromkeys(f"'{name}'" for _, name, _ in rounded))
+        log.warn(
+            worst.span,
+            f"{counted(len(rounded), 'row')} of {listing(names, most=8)} missed 1 by rounding, "
+            f"by at most {gap:.2g} (here)",
+            "the largest number of each is written as 'rest', with a comment that gives the original",
+        )
+
+
+def _is_rounding(gap: Decimal, row: Row) -> bool:
+    """Each number can be out by up to half a unit in the last place that the row uses."""
+    half_unit = Decimal("0.5").scaleb(min(map(last_place, row.values)))
+    is_small = gap <= ALWAYS_ROUNDING or (gap <= NEVER_ROUNDING and gap < half_unit * len(row.values))
+    return is_small and gap < max(row.values)

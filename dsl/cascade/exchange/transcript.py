@@ -1,0 +1,120 @@
+"""A network -> the text of a case, with an event for each node."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from cascade.exchange.decimals import decimal_text
+from cascade.exchange.naming import distinct_names, one_line
+from cascade.exchange.network import BayesNetwork, Node, Row
+from cascade.exchange.rounding import rest_position
+from cascade.syntax.diagnostics import Log, listing
+from cascade.syntax.nodes import is_name
+
+LINE_WIDTH = 110
+
+
+class Transcript:
+    def __init__(self, network: BayesNetwork) -> None:
+        self._network = network
+        self.names = dict(zip(network.named, distinct_names(list(network.named), _event_name), strict=True))
+        self._states = {node.name: distinct_names(node.states, _quotable) for node in network.nodes}
+        self._written = {
+            name: [state if is_name(state) else _quoted(state) for state in states]
+            for name, states in self._states.items()
+        }
+
+    def text(self, compared: Node, origin: str) -> str:
+        network = self._network
+        lines = [f"# Imported from {one_line(origin)}.", f"case {_quoted(network.title or origin)}"]
+        lines += [f"  note {_quoted(note)}" for note in network.notes]
+        lines += ["", f"compare {self.names[compared.name]}"]
+        for node in network.nodes:
+            lines += ["", *self._event(node)]
+        parents = {parent for node in network.nodes for parent in node.parents}
+        others = [node.name for node in network.nodes if node is not compared]
+        if others:
+            example = next((name for name in others if name not in parents), others[0])
+            lines += ["", "# Add the evidence here ('known' in place of 'observed' for background), as in:"]
+            lines += [f"# observed {self.names[example]} is {self._written[example][0]}"]
+        return "\n".join([*lines, ""])
+
+    def warn_of_renaming(self, log: Log) -> None:
+        changes = [(node, change) for node in self._network.nodes for change in self._changes(node)]
+        if changes:
+            log.warn(
+                changes[0][0].span,
+                f"renamed {listing([change for _, change in changes], most=8)}",
+                "a name cannot be a reserved word, have spaces or signs, or differ from another only in "
+                "letter case; a comment in the case gives each original",
+            )
+
+    def _changes(self, node: Node) -> Iterator[str]:
+        if self.names[node.name] != node.name:
+            yield f"the node '{one_line(node.name)}' as '{self.names[node.name]}'"
+        for old, new in zip(node.states, self._states[node.name], strict=True):
+            if old != new:
+                yield f"the state '{one_line(old)}' of '{self.names[node.name]}' as '{new}'"
+
+    def _event(self, node: Node) -> Iterator[str]:
+        name = self.names[node.name]
+        yield from (f"# Renamed {change}." for change in self._changes(node))
+        yield f"event {name}" + (f" {_quoted(node.label)}" if node.label not in ("", name) else "")
+        yield from (f"  note {_quoted(note)}" for note in node.notes)
+        if not node.parents:
+            yield self._row("probability", node, node.rows[0])
+            return
+        claims = [
+            [f"{self.names[each]} is {state}" for state in self._written[each]] for each in node.parents
+        ]
+        usual, times = Counter(row.values for row in node.rows).most_common(1)[0]
+        # One row is always spelled out, so that every arc is kept.
+        folded = range(times == len(node.rows), len(node.rows)) if times > 2 else ()
+        otherwise = None
+        for index, (condition, row) in enumerate(zip(product(*claims), node.rows, strict=True)):
+            if index in folded and row.values == usual:
+                otherwise = row
+            else:
+                yield self._row(f"given {' and '.join(condition)}:", node, row)
+        if otherwise:
+            yield self._row("otherwise:", node, otherwise)
+
+    def _row(self, opening: str, node: Node, row: Row) -> str:
+        numbers, comment = [decimal_text(value) for value in row.values], ""
+        if (position := rest_position(row)) is not None:
+            numbers[position], comment = "rest", f"  # was {numbers[position]}"
+        shares = [
+            f"{state} {number}" for state, number in zip(self._written[node.name], numbers, strict=True)
+        ]
+        return _wrapped(f"  {opening}", shares) + comment
+
+
+def _wrapped(opening: str, shares: Sequence[str]) -> str:
+    lines = [f"{opening} {shares[0]}"]
+    for share in shares[1:]:
+        if len(shares) > 3 and len(lines[-1]) + len(share) + 3 > LINE_WIDTH:
+            lines.append(f"    {share}")
+        else:
+            lines[-1] += f", {share}"
+    return ",\n".join(lines)
+
+
+def _event_name(name: str) -> str:
+    if is_name(name):
+        return name
+    word = re.sub(" +", "_", "".join(each if f"_{each}".isidentifier() else " " for each in name).strip())
+    return next(each for each in (word, f"{word}_" if word else "node", f"n_{word}") if is_name(each))
+
+
+def _quotable(text: str) -> str:
+    """The language has no escapes, so one text cannot hold both straight and curly quotes."""
+    text = one_line(text) or "unnamed"
+    return text.translate(str.maketrans("“”", "‘’")) if '"' in text else text
+
+
+def _quoted(text: str) -> str:
+    text = _quotable(text)
+    # The space, which is dropped on reading, keeps three quotes from opening a long text.
+    text = f" {text}" if text[0] in '"“”' else text
+    return f"“{text}”" if '"' in text else f'"{text}"'
