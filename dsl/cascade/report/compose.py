@@ -1,0 +1,73 @@
+"""A case -> the document. Sections with nothing to say are left out."""
+
+from collections.abc import Sequence
+
+from cascade.analysis.derivation import derive
+from cascade.analysis.evaluation import Evaluation
+from cascade.model.case import Case
+from cascade.report.composer import Composer
+from cascade.report.document import Document, Facts, Section
+from cascade.report.prose import words
+from cascade.report.sections.assumptions import assumptions
+from cascade.report.sections.checks import checks
+from cascade.report.sections.conclusion import conclusion
+from cascade.report.sections.derivation import derivation
+from cascade.report.sections.inputs import inputs
+from cascade.report.sections.model import model
+from cascade.report.sections.record import record
+from cascade.report.sections.sequence import sequence
+from cascade.syntax.diagnostics import Diagnostic, fault
+from cascade.syntax.source import Span
+from cascade.version import VERSION
+
+SECTIONS = (
+    ("Conclusion", conclusion),
+    ("Background and assumptions", assumptions),
+    ("The model", model),
+    ("Inputs", inputs),
+    ("The evidence in sequence", sequence),
+    ("Derivation", derivation),
+    ("Checks", checks),
+    ("Record", record),
+)
+
+
+def compose(evaluation: Evaluation, warnings: Sequence[Diagnostic]) -> Document:
+    """Raises CaseError if a check fails: no report is better than a wrong one."""
+    case, derived = evaluation.case, derive(evaluation)
+    for check in derived.identities:
+        if not check.holds:
+            raise fault(
+                Span(case.files[0], 0, 0),
+                f"a check failed, so there is no report: {check.name}",
+                "this is a fault in Cascade and not in the file; 'cascade derive' shows the details",
+            )
+    composer = Composer(derived, warnings)
+    sections: list[Section] = []
+    for title, write in SECTIONS:
+        if blocks := list(write(composer)):
+            sections.append(Section(write.__name__, str(len(sections) + 1), title, blocks))
+    if composer.appendix:
+        sections.append(Section("appendix", "A", "Appendix", composer.appendix))
+    return Document(
+        kind="Report on the weight of evidence",
+        title=" ".join(case.title.split()),
+        reference=" ".join(case.details.reference.split()),
+        details=_details(case),
+        notice="",
+        sections=sections,
+        program=f"Cascade {VERSION}",
+    )
+
+
+def _details(case: Case) -> Facts:
+    details, day = case.details, case.details.date
+    pairs = {
+        "Reference": details.reference,
+        "Date": day.isoformat() if day else "",
+        "Prepared for": details.client,
+        "Author": details.author,
+        "Qualifications": details.qualifications,
+        "Question": details.question,
+    }
+    return Facts([(term, words(text)) for term, text in pairs.items() if text])

@@ -1,0 +1,42 @@
+"""A source file's lines, with keywords, quoted text and comments marked."""
+
+import re
+from functools import cache
+
+from cascade.report.document import Mark, Text
+from cascade.syntax.keywords import KEYWORDS
+from cascade.syntax.nodes import RESERVED
+from cascade.syntax.parser import _grammar
+from cascade.syntax.source import SourceFile
+
+
+@cache
+def _tokens() -> re.Pattern[str]:
+    def any_of(words: list[str]) -> str:
+        return "|".join(sorted(words, key=lambda word: (-len(word), word)))
+
+    anywhere = any_of(
+        [*RESERVED, "either way", *(word for word in KEYWORDS if word.endswith((" rate", " ratio")))]
+    )
+    keyword = rf"(?:^[ \t]*(?i:{any_of([*KEYWORDS])})|(?<![\w-])(?i:{anywhere}))(?![\w-])"
+    return re.compile(
+        rf"({_grammar().get_terminal('TEXT').pattern.to_regexp()})|(#.*)|({keyword})", re.MULTILINE
+    )
+
+
+def highlighted(file: SourceFile) -> list[Text]:
+    lines: list[list[Text]] = [[]]
+    parts = _tokens().split(file.text.removesuffix("\n").expandtabs(4))
+    for position, part in enumerate(parts):
+        for number, piece in enumerate(part.split("\n") if part else ()):
+            lines += [[]] * bool(number)
+            match position % 4:
+                case 0:
+                    lines[-1].append(piece)
+                case 1:
+                    lines[-1].append(Mark("quoted", piece))
+                case 2:
+                    lines[-1].append(Mark("comment", piece))
+                case _:
+                    lines[-1].append(Mark("keyword", piece))
+    return [*lines]

@@ -1,0 +1,94 @@
+"""Builds the report's sentences. Only our own wording is read for markup; what fills it in stays text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from cascade.model.case import Case, Evidence, Hypothesis
+from cascade.report.document import Mark, Text
+
+_MARKUP = re.compile(r"\$([^$]+)\$|\*\*([^*]+)\*\*|\{(\w*)\}")
+
+
+@cache
+def _parts(wording: str) -> list[str | None]:
+    return _MARKUP.split(wording)
+
+
+def say(wording: str, *fillers: Text, **named: Text) -> Text:
+    """`wording` may hold $mathematics$, **emphasis**, and {} or {name} for the fillers."""
+    parts, unused = _parts(wording), iter(fillers)
+    text: list[Text] = [parts[0] or ""]
+    for start in range(1, len(parts), 4):
+        math, strong, field, after = parts[start : start + 4]
+        if field is None:
+            text.append(Mark("math", math) if math else Mark("strong", strong or ""))
+        else:
+            text.append(named[field] if field else next(unused))
+        text.append(after or "")
+    return tuple(text)
+
+
+def name(text: str) -> Mark:
+    return Mark("name", text)
+
+
+def words(text: str) -> Mark:
+    return Mark("words", " ".join(text.split()))
+
+
+def quoted(text: str) -> Text:
+    return "“", words(text.removesuffix(".")), "”"
+
+
+def paragraphs(text: str) -> list[Mark]:
+    return [words(each) for each in re.split(r"\n\s*\n", text) if each.strip()]
+
+
+def joined(items: Iterable[Text], separator: str) -> Text:
+    return tuple([part for item in items for part in (separator, item)][1:])
+
+
+def series(items: Sequence[Text], most: int = 8, joiner: str = "and") -> Text:
+    """'a, b and c', or 'a, b and 7 others'."""
+    if len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1:,} others"]
+    return (joined(items[:-1], ", "), f" {joiner} ", items[-1]) if len(items) > 1 else tuple(items)
+
+
+def names(texts: Iterable[str], most: int = 8) -> Text:
+    return series([name(text) for text in dict.fromkeys(texts)], most)
+
+
+def account(hypothesis: Hypothesis) -> Text:
+    """A hypothesis in the author's words, to follow 'if'."""
+    return quoted(hypothesis.description) if hypothesis.description else name(hypothesis.name)
+
+
+def about_pair(wording: str, case: Case, other: int, *, in_full: bool = False) -> Text:
+    """Fills in a sentence about the first hypothesis and another."""
+    first, second = (
+        account(h) if in_full else name(h.name) for h in (case.hypotheses[0], case.hypotheses[other])
+    )
+    return say(wording, first=first, other=second)
+
+
+def introduced(case: Case, item: Evidence) -> Text:
+    """An item of evidence, with the author's description of its source or event."""
+    if item.proposition:
+        variable = case.variables[item.proposition.variable]
+        owner = (
+            case.source_named[variable.source]
+            if variable.source
+            else case.event_of[item.proposition.variable]
+        )
+        description = owner.description
+    else:
+        description = next(finding.description for finding in case.findings if finding.name == item.label)
+    return (name(item.wording), " (", words(description), ")") if description else name(item.wording)
+
+
+def sentence(text: str) -> str:
+    """Only a word known to be ours is given a capital: a name or a symbol must keep its case."""
+    is_ours = re.match(r"(?:the|a|an|all|there|this|part|so|impact) ", text)
+    return (text[0].upper() + text[1:] if is_ours else text) + "."

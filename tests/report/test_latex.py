@@ -1,0 +1,89 @@
+"""The LaTeX, compiled for real."""
+
+import re
+import subprocess
+
+import pytest
+from pypdf import PdfReader
+
+import cascade
+from report_cases import AWKWARD, DOE, HOSTILE, SCENARIOS, crowd, rendered
+
+CASES = {path.stem: path for path in SCENARIOS} | {"crowd": crowd(200)}
+
+
+def pages(path):
+    """Without spaces, which a PDF does not store."""
+    return [squeezed(page.extract_text()) for page in PdfReader(path).pages]
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+def compiled(program, tex):
+    command = [program, "--no-shell-escape", "--interaction=nonstopmode", "--halt-on-error", tex.name]
+    run = subprocess.run(command, cwd=tex.parent, capture_output=True, text=True, errors="replace")
+    assert run.returncode == 0, run.stdout[-2000:]
+    return run.stdout, pages(tex.with_suffix(".pdf"))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_report_compiles_as_written_within_its_margins(name, lualatex, tmp_path):
+    case = CASES[name]
+    log, text = compiled(
+        lualatex, rendered(case if isinstance(case, str) else cascade.load(case), tmp_path, "tex")
+    )
+    assert [
+        excess for excess in re.findall(r"Overfull \\[hv]box \(([\d.]+)pt", log) if float(excess) > 3
+    ] == []
+    assert text[1].startswith("2Backgroundandassumptions"), "the conclusion must fit one page"
+
+
+def test_latin_text_compiles_with_pdflatex_too(pdflatex, tmp_path):
+    _, text = compiled(pdflatex, rendered(DOE.replace("Doe", "Müller"), tmp_path, "tex"))
+    assert "about2.2timesmoreprobable" in text[0]
+
+
+def test_a_pdf_says_the_same_as_the_html(lualatex, tmp_path):
+    text = pages(rendered(DOE, tmp_path, "pdf"))
+    assert squeezed("A factor of 2.2 is weak support for guilty rather than innocent.") in text[0]
+    assert f"Page1of{len(text)}" in text[0]
+    assert "saysno" in "".join(text), "the diagram's labels"
+
+
+def test_the_authors_text_stays_text_in_any_script(world_fonts, tmp_path):
+    text = "".join(pages(rendered(HOSTILE, tmp_path, "pdf")))
+    for written in (
+        AWKWARD,
+        "证人",
+        "Müller",
+        "Свидетель",
+        "μάρτυρας",
+        "{{ 7*7 }} << 7*7 >> -- ~ ^ # [x]",
+        r"]\end{document}",
+    ):
+        assert squeezed(written) in text
+
+
+def test_a_character_that_no_font_has_is_an_error_and_the_earlier_pdf_is_kept(lualatex, tmp_path):
+    (tmp_path / "report.pdf").write_bytes(b"earlier")
+    with pytest.raises(cascade.CallError, match=r"no installed font has .*U\+10FFF0"):
+        rendered(DOE.replace("Doe", "\U0010fff0"), tmp_path, "pdf")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"earlier"]
+
+
+def test_without_lualatex_the_message_says_what_to_do(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(cascade.CallError, match=r"Install TeX Live.*\.html and print"):
+        rendered(DOE, tmp_path, "pdf")
+
+
+def test_a_template_cannot_run_a_command(lualatex, tmp_path):
+    (tmp_path / "own").mkdir()
+    witness = tmp_path / "ran"
+    (tmp_path / "own" / "letterhead.tex.j2").write_text(
+        rf'\directlua{{if os.execute then os.execute("touch {witness}") end}}Chambers'
+    )
+    assert "Chambers" in pages(rendered(DOE, tmp_path, "pdf", templates=tmp_path / "own"))[0]
+    assert not witness.exists()

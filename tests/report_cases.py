@@ -1,0 +1,82 @@
+"""Cases for the report's tests, and the text that a reader sees."""
+
+import random
+from html.parser import HTMLParser
+from importlib.resources import files
+from pathlib import Path
+
+import cascade
+
+SCENARIOS = sorted(Path(str(files("cascade.scenarios"))).glob("*.casc"))
+AWKWARD = r"Smith, J. & 50%_<b> $5 \input{x}"
+
+# Λ = (0.9 + 4/7)/(0.09 + 4/7) = 1030/463, with A = 11, B = 4 and v = 1/(11/4 − 1) = 4/7.
+DOE = """
+case "State v. Doe"
+hypothesis guilty "The defendant drove the car"
+  prior 10%
+hypothesis innocent "Someone else drove it"
+  prior rest
+event at_scene "The car was at the scene"
+  given guilty: 0.90
+  otherwise: 0.09 basis "Traffic survey"
+source alice "Neighbour"
+  hit rate 0.88
+  false alarm rate 0.08
+source bob "Night porter"
+  correct 80% either way
+report alice says at_scene
+report bob says not at_scene
+"""
+
+HOSTILE = f'''
+case "{AWKWARD}"
+  reference "{AWKWARD}"
+  background """</title></style><script>alert(1)</script> {{{{ 7*7 }}}} << 7*7 >> -- ~ ^ # [x]"""
+hypothesis 有罪 "{AWKWARD}"
+hypothesis Müller "Свидетель μάρτυρας"
+event गवाह "{AWKWARD}"
+  given 有罪: "</text><i>" 0.8, "]\\end{{document}}" rest basis "{AWKWARD}"
+  otherwise: "</text><i>" 0.2, "]\\end{{document}}" rest
+source 证人 "الشاهد"
+  hit rate 0.9, false alarm rate 0.1
+  note "{AWKWARD}"
+report 证人 says गवाह is "</text><i>" as "[{AWKWARD}"
+observed गवाह is not "]\\end{{document}}"
+'''
+
+
+def crowd(size):
+    draw = random.Random(1)
+    head = "hypothesis a\nhypothesis b\nevent x\n given a: 0.7\n given b: 0.05\n"
+    return head + "".join(
+        f"source w{i}\n hit rate {draw.randint(51, 62)}%, false alarm rate {draw.randint(38, 49)}%\n"
+        f"report w{i} says {'not ' * (i % 5 < 2)}x\n"
+        for i in range(size)
+    )
+
+
+def rendered(case, folder, suffix="html", **options):
+    case = cascade.parse(case) if isinstance(case, str) else case
+    return cascade.render(case, folder / f"report.{suffix}", **options)
+
+
+class Page(HTMLParser):
+    """`text` maps each section's id to its visible text; `tags` lists the elements."""
+
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self._parts, self._section = [], {}, None
+        self.feed(path.read_text(encoding="utf-8"))
+        self.text = {key: " ".join("".join(parts).split()) for key, parts in self._parts.items()}
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+        if tag in ("section", "header", "nav"):
+            self._section = dict(attributes).get("id", tag)
+        if tag in ("td", "th", "dd", "text"):
+            self.handle_data(" ")
+
+    def handle_data(self, data):
+        if self._section:
+            self._parts.setdefault(self._section, []).append(data)
