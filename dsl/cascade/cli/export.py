@@ -15,8 +15,13 @@ from cascade.outputs import format_of, write_whole
 @click.option(
     "-o", "--output", type=OUTPUT, required=True, help="A .bif, .net (Hugin) or .xdsl (GeNIe) file."
 )
+@click.option(
+    "--genie-only",
+    is_flag=True,
+    help="Leave out of an .xdsl file the two constant nodes without which pyAgrum misreads its tables.",
+)
 @json_option
-def command(file: Path, output: Path, as_json: bool) -> None:
+def command(file: Path, output: Path, genie_only: bool, as_json: bool) -> None:
     """Write the case as a Bayesian network.
 
     Prints the evidence to enter in the other tool and the result to expect. The file holds both too.
@@ -25,7 +30,7 @@ def command(file: Path, output: Path, as_json: bool) -> None:
 
     suffix = format_of(output, SUFFIXES)
     case = read_case(file)
-    export = export_case(case, suffix)
+    export = export_case(case, suffix, genie_only=genie_only)
     complain(export.warnings)
     write_whole(output, export.text, [each.path for each in case.files])
     if as_json:

@@ -8,6 +8,7 @@ from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from cascade.analysis.figures import rounded
+from cascade.exchange.network import MOST_CELLS
 from cascade.syntax.diagnostics import fault
 from cascade.syntax.numerals import MOST_DIGITS
 from cascade.syntax.source import Span
@@ -27,9 +28,11 @@ class Probability(NamedTuple):
 
 def read_probabilities(span: Span) -> list[Probability]:
     """The numbers in a run of text, with spaces or commas between them."""
-    found = []
+    found: list[Probability] = []
     for item in _ITEM.finditer(span.file.text, span.start, span.end):
         place = Span(span.file, *item.span())
+        if len(found) == MOST_CELLS:
+            raise fault(place, "this table is too large", f"a network may have up to {MOST_CELLS:,} numbers")
         try:
             found.append(Probability(_probability(item[0]), place))
         except ValueError as error:

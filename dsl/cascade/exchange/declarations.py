@@ -7,13 +7,10 @@ from typing import NamedTuple
 
 from cascade.exchange.decimals import Probability
 from cascade.exchange.naming import lines_of, one_line
-from cascade.exchange.network import BayesNetwork, Node, Row
+from cascade.exchange.network import MOST_CELLS, BayesNetwork, Node, Row
 from cascade.model.conditions import MOST_COMBINATIONS
 from cascade.syntax.diagnostics import CaseError, counted, fault, listing
 from cascade.syntax.source import SourceFile, Span
-
-# A default row lets a small file stand for large tables, so the size of the file is no limit on them.
-MOST_CELLS = 5_000_000
 
 
 class Word(NamedTuple):

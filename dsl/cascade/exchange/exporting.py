@@ -8,6 +8,7 @@ from cascade.exchange.instructions import instructions
 from cascade.exchange.lowering import Entry, Lowering
 from cascade.exchange.naming import one_line
 from cascade.exchange.network import BayesNetwork, Node
+from cascade.exchange.parent_order import for_either_order
 from cascade.exchange.precision import check_tables, check_total
 from cascade.exchange.writing import network_text
 from cascade.model.case import Case
@@ -38,8 +39,11 @@ class Export(NamedTuple):
         }
 
 
-def export_case(case: Case, suffix: str) -> Export:
-    """Raises CaseError if the case has no result to check, or a number that floats cannot hold."""
+def export_case(case: Case, suffix: str, *, genie_only: bool = False) -> Export:
+    """Raises CaseError if the case has no result to check, or a number that floats cannot hold.
+
+    With `genie_only`, an .xdsl file is right for GeNIe but may not be for pyAgrum.
+    """
     evaluation = evaluate(case)
     lowering, log = Lowering(evaluation), Log()
     check_tables(lowering.nodes, suffix, log)
@@ -48,6 +52,8 @@ def export_case(case: Case, suffix: str) -> Export:
     compared, title = lowering.nodes[case.compared], one_line(case.title)
     steps = tuple(instructions(evaluation, compared, lowering.entries))
     network = BayesNetwork(title, (f"Exported by Cascade from: {title}", *steps), tuple(lowering.nodes))
+    if suffix == ".xdsl" and not genie_only:
+        network = for_either_order(network)
     return Export(
         network_text(network, suffix), steps, compared, tuple(lowering.entries), evaluation, warnings
     )

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 from cascade.exchange.decimals import read_probabilities
 from cascade.exchange.declarations import Declarations, Word, unsupported
 from cascade.exchange.network import BayesNetwork, Row
+from cascade.exchange.parent_order import depends_on_order
 from cascade.exchange.xml_tree import XmlTree
 from cascade.syntax.diagnostics import Log, fault
 from cascade.syntax.source import SourceFile
@@ -32,9 +33,23 @@ def read_genie(file: SourceFile, log: Log) -> BayesNetwork:
         _set_table(tree, declared, element)
     genie = next(root.iterfind("extensions/genie"), Element("genie"))
     captions = [caption.text or "" for caption in genie.iterfind("textbox/caption")]
-    return declared.finish(
+    network = declared.finish(
         genie.get("name", root.get("id", "")), "\n".join([genie.findtext("comment", ""), *captions])
     )
+    if "agrum" in genie.get("app", "").lower():
+        _refuse_uncertain_order(network)
+    return network
+
+
+def _refuse_uncertain_order(network: BayesNetwork) -> None:
+    for node in network.nodes:
+        if depends_on_order(network, node):
+            raise fault(
+                node.span,
+                f"pyAgrum wrote this file, and may have put the rows of '{node.name}' in another order "
+                "than GeNIe's",
+                "save the network from pyAgrum as .bif or .net, and import that",
+            )
 
 
 def _name(tree: XmlTree, element: Element) -> Word:

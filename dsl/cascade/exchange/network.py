@@ -11,6 +11,8 @@ from typing import NamedTuple
 from cascade.syntax.source import Span
 
 SUFFIXES = (".bif", ".net", ".xdsl")
+# A default row lets a small file stand for large tables, so the size of the file is no limit on them.
+MOST_CELLS = 1_000_000
 
 
 class Row(NamedTuple):
