@@ -15,7 +15,7 @@ from cascade.model.evidence import Record
 from cascade.model.findings import read_finding
 from cascade.model.hypotheses import declare_hypotheses, read_hypotheses
 from cascade.model.sources import declare_scale, read_source
-from cascade.model.structure import check_background, check_no_cycle
+from cascade.model.structure import check_background, check_events_have_numbers, check_no_cycle
 from cascade.model.testimony import link_statement
 from cascade.syntax.diagnostics import Log
 from cascade.syntax.files import Expansion
@@ -57,6 +57,7 @@ def build_case(main: SourceFile, folder: Path | None) -> Case:
     record = Record(draft, hypotheses, findings)
     draft.read_each(expansion.statements, record.add)
     record.check_hearsay()
+    check_events_have_numbers(draft, events, record.known)
 
     source_named = {source.name: source for source in sources}
     for index in draft.variables.statements.values():

@@ -3,6 +3,7 @@
 from cascade.model.case import YES, YES_NO, Proposition, Variable
 from cascade.model.names import Names, as_written, position_of
 from cascade.syntax.diagnostics import already_reported, fault, listing
+from cascade.syntax.nodes import name_key
 from cascade.syntax.tree import Claim, Name
 
 ANOTHER_OCCASION = (
@@ -50,10 +51,8 @@ class Variables:
                 raise already_reported()
             return Proposition(scale, position_of(state, self.all[scale].states, name.text, "answer"))
 
-        is_finding = self._names.kind_of(name) == "finding"
-        hint = "a finding cannot be a condition or a claim; declare an event for it" if is_finding else ""
         kinds = ("event",) if state else ("hypothesis", "event")
-        self._names.find(name, *kinds, hint=hint)
+        self._names.find(name, *kinds, hint=self._hint(name))
         if name.key in self.hypotheses:
             return self.hypotheses[name.key]
         if name.key not in self.events:
@@ -74,6 +73,17 @@ class Variables:
                 f"write it as in: {name.text} is {as_written(states[0])}",
             )
         return Proposition(event, YES)
+
+    def _hint(self, name: Name) -> str:
+        kind = self._names.kind_of(name)
+        if kind == "finding":
+            return "a finding cannot be a condition or a claim; declare an event for it"
+        if kind is None:
+            for event in (self.all[index] for index in self.events.values()):
+                for state, claim in zip(event.states, event.claims, strict=True):
+                    if not event.is_yes_no and name_key(state) == name.key:
+                        return f"it is a state of '{event.name}', so write: {claim}"
+        return ""
 
     def _statement(self, speaker: Name, question: Proposition, claim: Claim) -> int:
         source = self._names.find(speaker, "source").declaration.name.text

@@ -54,8 +54,9 @@ def read_event(draft: Draft, statement: Statement) -> Event:
 
     def read_row(position: int) -> tuple[Quantity, ...]:
         (_, _, body), line = written[position]
+        joiner = "of" if variable.is_yes_no else "that"
         roles = [
-            probability(f"the probability of {claim}{coverage.suffix(position)}", "p")
+            probability(f"the probability {joiner} {claim}{coverage.suffix(position)}", "p")
             for claim in variable.claims
         ]
         if variable.is_yes_no and isinstance(body, Expression):

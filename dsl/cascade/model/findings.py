@@ -98,6 +98,8 @@ def _read_arguments(draft: Draft, distribution: Distribution, where: str, basis:
             f"write it as in: {distribution.family}({', '.join(f'{word} …' for word in needed)})",
         )
     return tuple(
-        draft.numbers.read(given[word], Role(f"the {word} of {where}", "x", domain), basis)
-        for word, domain in needed.items()
+        draft.numbers.read_all(
+            (given[word], Role(f"the {word} of {where}", "x", domain), basis)
+            for word, domain in needed.items()
+        )
     )

@@ -19,7 +19,8 @@ class Hypotheses(NamedTuple):
 
 def declare_hypotheses(draft: Draft) -> None:
     names = [statement.declaration.name for statement in draft.names.statements["hypothesis"]]
-    if len(names) >= 2:
+    # With one of them lost, rows would seem to cover too much or too little.
+    if len(names) >= 2 and "hypothesis" not in draft.names.unreadable_kinds:
         states = tuple(name.text for name in names)
         index = draft.variables.add(Variable("hypotheses", "the hypotheses", states, states, names[0].span))
         draft.variables.hypotheses = {name.key: Proposition(index, i) for i, name in enumerate(names)}
@@ -94,12 +95,13 @@ def _priors(
             Part(p.share, probability(f"the prior of {name}", "pi"), line.basis) for name, p, line in stated
         ]
         return [*read_parts(parts, draft.numbers, "the priors", stated[-1][2].span)], "probabilities"
-    weights = []
+    odds = []
     for text, prior, line in stated:
         if isinstance(prior.share, Rest):
             raise fault(prior.share.span, "odds have no total, so there is no 'rest'", "give a number")
         role = Role(f"the prior odds of {text}", "pi", Domain.NOT_NEGATIVE)
-        weights.append(draft.numbers.read(prior.share, role, line.basis))
+        odds.append((prior.share, role, line.basis))
+    weights = draft.numbers.read_all(odds)
     if not any(weight.value for weight in weights):
         raise fault(first_line.span, "all the prior odds are 0", "at least one must be more than 0")
     return [*weights], "odds"

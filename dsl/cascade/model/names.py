@@ -36,6 +36,8 @@ class Names:
                     self._unreadable.add(head.name.key)
             elif isinstance(head, Declaration) and head.name.key in self._declared:
                 first = self._declared[head.name.key]
+                self._unreadable.add(head.name.key)
+                self.unreadable_kinds.add(statement.head.keyword)
                 log.add(
                     fault(
                         head.name.span,
@@ -58,6 +60,8 @@ class Names:
         statement = self._declared.get(name.key)
         if statement and statement.head.keyword in kinds:
             return statement
+        if name.key in self._unreadable:
+            raise already_reported()
         wanted = listing(kinds, "or")
         if statement:
             raise fault(
@@ -67,9 +71,11 @@ class Names:
                 hint or f"use the name of {with_article(wanted)}",
                 (statement.declaration.name.span, "declared here"),
             )
-        if name.key in self._unreadable or "include" in self.unreadable_kinds:
+        if "include" in self.unreadable_kinds:
             raise already_reported()
-        raise fault(name.span, f"there is no {wanted} named '{name.text}'", self._suggestion(name, kinds))
+        raise fault(
+            name.span, f"there is no {wanted} named '{name.text}'", hint or self._suggestion(name, kinds)
+        )
 
     def _suggestion(self, name: Name, kinds: Sequence[str]) -> str:
         before, hyphen, after = name.key.partition("-")

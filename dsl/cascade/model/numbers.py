@@ -1,6 +1,6 @@
 """Expressions as written -> quantities, with each written number recorded once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Context, Decimal
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
@@ -67,11 +67,21 @@ class Numbers:
         self.written.append(number)
         return number
 
+    def read_all(self, numbers: Iterable[tuple[Expression, Role, str]]) -> list[Number]:
+        """Like `read` for each, but a fault in one hides none in the next."""
+        found, log = [], Log()
+        for each in numbers:
+            with log:
+                found.append(self.read(*each))
+        log.finish()
+        return found
+
     def record(self, number: Number) -> Number:
         self.written.append(number)
         return number
 
     def count(self, expression: Expression, *, beside_of: bool = False) -> int:
+        _refuse_percentage(expression, "a count")
         value = _constant(expression, beside_of) if _is_constant(expression) else None
         if value is None or value.denominator != 1 or value < 0:
             raise fault(expression.span, "a count must be a whole number, 0 or more", "write it as in: 45")
@@ -181,14 +191,11 @@ def _apply(operation: Operation, operands: list[Quantity]) -> Quantity:
     sign, span = operation.operator, operation.span
     if sign == "group":
         return operands[0]
-    left = operation.operands[0]
-    if sign in "*/" and isinstance(left, Operation) and left.operator in ("in", "of"):
-        raise fault(
-            span,
-            f"it is unclear how far '{left.operator}' reaches",
-            f"add parentheses: ({left.span.text}) {sign} …, or put them around all that follows "
-            f"'{left.operator}'",
-        )
+    if sign == "in":
+        for operand in operation.operands:
+            _refuse_percentage(operand, "a number beside 'in'")
+    if sign in ("*", "/"):
+        _refuse_unclear_reach(operation)
     if sign == "^":
         base, exponent = operands
         if exponent.value.denominator != 1 or exponent.is_uncertain:
@@ -205,6 +212,32 @@ def _apply(operation: Operation, operands: list[Quantity]) -> Quantity:
     if result.depth > LONGEST_CHAIN:
         raise fault(span, f"this is more than {LONGEST_CHAIN} steps of arithmetic deep", "shorten the chain")
     return result
+
+
+def _refuse_percentage(expression: Expression, what: str) -> None:
+    """'100% of 50' would otherwise be read as 1 of 50."""
+    if "%" in expression.span.text:
+        raise fault(
+            expression.span,
+            f"{what} cannot be a percentage",
+            "give the number of cases, as in 45 of 50 or 1 in 200, or give the percentage alone",
+        )
+
+
+def _refuse_unclear_reach(operation: Operation) -> None:
+    """`1 in 2 * 10^9` and `1/2 in 10` each have two readings, with different values."""
+    left, right = operation.operands
+    ends_in_numeral = left.span.text[-1].isdigit() and _is_constant(left)
+    for side, doubtful, words in (
+        (left, ("in", "of"), "follows"),
+        (right, ("in", "of") if operation.operator == "/" else ("of",) * ends_in_numeral, "comes before"),
+    ):
+        if isinstance(side, Operation) and side.operator in doubtful:
+            raise fault(
+                operation.span,
+                f"it is unclear how far '{side.operator}' reaches",
+                f"put parentheses around '{side.span.text}', or around all that {words} '{side.operator}'",
+            )
 
 
 def _bits(value: Fraction) -> int:
@@ -227,7 +260,9 @@ def _spread(spread: Spread) -> tuple[Fraction, Uncertainty]:
     estimate, low, high = map(_constant, parts)
     if low > high:
         raise fault(
-            spread.low.span.to(spread.high.span), "these limits are backwards", "put the smaller first"
+            spread.low.span.to(spread.high.span),
+            f"these limits are backwards: {in_decimal(low)} is more than {in_decimal(high)}",
+            "put the smaller first; if they are percentages, each needs its own % sign",
         )
     if not low <= estimate <= high:
         raise fault(

@@ -34,24 +34,24 @@ def read_rates(
 ) -> tuple[Quantity, ...]:
     """`rates` pairs each rate with its basis; `whose` is as in 'alice given dark'."""
     _check_pair([rate for rate, _ in rates], whose, span)
-    if rates[0][0].word.endswith("ratio"):
-        ratios = {
-            rate.word: numbers.read(
-                rate.value, Role(f"the {rate.word} of {whose}", "r", Domain.NOT_NEGATIVE), basis
-            )
-            for rate, basis in rates
-        }
-        return _from_ratios(ratios["positive ratio"], ratios["negative ratio"], whose, span)
+    read = numbers.read_all((rate.value, _role(rate.word, whose), basis) for rate, basis in rates)
+    given = {rate.word: number for (rate, _), number in zip(rates, read, strict=True)}
+    if "positive ratio" in given:
+        return _from_ratios(given["positive ratio"], given["negative ratio"], whose, span)
     four: dict[int, Quantity] = {}
-    for rate, basis in rates:
-        gives = _GIVES.get(rate.word, HIT)
-        word = "rate of correct answers" if rate.word == "correct" else rate.word
-        role = Role(f"the {word} of {whose}", "hmfc"[gives], Domain.PROBABILITY)
-        four[gives] = numbers.read(rate.value, role, basis)
-        four[gives ^ 1] = complement(four[gives])
+    for word, number in given.items():
+        gives = _GIVES.get(word, HIT)
+        four[gives], four[gives ^ 1] = number, complement(number)
     if len(four) == 2:
         return four[HIT], four[MISS], four[MISS], four[HIT]
     return four[HIT], four[MISS], four[FALSE_ALARM], four[REJECTION]
+
+
+def _role(word: str, whose: str) -> Role:
+    if word.endswith("ratio"):
+        return Role(f"the {word} of {whose}", "r", Domain.NOT_NEGATIVE)
+    name = "rate of correct answers" if word == "correct" else word
+    return Role(f"the {name} of {whose}", "hmfc"[_GIVES.get(word, HIT)], Domain.PROBABILITY)
 
 
 def _check_pair(rates: Sequence[Rate], whose: str, span: Span) -> None:

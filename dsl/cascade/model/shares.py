@@ -42,10 +42,9 @@ def read_parts(parts: Sequence[Part], numbers: Numbers, whole: str, span: Span) 
     rests = [part for part in parts if isinstance(part.share, Rest)]
     if len(rests) > 1:
         raise fault(rests[1].share.span, f"'rest' is used twice in {whole}", "give one of them a number")
-    read = [
-        None if isinstance(share, Rest) else numbers.read(share, role, basis) for share, role, basis in parts
-    ]
-    given = [number for number in read if number]
+    given = numbers.read_all(
+        (share, role, basis) for share, role, basis in parts if not isinstance(share, Rest)
+    )
     left = complement(*given)
     total = in_decimal(1 - left.value, 20)
     if left.value < 0:
@@ -71,11 +70,12 @@ def read_parts(parts: Sequence[Part], numbers: Numbers, whole: str, span: Span) 
     if left.is_uncertain and _least(left) < 0:
         raise fault(
             share.span,
-            f"'rest' could go negative, because the others of {whole} can add up to more than 1",
+            f"'rest' could go negative, because {whole} can add up to more than 1 without it",
             "use hard limits whose upper ends add up to 1 at most, or give counts for the whole row",
         )
     rest = numbers.record(Number(left.value, role, share.span, basis, formula=left))
-    return tuple(number or rest for number in read)
+    position = parts.index(rests[0])
+    return (*given[:position], rest, *given[position:])
 
 
 def _least(rest: Quantity) -> Fraction:

@@ -1,11 +1,14 @@
 """Rules about the model as a whole: no cycles, and background kept apart from evidence."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from cascade.model.case import Case
+from cascade.model.case import Case, Event, Evidence
 from cascade.model.draft import Draft
 from cascade.syntax.diagnostics import Log, fault
+from cascade.syntax.nodes import name_key
+from cascade.syntax.tree import Compare
 
 
 def check_no_cycle(draft: Draft) -> None:
@@ -25,28 +28,29 @@ def check_no_cycle(draft: Draft) -> None:
         ) from None
 
 
-def check_background(case: Case, log: Log) -> None:
+def check_events_have_numbers(draft: Draft, events: Sequence[Event], known: Sequence[Evidence]) -> None:
+    """Only an event that is known to be in one state can do without them."""
+    names, variables = draft.names, draft.variables.all
+    if len(known) < len(names.statements["known"]) or names.unreadable_kinds & {"known", "include"}:
+        return  # the faulty line may be the one that was meant to settle it
+    propositions = [item.proposition for item in known if item.proposition]
     settled = {
-        item.proposition.variable
-        for item in case.known
-        if item.proposition and case.only_state(item.proposition) is not None
+        each.variable for each in propositions if each.holds or len(variables[each.variable].states) == 2
     }
-    for event in case.events:
+    compared = {
+        each.head.content.name.key
+        for each in names.statements["compare"]
+        if isinstance(each.head.content, Compare)
+    }
+    for event in events:
         if event.rows is None and event.variable not in settled:
-            example = case.variables[event.variable].claims[0]
-            log.add(
-                fault(
-                    event.span,
-                    f"'{event.name}' has no numbers",
-                    "add 'probability …' or 'given …' rows"
-                    + (
-                        ""
-                        if event.variable == case.compared
-                        else f", or state it as background: known {example}"
-                    ),
-                )
-            )
+            hint = "add 'probability …' or 'given …' rows"
+            if name_key(event.name) not in compared:
+                hint += f", or state it as background: known {variables[event.variable].claims[0]}"
+            draft.log.add(fault(event.span, f"'{event.name}' has no numbers", hint))
 
+
+def check_background(case: Case, log: Log) -> None:
     effects = _descendants(case, case.compared) if case.known else set()
     for item in case.known:
         if item.variables[0] in effects:

@@ -69,6 +69,8 @@ def explain(error: UnexpectedInput, line: Span) -> CaseError:
         return _unknown_opening(span, keyword)
     if found and found in _QUOTES and not re.search(f"[{_QUOTES}]", text[position:].lstrip(_QUOTES)):
         return fault(span, "this quote is never closed", 'close it with "; text of several lines needs """')
+    if "$END" in accepted and keyword == "parameter":
+        accepted = accepted - {"TEXT"}  # a description may follow, but a slip in the number is likelier
     wanted = listing([words for token, words in _EXPECTED.items() if token in accepted], "or")
     seen = "the line ends" if at_end else f"found '{found}'"
     return fault(span, f"expected {wanted}, but {seen}", _hint(text[:position], found, keyword, accepted))
@@ -96,6 +98,19 @@ def _hint(before: str, found: str, keyword: str | None, accepted: set[str]) -> s
         return "limits go in parentheses after a plain number, as in 0.8 (0.7 to 0.9)"
     if found.lower() in ("hit", "false", "miss", "sensitivity", "specificity") and "COMMA" in accepted:
         return "put a comma between two rates"
+    if found == "±" or (found == ")" and "_TO" in accepted):
+        return "write a range with 'to', as in 0.8 (0.7 to 0.9) or 0.92 (95% CI 0.88 to 0.95)"
+    if found == ":" and keyword == "prior":
+        return "for odds of 1:99, give one hypothesis 'prior odds 1' and the other 'prior odds 99'"
+    if found.lower() in ("and", "or") and keyword in ("report", "observed", "known"):
+        return (
+            f"each '{keyword}' line holds one claim; for a combination, declare an event that stands for it"
+        )
+    if re.search(r":\s*[^\W\d]+\s*\(", before[-200:]):
+        return (
+            "a distribution is normal(mean 8, sd 2), lognormal(median 90, factor 3) "
+            "or circular(x 27, y 60, cep 20)"
+        )
     example = f"write it as in: {KEYWORDS[keyword].example}" if keyword else "check the line's form"
     if found[:1].isalpha() and re.fullmatch(r"(hypothesis|event|source|finding)\s+\S+\s+", before.lower()):
         return f"a name is one word (join words with _ or -), and a description goes in quotes; {example}"

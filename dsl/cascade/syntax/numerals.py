@@ -58,7 +58,9 @@ def _split(digits: str, counting: bool) -> tuple[str, str]:
     lone = _ONE_SEPARATOR.fullmatch(digits)
     if lone and lone[1] == ("." if counting else ","):
         before, after = digits.split(lone[1])
-        decimal = f"{before}.{after.rstrip('0')}".rstrip(".") if after[-1] == "0" else f"{before}.{after}0"
+        decimal = f"{before}.{after}"
+        if counting:  # there the same three decimals would be refused again
+            decimal = decimal.rstrip("0").rstrip(".") if after[-1] == "0" else f"{decimal}0"
         raise _MisreadError(
             f"{digits} is ambiguous: it could be the whole number {before}{after}, or a decimal",
             f"write {before}{after} for the whole number, or {decimal} for the decimal",
