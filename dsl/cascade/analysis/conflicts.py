@@ -22,12 +22,12 @@ def impossible_background(case: Case, hypothesis: int) -> CaseError:
         return fault(
             case.hypotheses[hypothesis].span,
             f"the model gives '{name}' a probability of 0, so no evidence can be weighed under it",
-            "give it a probability above 0, or remove that state",
+            "a hypothesis has to be possible: give it a probability above 0, however small",
         )
     return _conflict(
         case,
         culprits,
-        f"what is known is impossible if {name}",
+        f"what is known is impossible under the hypothesis '{name}'",
         "background must be possible under every hypothesis; if it tells against one, make it 'observed'",
     )
 

@@ -50,7 +50,9 @@ def terms_of(
     for step, item in enumerate(evidence, 1):
         if item.likelihood:
             terms.append(Term(*item.likelihood, step))
-        elif (asserted := item.proposition) and uses[asserted.variable] == 1:
+        elif (
+            (asserted := item.proposition) and uses[asserted.variable] == 1 and case.tables[asserted.variable]
+        ):
             folded.add(asserted.variable)
             terms.append(_column(case, asserted, step))
         elif asserted:
