@@ -55,6 +55,22 @@ def narrowed(
         each.symbol: notation.values[each.symbol] for each in notation.inputs if each.symbol not in kept
     }
     varying, definitions = set(kept), []
+
+    def put_in(expression: Expr, meaning: str) -> Expr:
+        value = notation.value_of(expression)
+        if value.is_finite:
+            return _tidied(expression.xreplace(standing_for))
+        # Multiplied out, ∞ could become ∞ − ∞; and unless they have names, the factors of 0/0 could cancel.
+        factors = []
+        for base, exponent in (factor.as_base_exp() for factor in sympy.Mul.make_args(expression)):
+            part = _tidied(base.xreplace(standing_for))
+            if value is sympy.nan and not (base.is_Symbol and part == base):
+                name = sympy.Symbol(f"S_{notation.fresh('S')}")
+                definitions.append(Definition(name, part, notation.value_of(base), f"a factor of {meaning}"))
+                part = name
+            factors.append(part**exponent)
+        return sympy.Mul(*factors)
+
     for definition in notation.definitions:
         symbol, expression, value, meaning = definition
         if symbol in kept:
@@ -63,12 +79,16 @@ def narrowed(
             standing_for[symbol] = value
         else:
             varying.add(symbol)
-            expression = _tidied(expression.xreplace(standing_for))
-            if expression.free_symbols <= kept and sympy.count_ops(expression) <= MOST_OPERATIONS_INLINE:
+            expression = put_in(expression, meaning)
+            is_short = (
+                expression.free_symbols <= kept and sympy.count_ops(expression) <= MOST_OPERATIONS_INLINE
+            )
+            # For the same reason, a step whose value is 0 or infinite keeps its name.
+            if is_short and value.is_finite and not value.is_zero:
                 standing_for[symbol] = expression
             else:
                 definitions.append(definition._replace(expression=expression))
-    formulas = [_tidied(ratio.xreplace(standing_for)) for ratio in ratios]
+    formulas = [put_in(ratio, "the ratio") for ratio in ratios]
 
     needed = set().union(*(formula.free_symbols for formula in formulas))
     for definition in reversed(definitions):
