@@ -1,0 +1,72 @@
+"""Answers by listing every possible world, in exact fractions."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from oracle.model import Answer, ImpossibleBackground, ImpossibleEvidence, Model
+
+Worlds = list[tuple[dict[str, int], Fraction]]
+
+
+def worlds(model: Model) -> Worlds:
+    """Every world that the background allows, with its probability."""
+    found: Worlds = [({}, Fraction(1))]
+    for node in model.nodes:
+        allowed = model.known.get(node.name, range(len(node.states)))
+        found = [
+            (world | {node.name: state}, weight * chance)
+            for world, weight in found
+            for state, chance in enumerate(node.table[tuple(world[parent] for parent in node.parents)])
+            if chance and state in allowed
+        ]
+    return found
+
+
+def solve(model: Model, items: Iterable[int] | None = None, listed: Worlds | None = None) -> Answer:
+    """Answer from the evidence with these positions, or from all. `listed` saves calling `worlds` again."""
+    listed = worlds(model) if listed is None else listed
+    background = _by_hypothesis(model, listed)
+    if not all(background):
+        raise ImpossibleBackground
+    for index in range(len(model.evidence)) if items is None else items:
+        datum = model.evidence[index]
+        listed = [
+            (world, weight if chance == 1 else weight * chance)
+            for world, weight in listed
+            if (chance := datum.likelihood[tuple(world[name] for name in datum.scope)])
+        ]
+    likelihoods = tuple(
+        joint / known for joint, known in zip(_by_hypothesis(model, listed), background, strict=True)
+    )
+    if not any(likelihoods):
+        raise ImpossibleEvidence
+    priors = background if model.compared else model.priors
+    if priors is None:
+        return Answer(likelihoods, None, None)
+    total = sum(prior * likelihood for prior, likelihood in zip(priors, likelihoods, strict=True))
+    if not total:
+        raise ImpossibleEvidence
+    scale = [prior / known / total for prior, known in zip(priors, background, strict=True)]
+    posterior = tuple(
+        prior * likelihood / total for prior, likelihood in zip(priors, likelihoods, strict=True)
+    )
+    return Answer(likelihoods, posterior, _events(model, listed, scale) if items is None else None)
+
+
+def _by_hypothesis(model: Model, listed: Worlds) -> list[Fraction]:
+    totals = [Fraction(0)] * len(model.hypotheses)
+    for world, weight in listed:
+        totals[world[model.target]] += weight
+    return totals
+
+
+def _events(model: Model, listed: Worlds, scale: list[Fraction]) -> dict[str, dict[str, Fraction | float]]:
+    events = [node for node in model.nodes if node.kind == "event"]
+    totals: dict[str, dict[str, Fraction | float]] = {
+        n.name: dict.fromkeys(n.states, Fraction(0)) for n in events
+    }
+    for world, weight in listed:
+        share = weight * scale[world[model.target]]
+        for node in events:
+            totals[node.name][node.states[world[node.name]]] += share
+    return totals
