@@ -1,15 +1,17 @@
 """The public functions. sympy and the report are imported on first use, since they are slow to load."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from pathlib import Path
 
 from cascade.analysis import evaluation, formulas
 from cascade.model.build import build_case
-from cascade.model.case import Case
+from cascade.model.case import Case, Changes
 from cascade.syntax.files import read_file, text_file
 
 StrPath = str | os.PathLike[str]
+Settings = Mapping[str, str | float | Fraction]
 
 
 class Evaluation(evaluation.Evaluation):
@@ -26,15 +28,30 @@ class Derivation(formulas.Derivation):
         return derivation_html(self)
 
 
-def load(path: StrPath) -> Case:
-    """Reads a .casc file and what it includes. Raises CaseError with every fault found."""
+def load(path: StrPath, *, version: str = "", settings: Settings | None = None) -> Case:
+    """Reads a .casc file and what it includes. Raises CaseError with every fault found.
+
+    `version` takes the case as one of its versions has it; `settings` then gives parameters other values.
+    """
     file = Path(path)
-    return build_case(read_file(file, file.name), file.parent)
+    return build_case(read_file(file, file.name), file.parent, _changes(version, settings))
 
 
-def parse(text: str, *, name: str = "case.casc", folder: StrPath | None = None) -> Case:
+def parse(
+    text: str,
+    *,
+    name: str = "case.casc",
+    folder: StrPath | None = None,
+    version: str = "",
+    settings: Settings | None = None,
+) -> Case:
     """Like `load`, for text. It can include files only if it is given their `folder`."""
-    return build_case(text_file(text, name), None if folder is None else Path(folder))
+    home = None if folder is None else Path(folder)
+    return build_case(text_file(text, name), home, _changes(version, settings))
+
+
+def _changes(version: str, settings: Settings | None) -> Changes:
+    return Changes(version, tuple(f"{name}={value}" for name, value in (settings or {}).items()))
 
 
 def evaluate(case: Case) -> Evaluation:

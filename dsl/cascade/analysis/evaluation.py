@@ -14,7 +14,7 @@ from cascade.analysis.marginals import marginals
 from cascade.analysis.network import Network
 from cascade.analysis.results import LN10, SCHEMA, Belief, Distribution, Ratio
 from cascade.analysis.terms import terms_of
-from cascade.analysis.valuations import POINT_LOGARITHMS, WHOLE_NUMBERS
+from cascade.analysis.valuations import WHOLE_NUMBERS
 from cascade.engine.arithmetic import Array
 from cascade.model.case import Case
 
@@ -81,7 +81,7 @@ def evaluate(case: Case) -> Evaluation:
     """Raises CaseError if the model is too dense, or the evidence or the background impossible."""
     last = len(case.evidence)
     network = Network(case, terms_of(case), in_sequence=True)
-    weights = network.sequence(POINT_LOGARITHMS, range(last + 1))
+    weights = network.log_sequence(range(last + 1))
     background = weights[:, :1]
     _refuse_the_impossible(case, np.isneginf(weights[:, 0]), np.isneginf(weights[:, -1]))
 
@@ -133,7 +133,10 @@ def _exact_steps(case: Case, network: Network) -> list[int]:
         and network.bits <= MOST_BITS_ALL_EXACT
     ):
         return list(rational)
-    for decisive in ({0, last, *(expectation.step for expectation in case.expectations)}, {0, last}):
+    for decisive in (
+        {0, last, *(each.step for each in case.expectations), *(each.step for each in case.moments)},
+        {0, last},
+    ):
         steps = sorted(step for step in decisive if step in rational)
         if network.affords_exact(len(steps)):
             return steps

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from cascade.analysis.columns import Columns, InFloats, InLogarithms
 from cascade.analysis.terms import Term
 from cascade.analysis.valuations import POINT_LOGARITHMS, Valuation, exact_bits
 from cascade.engine.arithmetic import Array
@@ -17,6 +18,10 @@ from cascade.model.quantities import Density
 from cascade.syntax.diagnostics import CaseError, fault, listing
 
 CELLS_IN_MEMORY = 2**24
+MOST_COLUMNS = 8192
+LARGE_WORK = 200_000
+# With no factor above 1, a sum this large has lost nothing that matters to underflow.
+SAFE = 1e-280
 MOST_EXACT_BITS = 1_500_000
 MOST_EXACT_CELLS = 3_000_000
 MOST_EXACT_WORDS = 300_000_000
@@ -82,6 +87,36 @@ class Network:
         one_each = np.where(np.eye(len(self.case.hypotheses), dtype=bool), 0.0, -np.inf)
         found = backward(self.plan, tables, one_each, range(self.plan.inputs), POINT_LOGARITHMS.arithmetic)
         return [found[index] for index in range(self.plan.inputs)]
+
+    @cached_property
+    def width(self) -> int:
+        """How many columns to run at once."""
+        cells = max(self.plan.largest, sum([len(term.cells) for term in self.terms]))
+        return max(1, min(MOST_COLUMNS, CELLS_IN_MEMORY // 2 // cells))
+
+    def log_weights(self, columns: Columns) -> Array:
+        """The result's logarithm in each column: in plain floats, and again in logarithms near underflow."""
+        floats = InFloats(columns)
+        with np.errstate(all="ignore"):
+            result = self.tables(floats)[-1].values
+            result = np.broadcast_to(result, (*result.shape[:-1], columns.count))
+            logs: Array = np.log(result) + sum(floats.scales.values())
+            doubtful = np.flatnonzero((result < SAFE).reshape(-1, columns.count).any(axis=0))
+            if len(doubtful):
+                logs[..., doubtful] = self.tables(InLogarithms(columns.part(doubtful)))[-1].values
+        return logs
+
+    def log_sequence(self, steps: Sequence[int]) -> Array:
+        """Like `sequence` in logarithms. A large plan is first tried in plain floats."""
+        if self.plan.work > LARGE_WORK:
+            floats = InFloats(Columns(self.case, 1, {}))
+            result = self.sequence(floats, steps)
+            if result.min() >= SAFE:
+                scales = np.zeros(max([steps[-1], *floats.scales]) + 1)
+                scales[list(floats.scales)] = [scale[0] for scale in floats.scales.values()]
+                logs: Array = np.log(result) + scales.cumsum()[steps]
+                return logs
+        return self.sequence(POINT_LOGARITHMS, steps)
 
     def sequence(self, valuation: Valuation, steps: Sequence[int]) -> Array:
         """The result after each of the ascending `steps`, one to a column."""

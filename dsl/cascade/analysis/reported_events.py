@@ -62,7 +62,9 @@ class PaperForms:
             form = "balanced" if v is None else "standard"
             a, b = self._side(yes, f"A_I{suffix}", wording), self._side(no, f"B_J{suffix}", wording)
         if form == "standard":
-            meaning = f"the unreliability of the reports on {wording}, by case {table_case} of Table 1"
+            meaning = (
+                f"the unreliability of the reports on {wording}, by case {table_case} of the paper’s Table 1"
+            )
             symbol = self._notation.define(f"v{suffix}", closed_forms.table_v(table_case, a, b), meaning)
             v = as_fraction(self._notation.values[symbol])
             formulas = [closed_forms.standard_form(chances[0], other, symbol) for other in chances[1:]]

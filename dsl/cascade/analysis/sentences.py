@@ -9,8 +9,20 @@ import math
 from cascade.analysis.figures import ratio_figure, rounded
 from cascade.analysis.results import Ratio
 from cascade.analysis.verbal import SCALES, Strength, strength
+from cascade.model.case import Case
+from cascade.syntax.diagnostics import listing
 
 _SCALE_PHRASES = {"enfsi": "{band} support for", "clinical": "a {band} shift towards"}
+
+
+def changes_sentence(case: Case) -> str:
+    """Empty if the case is as its file has it. This one has no fields."""
+    version, settings = case.changes
+    parts = [f"is taken as its version “{version}” has it"] * bool(version)
+    parts += [f"has {listing([' '.join(each.split()) for each in settings])} set from outside"] * bool(
+        settings
+    )
+    return f"This is not the case as its file gives it: it {', and '.join(parts)}." if parts else ""
 
 
 def _sides(turned: Strength) -> tuple[str, str]:

@@ -36,12 +36,12 @@ class PointLogarithms:
     arithmetic: Arithmetic = LOGARITHMS
 
     def stack(self, terms: Sequence[Term]) -> Array:
-        logs = [
-            _point_density(cell) if isinstance(cell, Density) else natural_log(cell.value)
-            for term in terms
-            for cell in term.cells
-        ]
+        logs = [point_log(cell) for term in terms for cell in term.cells]
         return np.array(logs).reshape(len(terms), -1, 1)
+
+
+def point_log(cell: Cell) -> float:
+    return _point_density(cell) if isinstance(cell, Density) else natural_log(cell.value)
 
 
 def _point_density(density: Density) -> float:

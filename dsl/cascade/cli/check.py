@@ -9,18 +9,21 @@ from cascade.analysis.evaluation import evaluate
 from cascade.analysis.expectations import unmet_expectations
 from cascade.analysis.results import SCHEMA
 from cascade.cli.console import complain, say, say_json
-from cascade.cli.options import INPUT, json_option, read_case
+from cascade.cli.options import INPUT, change_options, json_option, read_case
+from cascade.model.case import Changes
+from cascade.model.versions import within_version
 from cascade.syntax.diagnostics import CaseError, Diagnostic, counted
 
 
 @click.command("check", epilog="Example: cascade check cases/*.casc")
 @click.argument("files", type=INPUT, nargs=-1, required=True)
+@change_options
 @json_option
-def command(files: tuple[Path, ...], as_json: bool) -> None:
+def command(files: tuple[Path, ...], changes: Changes, as_json: bool) -> None:
     """Show errors and warnings, and enforce the `expect` lines."""
     outcomes = []
     for file in files:
-        diagnostics, expectations = _examine(file)
+        diagnostics, expectations = _examine(file, changes)
         errors = sum(each.severity == "error" for each in diagnostics)
         complain(diagnostics)
         outcomes.append(
@@ -36,11 +39,14 @@ def command(files: tuple[Path, ...], as_json: bool) -> None:
     sys.exit(0 if all(outcome["ok"] for outcome in outcomes) else 1)
 
 
-def _examine(file: Path) -> tuple[list[Diagnostic], int]:
+def _examine(file: Path, changes: Changes) -> tuple[list[Diagnostic], int]:
     found: list[Diagnostic] = []
     try:
-        case = read_case(file, quietly=True)
+        case = read_case(file, changes, quietly=True)
         found += case.warnings
+        for version in case.versions:
+            with within_version(version.name):
+                evaluate(version.case)
         return found + unmet_expectations(evaluate(case), "error"), len(case.expectations)
     except CaseError as error:
         return [*found, *error.diagnostics], 0

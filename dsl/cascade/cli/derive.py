@@ -13,7 +13,8 @@ from cascade.analysis.formulas import Check, Derivation
 from cascade.analysis.results import SCHEMA
 from cascade.cli.console import bold, columns, complain, say, say_json
 from cascade.cli.evaluate import stated
-from cascade.cli.options import INPUT, json_option, read_case
+from cascade.cli.options import INPUT, change_options, json_option, read_case
+from cascade.model.case import Changes
 
 
 @click.command("derive", epilog="Example: cascade derive case.casc --keep alice,glare")
@@ -22,13 +23,14 @@ from cascade.cli.options import INPUT, json_option, read_case
     "--keep", metavar="NAME,…", help="Leave only these symbolic: symbols, parameters, sources, events."
 )
 @click.option("--paper", is_flag=True, help="Prove the general results of Schum and Kelly (1973).")
+@change_options
 @json_option
-def command(file: Path | None, keep: str | None, paper: bool, as_json: bool) -> None:
+def command(file: Path | None, changes: Changes, keep: str | None, paper: bool, as_json: bool) -> None:
     """Print Λ as a formula, and check it against the paper's identities."""
     if paper == bool(file) or (paper and keep):
         raise click.UsageError("Give either a FILE, or --paper alone.")
     if file:
-        derivation = api.derive(read_case(file), keep or ())
+        derivation = api.derive(read_case(file, changes), keep or ())
         complain(unmet_expectations(derivation.evaluation, "warning"))
         checks = derivation.identities
         say_json(derivation.to_dict()) if as_json else say(*_derivation(derivation))

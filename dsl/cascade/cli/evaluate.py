@@ -9,20 +9,21 @@ from cascade.analysis.evaluation import Evaluation, evaluate
 from cascade.analysis.expectations import unmet_expectations
 from cascade.analysis.figures import percent, ratio_figure
 from cascade.analysis.results import Belief, Ratio, fraction_text
-from cascade.analysis.sentences import support_sentence, weight_sentence
+from cascade.analysis.sentences import changes_sentence, support_sentence, weight_sentence
 from cascade.cli.console import bold, columns, complain, say, say_json
-from cascade.cli.options import case_argument, json_option, read_case
-from cascade.model.case import Case
+from cascade.cli.options import case_argument, change_options, json_option, read_case
+from cascade.model.case import Case, Changes
 
 LONGEST_FRACTION = 60
 
 
 @click.command("eval", epilog="Example: cascade eval case.casc")
 @case_argument
+@change_options
 @json_option
-def command(file: Path, as_json: bool) -> None:
+def command(file: Path, changes: Changes, as_json: bool) -> None:
     """Print Λ, the posteriors and the sequence."""
-    evaluation = evaluate(read_case(file))
+    evaluation = evaluate(read_case(file, changes))
     complain(unmet_expectations(evaluation, "warning"))
     if as_json:
         say_json(evaluation.to_dict())
@@ -43,6 +44,8 @@ def stated(ratio: Ratio) -> str:
 def headline(evaluation: Evaluation) -> Iterator[str]:
     case, first = evaluation.case, evaluation.hypotheses[0]
     yield bold(case.title)
+    if notice := changes_sentence(case):
+        yield notice
     for ratio in evaluation.ratios:
         yield ""
         yield bold(f"Λ {stated(ratio)}") + f"   {first} against {ratio.against}"

@@ -5,8 +5,9 @@ from pathlib import Path
 import click
 
 from cascade.cli.console import complain, say, say_json
-from cascade.cli.options import OUTPUT, case_argument, json_option, read_case
+from cascade.cli.options import OUTPUT, case_argument, change_options, json_option, read_case
 from cascade.exchange.network import SUFFIXES
+from cascade.model.case import Changes
 from cascade.outputs import format_of, write_whole
 
 
@@ -20,8 +21,9 @@ from cascade.outputs import format_of, write_whole
     is_flag=True,
     help="Leave out of an .xdsl file the two constant nodes without which pyAgrum misreads its tables.",
 )
+@change_options
 @json_option
-def command(file: Path, output: Path, genie_only: bool, as_json: bool) -> None:
+def command(file: Path, changes: Changes, output: Path, genie_only: bool, as_json: bool) -> None:
     """Write the case as a Bayesian network.
 
     Prints the evidence to enter in the other tool and the result to expect. The file holds both too.
@@ -29,7 +31,7 @@ def command(file: Path, output: Path, genie_only: bool, as_json: bool) -> None:
     from cascade.exchange.exporting import export_case
 
     suffix = format_of(output, SUFFIXES)
-    case = read_case(file)
+    case = read_case(file, changes)
     export = export_case(case, suffix, genie_only=genie_only)
     complain(export.warnings)
     write_whole(output, export.text, [each.path for each in case.files])

@@ -1,15 +1,17 @@
 """The arguments that commands share, and reading the case that they name."""
 
 import sys
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
+from typing import Any
 
 import click
 
-from cascade import api
 from cascade.cli.console import complain
 from cascade.model.build import build_case
-from cascade.model.case import Case
-from cascade.syntax.files import LARGEST_FILE, decode_file
+from cascade.model.case import Case, Changes
+from cascade.syntax.files import LARGEST_FILE, decode_file, read_file
 
 INPUT = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
@@ -18,12 +20,29 @@ case_argument = click.argument("file", type=INPUT)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def read_case(file: Path, *, quietly: bool = False) -> Case:
+def change_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --as and --set, and passes them to the command as `changes`."""
+
+    @click.option(
+        "--as", "version", default="", metavar="VERSION", help="Take the case as this version has it."
+    )
+    @click.option(
+        "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Give a parameter another value."
+    )
+    @wraps(command)
+    def with_changes(version: str, settings: tuple[str, ...], **others: Any) -> None:
+        command(changes=Changes(version, settings), **others)
+
+    return with_changes
+
+
+def read_case(file: Path, changes: Changes | None = None, *, quietly: bool = False) -> Case:
     """`-` is standard input. Warnings are printed unless `quietly`."""
     if str(file) == "-":
-        case = build_case(decode_file(sys.stdin.buffer.read(LARGEST_FILE + 1), "<stdin>", "<stdin>"), Path())
+        main = decode_file(sys.stdin.buffer.read(LARGEST_FILE + 1), "<stdin>", "<stdin>")
     else:
-        case = api.load(file)
+        main = read_file(file, file.name)
+    case = build_case(main, file.parent, changes)
     if not quietly:
         complain(case.warnings)
     return case

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from cascade.cli.console import complain, say
-from cascade.cli.options import OUTPUT, case_argument, read_case
+from cascade.cli.options import OUTPUT, case_argument, change_options, read_case
+from cascade.model.case import Changes
 
 
 @click.command("render", epilog="Example: cascade render case.casc -o report.pdf")
@@ -19,12 +20,13 @@ from cascade.cli.options import OUTPUT, case_argument, read_case
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A folder of templates that replace those of the same name, such as letterhead.html.j2.",
 )
-def command(file: Path, output: Path | None, open_it: bool, templates: Path | None) -> None:
+@change_options
+def command(file: Path, changes: Changes, output: Path | None, open_it: bool, templates: Path | None) -> None:
     """Write the report."""
     from cascade.report.publish import publish
 
     output = output or Path("report.html" if str(file) == "-" else f"{file.stem}.html")
-    complain(publish(read_case(file, quietly=True), output, templates))
+    complain(publish(read_case(file, changes, quietly=True), output, templates))
     say(f"Wrote {output}")
     if open_it:
         import webbrowser

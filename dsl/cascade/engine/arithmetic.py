@@ -49,6 +49,26 @@ class Arithmetic:
         return np.full(shape, self.one, dtype=self.dtype)
 
 
+class Reals(Arithmetic):
+    """Plain floats. The caller has to keep them from underflowing."""
+
+    one = 1.0
+    zero = 0.0
+    dtype = float
+
+    def contract(self, left: Array, right: Array, axis: int) -> Array:
+        """State by state, so that the whole product is never held."""
+        before: Any = (slice(None),) * axis
+        total: Array = left[*before, 0] * right[*before, 0]
+        for state in range(1, left.shape[axis]):
+            total += left[*before, state] * right[*before, state]
+        return total
+
+    def product(self, stack: Array) -> Array:
+        product: Array = stack[0] if len(stack) == 1 else stack.prod(axis=0)
+        return product
+
+
 class Logarithms(Arithmetic):
     """Floats as natural logarithms. Nothing underflows, and an exact zero stays one: -inf."""
 
@@ -58,6 +78,12 @@ class Logarithms(Arithmetic):
 
     def multiply(self, left: Array, right: Array) -> Array:
         product: Array = left + right
+        return product
+
+    def product(self, stack: Array) -> Array:
+        product: Array = (
+            stack[0] if len(stack) == 1 else stack.sum(axis=0) if len(stack) < 64 else super().product(stack)
+        )
         return product
 
     def total(self, values: Array, axes: Axes) -> Array:
@@ -81,4 +107,5 @@ class Logarithms(Arithmetic):
 
 
 OBJECTS = Arithmetic()
+REALS = Reals()
 LOGARITHMS = Logarithms()

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
-from cascade.model.case import Case, Details
+from cascade.model.case import Case, Changes, Details
+from cascade.model.conclusions import read_conclusions
 from cascade.model.details import read_details, read_notes
 from cascade.model.draft import Draft
 from cascade.model.events import declare_event, read_event
@@ -17,9 +17,11 @@ from cascade.model.hypotheses import declare_hypotheses, read_hypotheses
 from cascade.model.sources import declare_scale, read_source
 from cascade.model.structure import check_background, check_events_have_numbers, check_no_cycle
 from cascade.model.testimony import link_statement
+from cascade.model.versions import Revision, chosen, read_settings, read_versions, revised, within_version
 from cascade.syntax.diagnostics import Log
-from cascade.syntax.files import Expansion
+from cascade.syntax.files import Expansion, Folder
 from cascade.syntax.source import SourceFile, Span
+from cascade.syntax.tree import Statement
 
 
 @contextmanager
@@ -35,11 +37,34 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def build_case(main: SourceFile, folder: Path | None) -> Case:
-    """Raises CaseError. `folder` is where `include` may read."""
-    log = Log()
+def build_case(main: SourceFile, folder: Folder | None, changes: Changes | None = None) -> Case:
+    """`folder` is where `include` may read. Raises CaseError, or CallError for changes that do not fit."""
+    log, changes = Log(), changes or Changes()
     expansion = Expansion(main, folder, log)
-    draft = Draft(expansion.statements, log)
+    statements, files = expansion.statements, tuple(expansion.files)
+    case = _assemble(statements, files, set(), log)
+    versions = read_versions(statements, case)
+    settings = read_settings(changes.settings, case)
+
+    def varied(*revisions: Revision) -> Case:
+        excluded = {label.key for revision in revisions for label in revision.labels}
+        return replace(_assemble(revised(statements, revisions), files, excluded, Log()), expectations=())
+
+    if changes.version:
+        return replace(varied(chosen(versions, changes.version), settings), changes=changes)
+    if changes.settings:
+        case = varied(settings)
+    built = []
+    for version in versions:
+        with within_version(version.name):
+            built.append(version.as_version(case, varied(settings, version)))
+    return replace(case, versions=tuple(built), changes=changes)
+
+
+def _assemble(
+    statements: list[Statement], files: tuple[SourceFile, ...], excluded: set[str], log: Log
+) -> Case:
+    draft = Draft(statements, log)
     declared = draft.names.statements
 
     # First everything that a claim can name, then the rows, which hold claims.
@@ -48,15 +73,16 @@ def build_case(main: SourceFile, folder: Path | None) -> Case:
     draft.read_each(declared["source"], partial(declare_scale, draft))
     hypotheses, details = None, Details()
     with log:
-        hypotheses = read_hypotheses(draft, Span(main, 0, 0))
+        hypotheses = read_hypotheses(draft, Span(files[0], 0, 0))
     with log:
         details = read_details(declared["case"])
     events = draft.read_each(declared["event"], partial(read_event, draft))
     sources = draft.read_each(declared["source"], partial(read_source, draft))
     findings = draft.read_each(declared["finding"], partial(read_finding, draft))
-    record = Record(draft, hypotheses, findings)
-    draft.read_each(expansion.statements, record.add)
+    record = Record(draft, hypotheses, findings, excluded)
+    draft.read_each(statements, record.add)
     record.check_hearsay()
+    standards, actions = read_conclusions(draft, hypotheses) if hypotheses else ([], [])
     check_events_have_numbers(draft, events, record.known)
 
     source_named = {source.name: source for source in sources}
@@ -70,7 +96,7 @@ def build_case(main: SourceFile, folder: Path | None) -> Case:
     log.finish()
     assert hypotheses
 
-    order = {file: position for position, file in enumerate(expansion.files)}
+    order = {file: position for position, file in enumerate(files)}
     case = Case(
         details=details,
         hypotheses=hypotheses.each,
@@ -84,11 +110,19 @@ def build_case(main: SourceFile, folder: Path | None) -> Case:
         known=tuple(record.known),
         evidence=tuple(record.evidence),
         expectations=tuple(record.expectations),
-        numbers=tuple(sorted(draft.numbers.written, key=lambda n: (order[n.span.file], n.span.start))),
+        numbers=tuple(
+            sorted(draft.numbers.written, key=lambda n: (order.get(n.span.file, -1), n.span.start))
+        ),
         closed_rows=tuple(draft.numbers.closed_rows),
         probability_inputs=probability_inputs,
-        notes=read_notes(expansion.statements),
-        files=tuple(expansion.files),
+        notes=read_notes(statements),
+        files=files,
+        exponents=frozenset(draft.numbers.exponents),
+        questions=tuple(record.questions),
+        moments=tuple(record.moments),
+        standards=tuple(standards),
+        actions=tuple(actions),
+        judgments=tuple(record.judgments),
     )
     check_background(case, log)
     return replace(case, warnings=log.finish())

@@ -7,8 +7,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from cascade.model.quantities import Cell, Number, Quantity
+from cascade.model.quantities import Cell, Domain, Number, Quantity
 from cascade.syntax.diagnostics import Diagnostic
+from cascade.syntax.nodes import name_key
 from cascade.syntax.source import SourceFile, Span
 
 YES_NO = ("true", "false")
@@ -140,6 +141,7 @@ class Evidence(NamedTuple):
     likelihood: Table | None = None
     date: datetime.date | None = None
     basis: str = ""
+    sources: tuple[str, ...] = ()  # all who pass it on, the last speaker first
 
     @property
     def variables(self) -> tuple[int, ...]:
@@ -159,6 +161,65 @@ class Expectation(NamedTuple):
     high: Fraction | None
     word: str
     span: Span
+
+
+class Question(NamedTuple):
+    """Not yet answered: an `ask`, whose answer is a state of `variable`, or a `finding` not yet measured."""
+
+    label: str
+    wording: str
+    variable: int | None
+    finding: Finding | None
+    cost: Number | None
+    span: Span
+
+
+class Moment(NamedTuple):
+    text: str
+    step: int
+
+
+class Standard(NamedTuple):
+    """Met if the ratio `against` a hypothesis, or the probability `of` some, is strictly past `threshold`."""
+
+    text: str
+    against: int | None
+    of: tuple[int, ...]
+    is_above: bool
+    threshold: Fraction
+    wording: str  # as in 'guilty above 95%'
+
+
+class Action(NamedTuple):
+    name: str
+    description: str
+    payoffs: Rows
+
+
+class Judgment(NamedTuple):
+    """A person's own probabilities for the hypotheses, normalised, after `step` items of evidence."""
+
+    assessor: str
+    step: int
+    probabilities: tuple[Fraction, ...]
+    span: Span
+
+
+class Version(NamedTuple):
+    """The same case as another party sees it. Each exclusion is a label, with the base case's steps for it."""
+
+    name: str
+    description: str
+    parameters: tuple[str, ...]
+    exclusions: tuple[tuple[str, tuple[int, ...]], ...]
+    case: "Case"
+
+
+class Changes(NamedTuple):
+    """How a case is made to differ from its file: by one of its versions, then by NAME=VALUE settings."""
+
+    version: str = ""
+    settings: tuple[str, ...] = ()
 
 
 class Note(NamedTuple):
@@ -202,7 +263,15 @@ class Case:
     probability_inputs: frozenset[Number]
     notes: tuple[Note, ...]
     files: tuple[SourceFile, ...]
-    warnings: tuple[Diagnostic, ...] = field(default=())
+    exponents: frozenset[Number]  # inputs that have to stay whole numbers
+    questions: tuple[Question, ...]
+    moments: tuple[Moment, ...]
+    standards: tuple[Standard, ...]
+    actions: tuple[Action, ...]
+    judgments: tuple[Judgment, ...]
+    versions: tuple[Version, ...] = ()
+    changes: Changes = field(default_factory=Changes)
+    warnings: tuple[Diagnostic, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Case {self.title!r}: {len(self.hypotheses)} hypotheses, {len(self.evidence)} of evidence>"
@@ -226,6 +295,28 @@ class Case:
     @cached_property
     def event_of(self) -> dict[int, Event]:
         return {event.variable: event for event in self.events}
+
+    @cached_property
+    def parameters(self) -> dict[str, Number]:
+        """By name, as `name_key` gives it."""
+        return {name_key(number.parameter): number for number in self.numbers if number.parameter}
+
+    @cached_property
+    def constrained(self) -> tuple[Number, ...]:
+        """Every number that cannot take just any value, with the rates that two ratios imply."""
+        rates = [
+            c for source in self.sources for s in source.stages for row in s.rows.rows for c in row.cells
+        ]
+        numbers = dict.fromkeys([*self.numbers, *[rate for rate in rates if isinstance(rate, Number)]])
+        return tuple([number for number in numbers if number.role.domain is not Domain.ANY])
+
+    def outside_stages(self, variable: int) -> tuple[int, ...]:
+        """What a variable depends on, looking through the stages of its source."""
+        found, waiting = set(), [variable]
+        while waiting:
+            for parent in self.parents[waiting.pop()]:
+                waiting.append(parent) if self.variables[parent].kind == "stage" else found.add(parent)
+        return tuple(sorted(found))
 
     def wording(self, proposition: Proposition) -> str:
         return self.variables[proposition.variable].wording(proposition.state, proposition.holds)

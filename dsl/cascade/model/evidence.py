@@ -1,20 +1,32 @@
-"""`report`, `observed`, `known` and findings, in their written order, with the `expect` lines among them."""
+"""`report`, `observed`, `known` and findings, in their written order, with the questions and moments among them."""
 
 import datetime
+from collections.abc import Sequence
 
-from cascade.model.case import Evidence, Expectation, Finding
+from cascade.model.case import Evidence, Expectation, Finding, Judgment, Moment, Question, Variable
 from cascade.model.claims import ANOTHER_OCCASION
+from cascade.model.conclusions import read_cost, read_judgment
 from cascade.model.draft import Draft
 from cascade.model.expectations import read_expectation
 from cascade.model.hypotheses import Hypotheses
-from cascade.syntax.diagnostics import fault
-from cascade.syntax.tree import Assertion, Date, Expect, Name, Statement
+from cascade.syntax import tree
+from cascade.syntax.diagnostics import already_reported, fault
+from cascade.syntax.nodes import name_key
+from cascade.syntax.source import Span
+from cascade.syntax.tree import Assertion, Date, Name, Statement
 
 
 class Record:
     """Takes the statements one at a time, since an `expect` line means 'at this point'."""
 
-    def __init__(self, draft: Draft, hypotheses: Hypotheses | None, findings: list[Finding]) -> None:
+    def __init__(
+        self, draft: Draft, hypotheses: Hypotheses | None, findings: list[Finding], excluded: set[str]
+    ) -> None:
+        self.questions: list[Question] = []
+        self.moments: list[Moment] = []
+        self.judgments: list[Judgment] = []
+        self._excluded = excluded
+        self._last_moment: Span | None = None
         self.known: list[Evidence] = []
         self.evidence: list[Evidence] = []
         self.expectations: list[Expectation] = []
@@ -22,26 +34,86 @@ class Record:
         self._hypotheses = hypotheses
         self._findings = {finding.span: finding for finding in findings}
         self._labels: dict[str, Name] = {}
-        self._heard: dict[int, Evidence] = {}
+        self._heard: dict[int, Span] = {}
 
     def add(self, statement: Statement) -> None:
-        head = statement.head.content
+        keyword, head, span, _ = statement.head
+        step = len(self.evidence)
         if isinstance(head, Assertion):
-            item = self._assertion(head, statement)
-            (self.known if item.kind == "known" else self.evidence).append(item)
-        elif isinstance(head, Expect) and self._hypotheses:
-            step = len(self.evidence)
-            self.expectations.append(
-                read_expectation(self._draft, head, statement.head.span, step, self._hypotheses)
+            self._take(self._assertion(head, statement))
+        elif isinstance(head, tree.Ask):
+            self.questions.append(self._question(head, statement))
+        elif isinstance(head, tree.Moment):
+            self.moments.append(Moment(" ".join(head.text.split()), step))
+            self._last_moment = span
+        elif isinstance(head, tree.Expect) and self._hypotheses:
+            self.expectations.append(read_expectation(self._draft, head, span, step, self._hypotheses))
+        elif isinstance(head, tree.Judged) and self._hypotheses:
+            self.judgments.append(read_judgment(self._draft, head, span, step, self._hypotheses))
+        elif keyword == "finding" and not statement.damaged:
+            self._finding(statement)
+
+    def _take(self, item: Evidence) -> None:
+        if item.kind != "known":
+            if not self._excluded or self._excluded.isdisjoint(
+                exclusion_keys(item, self._draft.variables.all)
+            ):
+                self.evidence.append(item)
+            return
+        self.known.append(item)
+        if self._last_moment:
+            raise fault(
+                item.span,
+                "'known' holds from the start, so after a moment it would be hindsight",
+                f"move it above the first moment, or write: observed {item.wording}",
+                (self._last_moment, "this moment comes before it"),
             )
-        elif statement.head.keyword == "finding" and not statement.damaged:
-            name = statement.declaration.name
-            finding = self._findings.get(name.span)
-            if finding and not finding.is_open:
-                label, table = self._label(name), finding.rows.table()
-                self.evidence.append(
-                    Evidence("finding", label, label, statement.head.span, None, table, _date(statement))
+
+    def _finding(self, statement: Statement) -> None:
+        name, span = statement.declaration.name, statement.head.span
+        if finding := self._findings.get(name.span):
+            label, cost = self._label(name), read_cost(self._draft, statement, name.text)
+            if finding.is_open:
+                self.questions.append(Question(label, label, None, finding, cost, span))
+            elif cost:
+                raise fault(
+                    cost.span, "only a finding that is not yet measured has a cost", "remove this line"
                 )
+            else:
+                self._take(
+                    Evidence("finding", label, label, span, None, finding.rows.table(), _date(statement))
+                )
+
+    def _question(self, ask: tree.Ask, statement: Statement) -> Question:
+        variables, span = self._draft.variables, statement.head.span
+        source = self._draft.names.find(ask.source, "source").declaration.name.text
+        scale = variables.scales.get(ask.source.key)
+        if (scale is None) == (ask.claim is None):
+            raise fault(
+                ask.source.span,
+                f"'{source}' answers one question, on a scale"
+                if ask.claim
+                else f"what is '{source}' asked about?",
+                f"write: ask {source}" + ("" if ask.claim else " about …"),
+            )
+        if ask.claim:
+            said = ask.claim._replace(speakers=(ask.source, *ask.claim.speakers), span=span)
+            if said.denied:
+                raise fault(
+                    ask.claim.span, "a question is put without 'not'", "remove it: the answer may be no"
+                )
+            index = variables.resolve(said).variable
+        elif scale is None or scale < 0:
+            raise already_reported()
+        else:
+            index = scale
+        self._hear(index, span)
+        asked = variables.all[index].question
+        wording = f"{source} about {variables.wording(asked)}" if asked else source
+        label = self._label(ask.label) if ask.label else source
+        return Question(
+            label, wording, index, None, read_cost(self._draft, statement, f"asking {wording}"), span
+        )
 
     def _assertion(self, assertion: Assertion, statement: Statement) -> Evidence:
         kind, _, span, basis = statement.head
@@ -64,16 +136,28 @@ class Record:
                 f"if someone states it, write 'report SOURCE says {wording}'",
             )
         label = self._label(assertion.label) if assertion.label else wording
-        item = Evidence(kind, label, wording, span, proposition, None, _date(statement), basis)
-        if variable.kind == "statement" and self._heard.setdefault(proposition.variable, item) is not item:
+        if variable.kind == "statement":
+            self._hear(proposition.variable, span)
+        sources, speaker = [], variable
+        while speaker.source:
+            sources.append(speaker.source)
+            if not speaker.question:
+                break
+            speaker = variables.all[speaker.question.variable]
+        return Evidence(
+            kind, label, wording, span, proposition, None, _date(statement), basis, tuple(sources)
+        )
+
+    def _hear(self, statement: int, span: Span) -> None:
+        if self._heard.setdefault(statement, span) is not span:
+            variable = self._draft.variables.all[statement]
             raise fault(
                 span,
-                f"'{variable.source}' has already reported on this, and a second report would count "
-                "one observation twice",
+                f"'{variable.source}' has already reported on this or been asked it, and a second report would "
+                "count one observation twice",
                 ANOTHER_OCCASION.format(variable.source, variable.claims[0]),
-                (self._heard[proposition.variable].span, "the first report is here"),
+                (self._heard[statement], "the first is here"),
             )
-        return item
 
     def _label(self, label: Name) -> str:
         first = self._labels.setdefault(label.key, label)
@@ -88,19 +172,19 @@ class Record:
 
     def check_hearsay(self) -> None:
         variables = self._draft.variables.all
-        for index, item in self._heard.items():
+        for index, span in self._heard.items():
             while question := variables[index].question:
                 index = question.variable
                 if index in self._heard:
                     original = variables[index]
                     self._draft.log.add(
                         fault(
-                            item.span,
+                            span,
                             f"this is hearsay about a statement of '{original.source}' that is itself "
                             "reported, so it would count one observation twice",
                             "keep the direct report alone; "
                             + ANOTHER_OCCASION.format(original.source, original.claims[0]),
-                            (self._heard[index].span, "the statement is reported here"),
+                            (self._heard[index], "the statement is reported here"),
                         )
                     )
                     break
@@ -108,3 +192,9 @@ class Record:
 
 def _date(statement: Statement) -> datetime.date | None:
     return next((date.day for date, _ in statement.each(Date)), None) if statement.details else None
+
+
+def exclusion_keys(item: Evidence, variables: Sequence[Variable]) -> list[str]:
+    """The names by which a version can exclude an item: its label, any of its sources, or its observed event."""
+    event = [variables[item.variables[0]].name] if item.kind == "observed" and not item.sources else []
+    return [name_key(name) for name in (item.label, *item.sources, *event)]

@@ -63,7 +63,7 @@ def _compared(draft: Draft, statement: Statement) -> Hypotheses:
     index = draft.variables.events[name.key]
     event = draft.variables.all[index]
     if event.is_yes_no:
-        names, descriptions = event.claims, [description, description and f"Not so: {description}"]
+        names, descriptions = event.claims, [description, description and f"It is not so that: {description}"]
     else:
         names = event.states
         descriptions = [f"{description or event.name}: {state}" for state in names]

@@ -39,6 +39,7 @@ class Numbers:
     def __init__(self, names: Names, log: Log) -> None:
         self.written: list[Number] = []
         self.closed_rows: list[tuple[Quantity, ...]] = []
+        self.exponents: set[Number] = set()
         self._names = names
         self._parameters: dict[str, Number] = {}
         declared = {each.declaration.name.key: each for each in names.statements["parameter"]}
@@ -75,6 +76,14 @@ class Numbers:
                 found.append(self.read(*each))
         log.finish()
         return found
+
+    def fixed(self, expression: Expression, role: Role) -> Fraction:
+        """A number that is somebody's choice or opinion, and so neither uncertain nor an input."""
+        number = self.read(expression, role, "")
+        self.written.pop()
+        if number.is_uncertain:
+            raise fault(expression.span, f"{role.meaning} cannot be uncertain", "give one plain number")
+        return number.value
 
     def record(self, number: Number) -> Number:
         self.written.append(number)
@@ -121,6 +130,8 @@ class Numbers:
         elif isinstance(expression, Operation) and expression.operator != "of":
             beside_in = expression.operator == "in"
             operands = [self._formula(each, role, basis, beside_in) for each in expression.operands]
+            if expression.operator == "^":
+                self.exponents.update(inputs_of(operands[1:]))
             return _apply(expression, operands)
         written = " ".join(expression.span.text.split())
         return self._number(expression, Role(f"the {written} in {role.meaning}", "x", Domain.ANY), basis)
@@ -202,7 +213,6 @@ def _apply(operation: Operation, operands: list[Quantity]) -> Quantity:
             raise fault(operation.operands[1].span, "a power must be a whole number", "write it as in: 10^9")
         if (_bits(base.value) - 1) * abs(exponent.value) > MOST_BITS:
             raise _too_long(span)
-        operands = [base, Quantity(exponent.value)]  # a whole power has no slope, so it is no input
     try:
         result = combine("/" if sign == "in" else sign, *operands)
     except ZeroDivisionError:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from cascade.analysis.derivation import derive
 from cascade.analysis.evaluation import Evaluation
+from cascade.analysis.sentences import changes_sentence
 from cascade.model.case import Case
 from cascade.report.composer import Composer
-from cascade.report.document import Document, Facts, Section
+from cascade.report.document import Document, Facts
 from cascade.report.prose import words
 from cascade.report.sections.assumptions import assumptions
 from cascade.report.sections.checks import checks
@@ -43,18 +44,13 @@ def compose(evaluation: Evaluation, warnings: Sequence[Diagnostic]) -> Document:
                 "this is a fault in Cascade and not in the file; 'cascade derive' shows the details",
             )
     composer = Composer(derived, warnings)
-    sections: list[Section] = []
-    for title, write in SECTIONS:
-        if blocks := list(write(composer)):
-            sections.append(Section(write.__name__, str(len(sections) + 1), title, blocks))
-    if composer.appendix:
-        sections.append(Section("appendix", "A", "Appendix", composer.appendix))
+    sections = composer.sections((write.__name__, title, write(composer)) for title, write in SECTIONS)
     return Document(
         kind="Report on the weight of evidence",
         title=" ".join(case.title.split()),
         reference=" ".join(case.details.reference.split()),
         details=_details(case),
-        notice="",
+        notice=changes_sentence(case),
         sections=sections,
         program=f"Cascade {VERSION}",
     )

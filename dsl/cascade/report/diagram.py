@@ -83,19 +83,11 @@ def _boxes(case: Case) -> dict[int, Box]:
                 lines = ["says no" if is_no else "says yes"] if variable.question else [shortened(answer, 28)]
         else:
             continue
-        boxes[index] = Box(style, shortened(title, 24), tuple(lines), _parents_past_stages(case, index))
+        boxes[index] = Box(style, shortened(title, 24), tuple(lines), case.outside_stages(index))
     for position, finding in enumerate(case.findings, len(case.variables)):
         style, note = ("unheard", "not measured") if finding.is_open else ("evidence", "finding")
         boxes[position] = Box(style, shortened(finding.name, 24), (note,), finding.rows.parents)
     return boxes
-
-
-def _parents_past_stages(case: Case, variable: int) -> tuple[int, ...]:
-    found, waiting = set(), [variable]
-    while waiting:
-        for parent in case.parents[waiting.pop()]:
-            waiting.append(parent) if case.variables[parent].kind == "stage" else found.add(parent)
-    return tuple(sorted(found))
 
 
 def _grouped(case: Case, boxes: dict[int, Box], most_apart: int) -> dict[int, Box]:

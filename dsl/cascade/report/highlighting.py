@@ -6,7 +6,7 @@ from functools import cache
 from cascade.report.document import Mark, Text
 from cascade.syntax.keywords import KEYWORDS
 from cascade.syntax.nodes import RESERVED
-from cascade.syntax.parser import _grammar
+from cascade.syntax.parser import text_pattern
 from cascade.syntax.source import SourceFile
 
 
@@ -16,12 +16,17 @@ def _tokens() -> re.Pattern[str]:
         return "|".join(sorted(words, key=lambda word: (-len(word), word)))
 
     anywhere = any_of(
-        [*RESERVED, "either way", *(word for word in KEYWORDS if word.endswith((" rate", " ratio")))]
+        [
+            *RESERVED,
+            "either way",
+            "judged by",
+            "above",
+            "below",
+            *(word for word in KEYWORDS if word.endswith((" rate", " ratio"))),
+        ]
     )
-    keyword = rf"(?:^[ \t]*(?i:{any_of([*KEYWORDS])})|(?<![\w-])(?i:{anywhere}))(?![\w-])"
-    return re.compile(
-        rf"({_grammar().get_terminal('TEXT').pattern.to_regexp()})|(#.*)|({keyword})", re.MULTILINE
-    )
+    keyword = rf"(?:^[ \t]*(?i:{any_of([*KEYWORDS, 'judged by'])})|(?<![\w-])(?i:{anywhere}))(?![\w-])"
+    return re.compile(rf"({text_pattern()})|(#.*)|({keyword})", re.MULTILINE)
 
 
 def highlighted(file: SourceFile) -> list[Text]:

@@ -1,7 +1,10 @@
 """Files on disk -> statements, with every `include` expanded in place."""
 
+import posixpath
 import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import TypeAlias
 
 import webencodings
 
@@ -50,10 +53,14 @@ def _with_plain_newlines(text: str) -> str:
     return re.sub("\r\n?", "\n", text.removeprefix("\ufeff"))
 
 
+# A folder on disk, or the stored bytes of its files by their names.
+Folder: TypeAlias = Path | Mapping[str, bytes]
+
+
 class Expansion:
     """The statements of a file and of all that it includes. With no `folder`, nothing may be included."""
 
-    def __init__(self, main: SourceFile, folder: Path | None, log: Log) -> None:
+    def __init__(self, main: SourceFile, folder: Folder | None, log: Log) -> None:
         self.files = [main]
         self.statements: list[Statement] = []
         self._folder = folder
@@ -72,24 +79,35 @@ class Expansion:
                     statement.head = head._replace(content=Unreadable(None))
 
     def _include(self, written: str, span: Span, trail: tuple[str, ...]) -> None:
-        if self._folder is None:
+        folder = self._folder
+        if folder is None:
             raise fault(span, "text with no folder cannot include a file", "save it and load it from there")
-        root = self._folder.resolve()
-        try:
-            path = (root / trail[-1]).parent.joinpath(written.replace("\\", "/")).resolve()
-            inside, present = path.is_relative_to(root), path.is_file()
-        except (OSError, RuntimeError, ValueError):
-            inside, present = True, False
+        name = posixpath.normpath(posixpath.join(posixpath.dirname(trail[-1]), written.replace("\\", "/")))
+        inside, present = _find(folder, name) if isinstance(folder, Path) else (True, name in folder)
         if not inside:
             raise fault(span, f"{written} is outside the case's folder", "copy it into that folder or below")
         if not present:
             raise fault(span, f"there is no file {written}", "the path starts from this file's folder")
-        name = path.relative_to(root).as_posix()
         if name in trail:
             circle = " includes ".join([*trail[trail.index(name) :], name])
             raise fault(span, f"files include each other in a circle: {circle}", "remove one include")
         if len(trail) > DEEPEST_INCLUDE:
             raise fault(span, f"includes are more than {DEEPEST_INCLUDE} deep", "include from the main file")
         if all(file.name != name for file in self.files):
-            self.files.append(read_file(self._folder / name, name, span))
+            self.files.append(
+                read_file(folder / name, name, span)
+                if isinstance(folder, Path)
+                else decode_file(folder[name], name, name)
+            )
             self._expand(self.files[-1], (*trail, name))
+
+
+def _find(folder: Path, name: str) -> tuple[bool, bool]:
+    """Whether the name stays inside the folder, links followed, and whether it is a file there."""
+    if name.startswith(("/", "../")):
+        return False, False
+    try:
+        path = (folder / name).resolve()
+        return path.is_relative_to(folder.resolve()), path.is_file()
+    except (OSError, RuntimeError, ValueError):
+        return True, False

@@ -11,7 +11,7 @@ class Keyword(NamedTuple):
 
 
 _EVIDENCE = ("report", "observed", "known", "finding")
-_TABLES = ("event", "source", "finding")
+_TABLES = ("event", "source", "finding", "action")
 
 _HEADS = {
     "case": Keyword('case "State v. Doe"'),
@@ -26,6 +26,12 @@ _HEADS = {
     "observed": Keyword("observed weather is wet", has_basis=True),
     "known": Keyword("known dark", has_basis=True),
     "expect": Keyword("expect ratio 2.22", has_basis=True),
+    "ask": Keyword("ask carol about at_scene"),
+    "moment": Keyword('moment "09:30, on discharge"'),
+    "standard": Keyword('standard "Beyond reasonable doubt": guilty above 95%', has_basis=True),
+    "action": Keyword('action treat "Start anticoagulation"'),
+    "judged": Keyword('judged by "Jury": guilty 0.7, innocent 0.3', has_basis=True),
+    "version": Keyword('version defence "The defence’s figures"'),
 }
 _CASE_PROSE = ("reference", "author", "qualifications", "for", "question", "background")
 _RATE_WORDS = (
@@ -58,5 +64,8 @@ KEYWORDS = {
     "given": Keyword("given guilty: 0.9", _TABLES, True, True),
     "otherwise": Keyword("otherwise: 0.1", _TABLES, True, True),
     "measured": Keyword("measured 52", ("finding",), True),
+    "cost": Keyword("cost 0.3", ("ask", "finding"), True),
+    "set": Keyword("set glare = 0.6", ("version",), True, True),
+    "exclude": Keyword("exclude sighting", ("version",), repeats=True),
     "unit": Keyword('unit "ng/L"', ("finding",)),
 }

@@ -21,6 +21,7 @@ _EXPECTED = {
     "CLOSE": "')'",
     "COMMA": "','",
     "_SAYS": "'says'",
+    "SIDE": "'above' or 'below'",
     "_TO": "'to'",
     "_EITHER_WAY": "'either way'",
     "$END": "the end of the line",
@@ -112,6 +113,8 @@ def _hint(before: str, found: str, keyword: str | None, accepted: set[str]) -> s
             "or circular(x 27, y 60, cep 20)"
         )
     example = f"write it as in: {KEYWORDS[keyword].example}" if keyword else "check the line's form"
-    if found[:1].isalpha() and re.fullmatch(r"(hypothesis|event|source|finding)\s+\S+\s+", before.lower()):
+    if found[:1].isalpha() and re.fullmatch(
+        r"(hypothesis|event|source|finding|action|version)\s+\S+\s+", before.lower()
+    ):
         return f"a name is one word (join words with _ or -), and a description goes in quotes; {example}"
     return example

@@ -125,6 +125,38 @@ class NodeBuilder(Transformer[Token, Any]):
     def expect_probability(self, children: Children) -> tree.Expect:
         return tree.Expect(False, *children)
 
+    def ask(self, children: Children) -> tree.Ask:
+        return tree.Ask(*children)
+
+    def moment(self, children: Children) -> tree.Moment:
+        return tree.Moment(children[0])
+
+    def ratio_standard(self, children: Children) -> tree.Standard:
+        text, claim, side, threshold = children
+        return tree.Standard(text, True, claim, side.lower() == "above", threshold)
+
+    def probability_standard(self, children: Children) -> tree.Standard:
+        return self.ratio_standard(children)._replace(of_ratio=False)
+
+    def judged(self, children: Children) -> tree.Judged:
+        return tree.Judged(children[0], tuple(children[1:]))
+
+    def opinion(self, children: Children) -> tuple[tree.Claim, tree.Expression]:
+        about, value = children
+        return self.bare_claim([about]) if isinstance(about, tree.Name) else about, value
+
+    def version(self, children: Children) -> tree.Version:
+        return tree.Version(children[0], children[1] or "")
+
+    def cost(self, children: Children) -> tree.Cost:
+        return tree.Cost(children[0])
+
+    def setting(self, children: Children) -> tree.Setting:
+        return tree.Setting(*children)
+
+    def exclusion(self, children: Children) -> tree.Exclusion:
+        return tree.Exclusion(tuple(children))
+
     def no_number(self, children: Children) -> str:
         return words_of(children[0])
 

@@ -34,10 +34,15 @@ def _grammar() -> Lark:
     return Lark(text, parser="lalr", start="line", transformer=_builder, cache=cache_file)
 
 
+def text_pattern() -> str:
+    """The regular expression for quoted text."""
+    return str(_grammar().get_terminal("TEXT").pattern.to_regexp())
+
+
 @cache
 def _logical_line() -> re.Pattern[str]:
     """A line without its comment, with any lines that a final comma or a triple quote carries it into."""
-    text = _grammar().get_terminal("TEXT").pattern.to_regexp()
+    text = text_pattern()
     return re.compile(rf'#[^\n]*|(?=\S)((?:[^\n"“”„#,]+|{text}|,(?:\s|#[^\n]*)*|[^\n#])++)')
 
 

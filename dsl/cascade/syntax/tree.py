@@ -160,14 +160,58 @@ class Expect(NamedTuple):
     expected: Numeral | Operation | str  # a word is "infinity" or "undefined"
 
 
+class Ask(NamedTuple):
+    source: Name
+    claim: Claim | None
+    label: Name | None
+
+
+class Moment(NamedTuple):
+    text: str
+
+
+class Standard(NamedTuple):
+    text: str
+    of_ratio: bool
+    claim: Claim | None  # as in Expect
+    is_above: bool
+    threshold: Expression
+
+
+class Judged(NamedTuple):
+    assessor: str
+    opinions: tuple[tuple[Claim, Expression], ...]
+
+
+class Version(NamedTuple):
+    name: Name
+    description: str
+
+
+class Cost(NamedTuple):
+    value: Expression
+
+
+class Setting(NamedTuple):
+    name: Name
+    value: Expression
+
+
+class Exclusion(NamedTuple):
+    labels: tuple[Name, ...]
+
+
 class Unreadable(NamedTuple):
     """Stands for a line that failed to parse, with the name it seems to declare."""
 
     name: Name | None
 
 
-Head: TypeAlias = Title | Declaration | Compare | Include | Assertion | Expect | Unreadable
-Detail: TypeAlias = Row | Prose | Scale | Date | Prior | States | Stage | Measured
+Question: TypeAlias = Expect | Ask | Moment | Standard | Judged | Version
+Head: TypeAlias = Title | Declaration | Compare | Include | Assertion | Question | Unreadable
+Detail: TypeAlias = (
+    Row | Prose | Scale | Date | Prior | States | Stage | Measured | Cost | Setting | Exclusion
+)
 DetailT = TypeVar("DetailT", bound=Detail)
 
 

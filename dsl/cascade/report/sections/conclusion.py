@@ -8,8 +8,9 @@ from cascade.analysis.omissions import without_each
 from cascade.analysis.results import Ratio
 from cascade.analysis.sentences import factor_figure, support_sentence, weight_clause, weight_sentence
 from cascade.analysis.verbal import strength
-from cascade.report.composer import Composer, numeric
+from cascade.report.composer import Composer
 from cascade.report.document import Block, Bullets, Column, Facts, Heading, Paragraph, Text, Verdict
+from cascade.report.numbering import numeric
 from cascade.report.prose import about_pair, introduced, name, say, series, words
 from cascade.syntax.diagnostics import counted
 

@@ -9,8 +9,9 @@ from cascade.analysis.formulas import Definition, Working
 from cascade.analysis.notation import rational
 from cascade.analysis.results import fraction_text
 from cascade.report import mathematics
-from cascade.report.composer import Composer, numeric
+from cascade.report.composer import Composer
 from cascade.report.document import Block, Column, Equation, Heading, Mark, Paragraph
+from cascade.report.numbering import numeric
 from cascade.report.prose import name, names, say, sentence, words
 from cascade.report.sections.paper_form import (
     abridged_product,

@@ -8,8 +8,9 @@ from cascade.analysis.figures import figure, percent
 from cascade.analysis.valuations import exact_values
 from cascade.model.case import Case, Row
 from cascade.model.quantities import Counts, Number, inputs_of
-from cascade.report.composer import Composer, numeric
+from cascade.report.composer import Composer
 from cascade.report.document import Block, Bullets, Column, Heading, Mark, Paragraph, Text
+from cascade.report.numbering import numeric
 from cascade.report.prose import name, names, say, words
 
 MOST_NUMBERS_IN_BODY = 40
@@ -58,7 +59,7 @@ def _row(case: Case, number: Number) -> list[Text]:
         basis = Mark("flag", "No basis given") if has_own else "Follows from the others"
     place = (
         str(number.span.line)
-        if len(case.files) == 1
+        if len(case.files) == 1 and number.span.file is case.files[0]
         else (name(number.span.file.name), f", {number.span.line}")
     )
     return [what, Mark("words", written), figure(number.value, 6), place, basis]

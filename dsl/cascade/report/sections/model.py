@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from cascade.analysis.figures import percent
 from cascade.model.case import Case
-from cascade.report.composer import Composer, numeric
+from cascade.report.composer import Composer
 from cascade.report.diagram import model_diagram
 from cascade.report.document import Block, Column, Paragraph, Text
+from cascade.report.numbering import numeric
 from cascade.report.prose import joined, name, names, words
 from cascade.syntax.diagnostics import counted
 

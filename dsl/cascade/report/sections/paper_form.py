@@ -8,9 +8,10 @@ from cascade.analysis.figures import figure, log_figure, ratio_figure
 from cascade.analysis.formulas import Expr, Input, Rated, ReportedEvent, Working
 from cascade.analysis.shortcuts import head_count_misleads, multiplied_log10
 from cascade.report.charts import can_chart_v, v_chart
-from cascade.report.composer import Composer, numeric
+from cascade.report.composer import Composer
 from cascade.report.document import Block, Bullets, Column, Text
 from cascade.report.mathematics import DIGITS
+from cascade.report.numbering import numeric
 from cascade.report.prose import name, say
 
 MOST_WITNESSES_IN_BODY = 14

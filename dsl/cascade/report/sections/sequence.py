@@ -6,8 +6,9 @@ from cascade.analysis.figures import percent, ratio_figure
 from cascade.analysis.results import Belief
 from cascade.model.case import Case, Evidence
 from cascade.report.charts import LINES, sequence_chart
-from cascade.report.composer import MOST_ROWS_IN_BODY, Composer, numeric
+from cascade.report.composer import Composer
 from cascade.report.document import Block, Column, Paragraph, Text
+from cascade.report.numbering import MOST_ROWS_IN_BODY, numeric
 from cascade.report.prose import name, say, words
 
 MOST_RATIO_COLUMNS = 4

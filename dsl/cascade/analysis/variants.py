@@ -1,0 +1,63 @@
+"""A case's likelihoods and priors in each of many columns."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cascade.analysis.beliefs import log10_ratios, normalised
+from cascade.analysis.columns import Columns
+from cascade.analysis.network import Network
+from cascade.analysis.terms import Term, terms_of
+from cascade.engine.arithmetic import Array
+from cascade.model.case import Case
+
+
+class Outcomes(NamedTuple):
+    """Natural logarithms, as (hypothesis, column). A column in which some number is invalid is nan."""
+
+    weights: Array  # P(evidence, K, H), without written priors
+    background: Array  # P(K, H), likewise
+    priors: Array  # not normalised; 0 where the case has none
+
+    @property
+    def likelihoods(self) -> Array:
+        with np.errstate(invalid="ignore"):
+            likelihoods: Array = self.weights - self.background
+        return likelihoods
+
+    @property
+    def ratios(self) -> Array:
+        """In log10, as (other hypothesis, column)."""
+        return log10_ratios(self.likelihoods)
+
+    @property
+    def posterior(self) -> Array:
+        return normalised(self.likelihoods + self.priors)
+
+
+class Variants:
+    """Plans once for the evidence and once for the background. By default the terms are the whole case's."""
+
+    def __init__(self, network: Network, background: Sequence[Term] | None = None) -> None:
+        self.case: Case = network.case
+        self.network = network
+        self.background = Network(self.case, terms_of(self.case, ()) if background is None else background)
+
+    def outcomes(self, columns: Columns) -> Outcomes:
+        width = self.network.width
+        parts = [
+            self._outcomes(columns.part(slice(first, first + width)))
+            for first in range(0, columns.count, width)
+        ]
+        return Outcomes(*(np.concatenate(arrays, axis=1) for arrays in zip(*parts, strict=True)))
+
+    def _outcomes(self, columns: Columns) -> Outcomes:
+        weights, background = self.network.log_weights(columns), self.background.log_weights(columns)
+        priors = background.copy() if self.case.priors == "model" else np.zeros_like(background)
+        for row, hypothesis in zip(priors, self.case.hypotheses, strict=True):
+            if hypothesis.prior:
+                row[:] = columns.log(hypothesis.prior)
+        for _, invalid in columns.faults:
+            weights[:, invalid] = np.nan
+        return Outcomes(weights, background, priors)

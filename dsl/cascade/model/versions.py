@@ -1,0 +1,129 @@
+"""`version` statements and NAME=VALUE settings: the same statements, with other parameters and less evidence."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+from cascade.model.case import Case, Version
+from cascade.model.evidence import exclusion_keys
+from cascade.syntax import tree
+from cascade.syntax.diagnostics import CallError, CaseError, Log, fault, listing
+from cascade.syntax.files import text_file
+from cascade.syntax.mistakes import nearest
+from cascade.syntax.nodes import name_key
+from cascade.syntax.parser import parse_file
+from cascade.syntax.tree import Declaration, Expression, Name, Statement
+
+MOST_VERSIONS = 20
+
+
+class Revision(NamedTuple):
+    name: str
+    description: str
+    values: dict[str, tuple[Expression, str]]  # by the parameter's key, each with its basis
+    labels: tuple[Name, ...]
+
+    def as_version(self, base: Case, revised_case: Case) -> Version:
+        keys = [exclusion_keys(item, base.variables) for item in base.evidence] if self.labels else []
+        exclusions = {
+            label.key: (label.text, tuple(step for step, each in enumerate(keys, 1) if label.key in each))
+            for label in self.labels
+        }
+        return Version(
+            self.name, self.description, tuple(self.values), tuple(exclusions.values()), revised_case
+        )
+
+
+@contextmanager
+def within_version(name: str) -> Iterator[None]:
+    """An error that only one version runs into says which."""
+    try:
+        yield
+    except CaseError as error:
+        errors = (each for each in error.diagnostics if each.severity == "error")
+        raise CaseError(
+            replace(each, message=f"in the version '{name}', {each.message}") for each in errors
+        ) from None
+
+
+def _suggestion(name: str, choices: Iterable[str], otherwise: str) -> str:
+    close = nearest(name_key(name), list(choices)[:1000])
+    return f"did you mean '{close}'?" if close else otherwise
+
+
+def read_versions(statements: Sequence[Statement], case: Case) -> list[Revision]:
+    written = [(head, each) for each in statements if isinstance(head := each.head.content, tree.Version)]
+    if len(written) > MOST_VERSIONS:
+        raise fault(written[-1][0].name.span, "there are too many versions", f"keep {MOST_VERSIONS} at most")
+    excludable = (
+        {key for item in case.evidence for key in exclusion_keys(item, case.variables)} if written else set()
+    )
+    log, revisions = Log(), dict[str, Revision]()
+    for (name, description), statement in written:
+        if name.key in revisions:
+            log.add(fault(name.span, f"there is already a version '{name.text}'", "give it another name"))
+        values: dict[str, tuple[Expression, str]] = {}
+        for (parameter, value), line in statement.each(tree.Setting):
+            if parameter.key not in case.parameters:
+                hint = f"a version sets parameters: declare 'parameter {parameter.text} = …' and use it for the number"
+                hint = _suggestion(parameter.text, case.parameters, hint)
+                log.add(fault(parameter.span, f"there is no parameter named '{parameter.text}'", hint))
+            elif parameter.key in values:
+                log.add(fault(parameter.span, f"this version sets '{parameter.text}' twice", "keep one"))
+            values[parameter.key] = (value, line.basis)
+        labels = tuple(label for exclusion, _ in statement.each(tree.Exclusion) for label in exclusion.labels)
+        for label in labels:
+            if label.key not in excludable:
+                hint = "name a finding, a source, an observed event or a label given with 'as'; what is known stays in"
+                hint = _suggestion(label.text, sorted(excludable), hint)
+                log.add(fault(label.span, f"there is no evidence '{label.text}' to exclude", hint))
+        revisions[name.key] = Revision(name.text, description, values, labels)
+    log.finish()
+    return list(revisions.values())
+
+
+def chosen(versions: Sequence[Revision], name: str) -> Revision:
+    for version in versions:
+        if name_key(version.name) == name_key(name):
+            return version
+    names = listing([version.name for version in versions]) or "none"
+    raise CallError(f"the case has no version '{name}'; it has {names}")
+
+
+def read_settings(settings: Sequence[str], case: Case) -> Revision:
+    values = {}
+    for setting in settings:
+        log = Log()
+        parsed = parse_file(text_file(f"parameter {setting}", "--set"), log)
+        try:
+            log.finish()
+        except CaseError as error:
+            raise CallError(
+                f"cannot read the setting {setting!r} as NAME=VALUE: {error.diagnostics[0].message}"
+            ) from None
+        name, _, value = parsed[0].declaration
+        if value is None or len(parsed) > 1 or parsed[0].details:
+            raise CallError(f"cannot read the setting {setting!r}: give one NAME=VALUE")
+        if name.key not in case.parameters:
+            known = listing([each.parameter for each in case.parameters.values()], most=12) or "none"
+            hint = _suggestion(name.text, case.parameters, f"it has {known}")
+            raise CallError(f"the case has no parameter '{name.text}'; {hint}")
+        values[name.key] = (value, parsed[0].head.basis)
+    return Revision("", "", values, ())
+
+
+def revised(statements: Sequence[Statement], revisions: Sequence[Revision]) -> list[Statement]:
+    """A later revision wins."""
+    values = {key: value for revision in revisions for key, value in revision.values.items()}
+
+    def with_value(statement: Statement) -> Statement:
+        head = statement.head
+        if not isinstance(head.content, Declaration) or head.content.name.key not in values:
+            return statement
+        value, basis = values[head.content.name.key]
+        return Statement(
+            head._replace(content=head.content._replace(value=value), basis=basis), statement.details
+        )
+
+    return list(map(with_value, statements))
