@@ -1,0 +1,117 @@
+"""Names and answers as people type them. Numbers are in `amounts`."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeAlias
+
+import numpy as np
+import polars as pl
+
+from cascade.engine.arithmetic import Array
+from cascade.model.case import NO, YES
+from cascade.syntax.nodes import name_key
+
+BLANK, UNREADABLE, LONE_DASH = -1, -2, -3
+BLANKS = ("", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null")
+YES_NO_WORDS = {
+    **dict.fromkeys(("yes", "y", "positive", "pos", "true", "1", "+", "+ve"), YES),
+    **dict.fromkeys(("no", "n", "negative", "neg", "false", "0", "-ve"), NO),
+}
+
+# Whether any cell of the whole column matches a pattern; a batch alone cannot tell.
+Holds: TypeAlias = Callable[[str], bool]
+
+_DASHES = str.maketrans("−–—‐", "----", "\u200b\ufeff")
+_GAP = re.compile(r"(?<=[^\W\d_])[ _-]+(?=[^\W_])|(?<=\d)[ _-]+(?=[^\W\d_])")
+
+
+def plain_key(text: str) -> str:
+    return " ".join(name_key(text).translate(_DASHES).split())
+
+
+def loose_key(text: str) -> str:
+    """'D dimer', 'd_dimer' and 'D-Dimer' are one; '1-2' and '12' are not, nor 'A-' and 'A'."""
+    return _GAP.sub("", re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", plain_key(text)))
+
+
+def as_text(column: pl.Series) -> pl.Series:
+    if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
+        return pl.Series(
+            column.name, [None if each is None else str(each) for each in column.to_list()], pl.String
+        )
+    return column.cast(pl.String)
+
+
+def holds_in(column: pl.Series) -> Holds:
+    return lambda pattern: bool(as_text(column).str.contains(pattern).any())
+
+
+class Vocabulary:
+    """The words for each state of one variable. A state's own name comes before any other reading."""
+
+    def __init__(self, words: Mapping[str, int], *, takes_signs: bool = False) -> None:
+        self._plain = {plain_key(word): state for word, state in words.items()}
+        self._loose: dict[str, int] = {}
+        for word, state in words.items():
+            if self._loose.setdefault(loose_key(word), state) != state:
+                self._loose[loose_key(word)] = UNREADABLE
+        self._dash = self._plain.get("no") if takes_signs else None
+
+    @classmethod
+    def yes_no(cls, others: Mapping[str, int] | None = None) -> "Vocabulary":
+        return cls({**YES_NO_WORDS, **(others or {})}, takes_signs=True)
+
+    @classmethod
+    def of_states(cls, states: Sequence[str], others: Mapping[str, int] | None = None) -> "Vocabulary":
+        """A scale with the answers 'positive' and 'negative', or 'yes' and 'no', takes their other spellings too."""
+        own = {state: index for index, state in enumerate(states)}
+        sides = [
+            [index for state, index in own.items() if plain_key(state) in spellings]
+            for spellings in (("yes", "positive", "pos", "true"), ("no", "negative", "neg", "false"))
+        ]
+        if not all(len(side) == 1 for side in sides):
+            return cls({**(others or {}), **own})
+        # Beside a third answer, 1 and 0 could be the codes of any two.
+        spelled = {
+            word: sides[side][0] for word, side in YES_NO_WORDS.items() if len(own) == 2 or not word.isdigit()
+        }
+        return cls({**spelled, **(others or {}), **own}, takes_signs=True)
+
+    def state_of(self, text: str) -> int:
+        """A state, BLANK, UNREADABLE or LONE_DASH."""
+        key = plain_key(text)
+        if key in self._plain:
+            return self._plain[key]
+        if key in BLANKS:
+            return BLANK
+        return (
+            LONE_DASH
+            if key == "-" and self._dash is not None
+            else self._loose.get(loose_key(text), UNREADABLE)
+        )
+
+    def read(self, column: pl.Series, holds: Holds | None = None) -> Array:
+        """The state of each cell. `-` is 'no' only in a column that also holds `+`: elsewhere it may be 'not done'."""
+        spellings, codes = self._spellings(column)
+        states = [*map(self.state_of, spellings), BLANK]
+        if LONE_DASH in states and self._dash is not None and (holds or holds_in(column))(r"^\s*[+＋]\s*$"):
+            states = [self._dash if state == LONE_DASH else state for state in states]
+        return np.array(states, dtype=np.int16).take(codes)
+
+    def _spellings(self, column: pl.Series) -> tuple[list[str], Array]:
+        """The different cells, and which of them each row has; null is one past the last."""
+        if column.dtype == pl.Boolean:
+            return ["false", "true"], column.cast(pl.UInt8).fill_null(2).to_numpy()
+        if column.dtype.is_numeric():
+            numbers = column.cast(pl.Float64).to_numpy()
+            is_one, is_null = numbers == 1, np.isnan(numbers)
+            if (is_one | is_null | (numbers == 0)).all():
+                return ["0", "1"], is_one.view(np.uint8) + 2 * is_null.view(np.uint8)
+        text = as_text(column)
+        # The first rows nearly always show every spelling, and looking them up is faster than finding them.
+        for seen in (text.head(200), text):
+            spellings = seen.drop_nulls().unique().to_list()
+            coded = text.cast(pl.Enum(spellings), strict=False)
+            if coded.null_count() == text.null_count():
+                break
+        return spellings, coded.to_physical().cast(pl.UInt32).fill_null(len(spellings)).to_numpy()
