@@ -6,10 +6,10 @@ from math import prod
 from typing import NamedTuple
 
 from cascade.exchange.decimals import Probability
-from cascade.exchange.naming import lines_of, one_line
 from cascade.exchange.network import MOST_CELLS, BayesNetwork, Node, Row
 from cascade.model.conditions import MOST_COMBINATIONS
 from cascade.syntax.diagnostics import CaseError, counted, fault, listing
+from cascade.syntax.naming import lines_of, one_line
 from cascade.syntax.source import SourceFile, Span
 
 

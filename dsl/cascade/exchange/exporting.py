@@ -6,13 +6,13 @@ from cascade.analysis.evaluation import Evaluation, evaluate
 from cascade.analysis.results import SCHEMA
 from cascade.exchange.instructions import instructions
 from cascade.exchange.lowering import Entry, Lowering
-from cascade.exchange.naming import one_line
 from cascade.exchange.network import BayesNetwork, Node
 from cascade.exchange.parent_order import for_either_order
 from cascade.exchange.precision import check_tables, check_total
 from cascade.exchange.writing import network_text
 from cascade.model.case import Case
 from cascade.syntax.diagnostics import Diagnostic, Log
+from cascade.syntax.naming import one_line
 
 
 class Export(NamedTuple):

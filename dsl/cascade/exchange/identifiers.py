@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from anyascii import anyascii
 
-from cascade.exchange.naming import distinct_names
+from cascade.syntax.naming import distinct_names
 
 LONGEST_IDENTIFIER = 60
 

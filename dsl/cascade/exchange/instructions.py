@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from cascade.analysis.evaluation import Evaluation
 from cascade.analysis.figures import figure, ratio_figure
 from cascade.exchange.lowering import Entry
-from cascade.exchange.naming import one_line
 from cascade.exchange.network import Node
 from cascade.exchange.priors import starting_weights
+from cascade.syntax.naming import one_line
 
 DIGITS_TO_CHECK = 10
 

@@ -11,11 +11,11 @@ from cascade.analysis.valuations import exact_values
 from cascade.exchange.decimals import decimal_row
 from cascade.exchange.identifiers import node_identifiers, state_identifiers
 from cascade.exchange.likelihoods import scaled_likelihoods
-from cascade.exchange.naming import lines_of, one_line
 from cascade.exchange.network import Node, Row
 from cascade.exchange.priors import adjusted_priors, starting_weights
 from cascade.model.case import YES, YES_NO, Evidence
 from cascade.model.quantities import Cell, Number
+from cascade.syntax.naming import lines_of, one_line
 from cascade.syntax.source import Span
 
 

@@ -8,8 +8,8 @@ from decimal import Decimal
 
 import numpy as np
 
-from cascade.exchange.naming import distinct_names
 from cascade.exchange.network import BayesNetwork, Node, Row
+from cascade.syntax.naming import distinct_names
 
 _PURPOSE = "A constant. It lets GeNIe and pyAgrum, which order the rows of a table differently, read the same numbers."
 

@@ -1,34 +1,31 @@
 """A network -> the text of a case, with an event for each node."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import product
 
 from cascade.exchange.decimals import decimal_text
-from cascade.exchange.naming import distinct_names, one_line
 from cascade.exchange.network import BayesNetwork, Node, Row
 from cascade.exchange.rounding import rest_position
 from cascade.syntax.diagnostics import Log, listing
+from cascade.syntax.naming import distinct_names, legal_name, one_line, quotable, quoted, wrapped_row
 from cascade.syntax.nodes import is_name
-
-LINE_WIDTH = 110
 
 
 class Transcript:
     def __init__(self, network: BayesNetwork) -> None:
         self._network = network
-        self.names = dict(zip(network.named, distinct_names(list(network.named), _event_name), strict=True))
-        self._states = {node.name: distinct_names(node.states, _quotable) for node in network.nodes}
+        self.names = dict(zip(network.named, distinct_names(list(network.named), legal_name), strict=True))
+        self._states = {node.name: distinct_names(node.states, quotable) for node in network.nodes}
         self._written = {
-            name: [state if is_name(state) else _quoted(state) for state in states]
+            name: [state if is_name(state) else quoted(state) for state in states]
             for name, states in self._states.items()
         }
 
     def text(self, compared: Node, origin: str) -> str:
         network = self._network
-        lines = [f"# Imported from {one_line(origin)}.", f"case {_quoted(network.title or origin)}"]
-        lines += [f"  note {_quoted(note)}" for note in network.notes]
+        lines = [f"# Imported from {one_line(origin)}.", f"case {quoted(network.title or origin)}"]
+        lines += [f"  note {quoted(note)}" for note in network.notes]
         lines += ["", f"compare {self.names[compared.name]}"]
         for node in network.nodes:
             lines += ["", *self._event(node)]
@@ -60,8 +57,8 @@ class Transcript:
     def _event(self, node: Node) -> Iterator[str]:
         name = self.names[node.name]
         yield from (f"# Renamed {change}." for change in self._changes(node))
-        yield f"event {name}" + (f" {_quoted(node.label)}" if node.label not in ("", name) else "")
-        yield from (f"  note {_quoted(note)}" for note in node.notes)
+        yield f"event {name}" + (f" {quoted(node.label)}" if node.label not in ("", name) else "")
+        yield from (f"  note {quoted(note)}" for note in node.notes)
         if not node.parents:
             yield self._row("probability", node, node.rows[0])
             return
@@ -87,34 +84,4 @@ class Transcript:
         shares = [
             f"{state} {number}" for state, number in zip(self._written[node.name], numbers, strict=True)
         ]
-        return _wrapped(f"  {opening}", shares) + comment
-
-
-def _wrapped(opening: str, shares: Sequence[str]) -> str:
-    lines = [f"{opening} {shares[0]}"]
-    for share in shares[1:]:
-        if len(shares) > 3 and len(lines[-1]) + len(share) + 3 > LINE_WIDTH:
-            lines.append(f"    {share}")
-        else:
-            lines[-1] += f", {share}"
-    return ",\n".join(lines)
-
-
-def _event_name(name: str) -> str:
-    if is_name(name):
-        return name
-    word = re.sub(" +", "_", "".join(each if f"_{each}".isidentifier() else " " for each in name).strip())
-    return next(each for each in (word, f"{word}_" if word else "node", f"n_{word}") if is_name(each))
-
-
-def _quotable(text: str) -> str:
-    """The language has no escapes, so one text cannot hold both straight and curly quotes."""
-    text = one_line(text) or "unnamed"
-    return text.translate(str.maketrans("“”", "‘’")) if '"' in text else text
-
-
-def _quoted(text: str) -> str:
-    text = _quotable(text)
-    # The space, which is dropped on reading, keeps three quotes from opening a long text.
-    text = f" {text}" if text[0] in '"“”' else text
-    return f"“{text}”" if '"' in text else f'"{text}"'
+        return wrapped_row(f"  {opening}", shares) + comment
