@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cascade.analysis.figures import rounded
 from cascade.exchange.network import MOST_CELLS
 from cascade.syntax.diagnostics import fault
-from cascade.syntax.numerals import MOST_DIGITS
+from cascade.syntax.numerals import MOST_DIGITS, TOO_LONG
 from cascade.syntax.source import Span
 
 # A double holds 17, so a reader gets the nearest one that it has.
@@ -46,10 +46,7 @@ def _probability(text: str) -> Decimal:
         raise ValueError("a number is needed here", "write it as in 0.25 or 1e-9, or check the punctuation")
     value = Decimal(text)
     if len(text) > MOST_DIGITS or abs(last_place(value)) > MOST_DIGITS:
-        raise ValueError(
-            "this number is too large, too small or too long",
-            f"a number may have up to {MOST_DIGITS:,} digits when written out",
-        )
+        raise ValueError(*TOO_LONG)
     if not 0 <= value <= 1:
         raise ValueError(
             "this is not a probability, which is from 0 to 1",

@@ -11,9 +11,10 @@ from cascade.syntax.source import Span
 
 # Characters that can move the cursor, break a line unseen or reorder what a reader sees.
 HIDDEN_CHARACTER = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206f\ud800-\udfff\ufeff\ufff9-\ufffb\ufffe\uffff]"
 )
 EXCERPT_WIDTH = 120
+MOST_MESSAGES = 100
 
 
 @dataclass(frozen=True)
@@ -72,10 +73,14 @@ def already_reported() -> CaseError:
 
 
 class Log:
-    """Collects diagnostics. `with log:` records a CaseError and carries on after the block."""
+    """Collects diagnostics. `with log:` records a CaseError and carries on after the block.
+
+    Past MOST_MESSAGES errors it stops the work, by raising them. Past as many warnings it takes no more.
+    """
 
     def __init__(self) -> None:
         self._found: dict[Diagnostic, None] = {}
+        self._counts = {"error": 0, "warning": 0}
         self.failed = False
 
     def __enter__(self) -> None:
@@ -88,10 +93,23 @@ class Log:
 
     def add(self, error: CaseError) -> None:
         self.failed = True
-        self._found.update(dict.fromkeys(error.diagnostics))
+        for diagnostic in error.diagnostics:
+            self._record(diagnostic)
+        if self._counts["error"] > MOST_MESSAGES:
+            self.finish()
 
     def warn(self, span: Span, message: str, hint: str, *related: tuple[Span, str]) -> None:
-        self._found[Diagnostic("warning", message, span, hint, related)] = None
+        self._record(Diagnostic("warning", message, span, hint, related))
+
+    def _record(self, diagnostic: Diagnostic) -> None:
+        severity = diagnostic.severity
+        if diagnostic in self._found or self._counts[severity] > MOST_MESSAGES:
+            return
+        if self._counts[severity] == MOST_MESSAGES:
+            message = f"there are more than {MOST_MESSAGES} {severity}s, and the rest are not shown"
+            diagnostic = Diagnostic(severity, message, diagnostic.span, "mend the others first")
+        self._counts[severity] += 1
+        self._found[diagnostic] = None
 
     def finish(self) -> tuple[Diagnostic, ...]:
         """The warnings, or a CaseError if anything failed."""

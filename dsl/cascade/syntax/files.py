@@ -1,24 +1,24 @@
 """Files on disk -> statements, with every `include` expanded in place."""
 
 import posixpath
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeAlias
 
 import webencodings
 
+from cascade.syntax.characters import SAVE_AS_TEXT
 from cascade.syntax.diagnostics import CaseError, Log, fault
+from cascade.syntax.limits import DEEPEST_INCLUDE, LARGEST_FILE, MOST_FILES, Volume
 from cascade.syntax.parser import parse_file
 from cascade.syntax.source import SourceFile, Span
 from cascade.syntax.tree import Include, Statement, Unreadable
 
-LARGEST_FILE = 20_000_000
-DEEPEST_INCLUDE = 32
+__all__ = ["LARGEST_FILE", "Expansion", "Folder", "decode_file", "find_in", "read_file", "text_file"]
 
 
 def text_file(text: str, name: str) -> SourceFile:
-    return SourceFile(name, name, _with_plain_newlines(text), text.encode("utf-8", "replace"))
+    return _source_file(name, name, text, text.encode("utf-8", "replace"))
 
 
 def read_file(path: Path, name: str, wanted_at: Span | None = None) -> SourceFile:
@@ -40,17 +40,19 @@ def decode_file(stored: bytes, path: str, name: str) -> SourceFile:
     try:
         text, _ = webencodings.decode(stored, "utf-8", errors="strict")
     except UnicodeDecodeError as error:
-        before = _with_plain_newlines(error.object[: error.start].decode(error.encoding))
+        readable = text_file(error.object[: error.start].decode(error.encoding) + "\ufffd", path)
         raise fault(
-            Span(text_file(before + "\ufffd", path), len(before), len(before) + 1),
+            Span(readable, len(readable.text) - 1, len(readable.text)),
             "this file is not plain text in UTF-8, so the character here cannot be read",
-            "save it again as plain text with the encoding UTF-8",
+            SAVE_AS_TEXT,
         ) from None
-    return SourceFile(path, name, _with_plain_newlines(text), stored)
+    return _source_file(path, name, text, stored)
 
 
-def _with_plain_newlines(text: str) -> str:
-    return re.sub("\r\n?", "\n", text.removeprefix("\ufeff"))
+def _source_file(path: str, name: str, text: str, stored: bytes) -> SourceFile:
+    text = text.removeprefix("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n")
+    stray = text.find("\r", 0, -1) if "\n" in text[:-1] else -1
+    return SourceFile(path, name, text.replace("\r", "\n"), stored, None if stray < 0 else stray)
 
 
 # A folder on disk, or the stored bytes of its files by their names.
@@ -65,10 +67,12 @@ class Expansion:
         self.statements: list[Statement] = []
         self._folder = folder
         self._log = log
+        self._names = {main.name}
+        self.volume = Volume()
         self._expand(main, (main.name,))
 
     def _expand(self, file: SourceFile, trail: tuple[str, ...]) -> None:
-        for statement in parse_file(file, self._log):
+        for statement in parse_file(file, self._log, self.volume):
             self.statements.append(statement)
             head = statement.head
             if isinstance(head.content, Include):
@@ -83,7 +87,9 @@ class Expansion:
         if folder is None:
             raise fault(span, "text with no folder cannot include a file", "save it and load it from there")
         name = posixpath.normpath(posixpath.join(posixpath.dirname(trail[-1]), written.replace("\\", "/")))
-        inside, present = _find(folder, name) if isinstance(folder, Path) else (True, name in folder)
+        if name in self._names and name not in trail:
+            return
+        inside, present = find_in(folder, name) if isinstance(folder, Path) else (True, name in folder)
         if not inside:
             raise fault(span, f"{written} is outside the case's folder", "copy it into that folder or below")
         if not present:
@@ -93,16 +99,19 @@ class Expansion:
             raise fault(span, f"files include each other in a circle: {circle}", "remove one include")
         if len(trail) > DEEPEST_INCLUDE:
             raise fault(span, f"includes are more than {DEEPEST_INCLUDE} deep", "include from the main file")
-        if all(file.name != name for file in self.files):
-            self.files.append(
-                read_file(folder / name, name, span)
-                if isinstance(folder, Path)
-                else decode_file(folder[name], name, name)
-            )
-            self._expand(self.files[-1], (*trail, name))
+        if len(self.files) == MOST_FILES:
+            raise fault(span, f"this case has more than {MOST_FILES:,} files", "join some of them")
+        file = (
+            read_file(folder / name, name, span)
+            if isinstance(folder, Path)
+            else decode_file(folder[name], name, name)
+        )
+        self._names.add(name)
+        self.files.append(file)
+        self._expand(file, (*trail, name))
 
 
-def _find(folder: Path, name: str) -> tuple[bool, bool]:
+def find_in(folder: Path, name: str) -> tuple[bool, bool]:
     """Whether the name stays inside the folder, links followed, and whether it is a file there."""
     if name.startswith(("/", "../")):
         return False, False

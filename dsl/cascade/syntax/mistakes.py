@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
-
 from cascade.syntax.diagnostics import CaseError, fault, listing
 from cascade.syntax.keywords import KEYWORDS
 from cascade.syntax.source import Span
@@ -51,16 +49,9 @@ def intended_keyword(text: str) -> str | None:
     return exact or next(filter(None, (nearest(opening, KEYWORDS) for opening in reversed(openings))), None)
 
 
-def explain(error: UnexpectedInput, line: Span) -> CaseError:
-    text = line.text
-    if isinstance(error, UnexpectedToken):
-        at_end = error.token.type == "$END"
-        position = (error.token.end_pos if at_end else error.token.start_pos) or 0
-        accepted = error.accepts or error.expected
-    else:
-        assert isinstance(error, UnexpectedCharacters)
-        at_end, position = False, error.pos_in_stream or 0
-        accepted = error.interactive_parser.accepts() if error.interactive_parser else error.allowed
+def explain(line: Span, stuck_at: int, accepted: set[str]) -> CaseError:
+    """`accepted` are the terminals that could have stood at `stuck_at`."""
+    text, position, at_end = line.text, stuck_at - line.start, stuck_at == line.end
     word = re.match(r"\w[\w.%-]*|\S|", "" if at_end else text[position:])
     found = word[0] if word else ""
     span = Span(line.file, line.start + position, line.start + position + len(found))

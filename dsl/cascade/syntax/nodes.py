@@ -4,45 +4,71 @@ import datetime
 import inspect
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Any
 
-from lark import Token, Transformer
+from lark import Transformer
 
 from cascade.syntax import tree
-from cascade.syntax.diagnostics import fault
-from cascade.syntax.source import Span
+from cascade.syntax.characters import DASHES, foreign_character
+from cascade.syntax.diagnostics import CaseError, fault
+from cascade.syntax.limits import DEEPEST_NESTING, LONGEST_HEARSAY, LONGEST_NAME
+from cascade.syntax.source import SourceFile, Span
 
 RESERVED = frozenset(
     {"not", "and", "or", "is", "says", "answers", "rest", "of", "in", "to", "as", "about", "against"}
     | {"basis", "counts", "odds", "ratio", "correct", "sensitivity", "specificity"}
 )
-DEEPEST_NESTING = 100
-_OPERATORS = {"−": "-", "–": "-", "×": "*"}
-_JOINERS = str.maketrans("", "", "-\u200c\u200d")
+_PLAIN_SIGNS = str.maketrans(dict.fromkeys(DASHES, "-") | {"×": "*"})
+_JOINERS = str.maketrans("", "", "-\u2010\u2011\u200c\u200d")
+# Two names that look the same are the same, whatever unseen characters they hold.
+_UNSEEN = re.compile("[\u00ad\u034f\u061c\u115f\u1160\u200b-\u200f\u2060-\u2064\ufe00-\ufe0f]")
 
 Children = list[Any]
 
 
+class Token:
+    """`type` is the name of a terminal."""
+
+    __slots__ = ("end", "file", "text", "type")
+
+    def __init__(self, type: str, text: str, file: SourceFile, end: int) -> None:
+        self.type = type
+        self.text = text
+        self.file = file
+        self.end = end
+
+    @property
+    def span(self) -> Span:
+        return Span(self.file, self.end - len(self.text), self.end)
+
+
 def name_key(text: str) -> str:
-    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
+    if text.isascii():
+        return text.lower()
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+    return _UNSEEN.sub("", folded).replace("\u2010", "-")
 
 
 def is_name(text: str) -> bool:
     """Whether `text` can be written without quotes."""
     return (
         text.translate(_JOINERS).isidentifier()
-        and not re.search(r"^-|-(?![^\W\d])", text)
+        and not re.search(r"^-|-(?![^\W\d])", text.translate(_PLAIN_SIGNS))
         and name_key(text) not in RESERVED
     )
 
 
+@lru_cache(maxsize=256)
 def words_of(token: str) -> str:
-    return " ".join(token.lower().replace("-", " ").split())
+    # A search that ignores case also takes the Turkish İ and ı for an i, and the long ſ for an s.
+    plain = token.translate(_PLAIN_SIGNS).translate(str.maketrans("İıſ-", "iis "))
+    return " ".join(plain.lower().split())
 
 
 def _unquoted(token: str) -> str:
     if len(token) >= 6 and not token[:3].strip('"“”'):
-        return inspect.cleandoc(token[3:-3]).strip()
+        return inspect.cleandoc(re.sub(r"\A\s*\n", "\n", token[3:-3])).strip()
     return token[1:-1].strip()
 
 
@@ -57,14 +83,16 @@ def _deeper(operands: tuple[Any, ...], span: Span) -> int:
     return depth
 
 
-class NodeBuilder(Transformer[Token, Any]):
-    """Each method is a rule of the grammar. `origin` is the span of the line being parsed."""
+def _too_long(span: Span) -> CaseError:
+    return fault(
+        span,
+        f"this name has more than {LONGEST_NAME} characters",
+        "shorten it, and add a description or a note",
+    )
 
-    origin: Span
 
-    def _span(self, token: Any) -> Span:
-        file, offset, _ = self.origin
-        return Span(file, offset + token.start_pos, offset + token.end_pos)
+class NodeBuilder(Transformer[Any, Any]):
+    """Each method is a rule or a terminal of the grammar."""
 
     def line(self, children: Children) -> tuple[Any, str | None]:
         return children[0], children[1]
@@ -73,12 +101,14 @@ class NodeBuilder(Transformer[Token, Any]):
         return None, children[0]
 
     def basis(self, children: Children) -> str:
-        return _unquoted(children[0])
+        return _unquoted(children[0].text)
 
     text = basis
 
-    def name(self, children: Children) -> tree.Name:
-        text, span = children[0].value, self._span(children[0])
+    def NAME(self, token: Token) -> tree.Name:
+        text, span = token.text, token.span
+        if len(text) > LONGEST_NAME:
+            raise _too_long(span)
         key = name_key(text)
         if key in RESERVED:
             raise fault(
@@ -87,17 +117,22 @@ class NodeBuilder(Transformer[Token, Any]):
                 "a name may be missing before it; if it is meant as the name, choose another",
             )
         if not text.isascii() and not is_name(text):
-            raise fault(
+            raise foreign_character(span) or fault(
                 span,
                 f"'{text}' cannot be a name",
                 "a name is made of letters, digits, _ and -; a state or an answer may be put in quotes",
             )
         return tree.Name(text, key, span)
 
+    def NUMERAL(self, token: Token) -> tree.Numeral:
+        return tree.Numeral(token.text, token.span)
+
     def quoted_name(self, children: Children) -> tree.Name:
-        text, span = " ".join(_unquoted(children[0]).split()), self._span(children[0])
+        text, span = " ".join(_unquoted(children[0].text).split()), children[0].span
         if not text:
             raise fault(span, "this name is empty", "write the name between the quotes")
+        if len(text) > LONGEST_NAME:
+            raise _too_long(span)
         return tree.Name(text, name_key(text), span)
 
     def case(self, children: Children) -> tree.Title:
@@ -133,7 +168,7 @@ class NodeBuilder(Transformer[Token, Any]):
 
     def ratio_standard(self, children: Children) -> tree.Standard:
         text, claim, side, threshold = children
-        return tree.Standard(text, True, claim, side.lower() == "above", threshold)
+        return tree.Standard(text, True, claim, words_of(side.text) == "above", threshold)
 
     def probability_standard(self, children: Children) -> tree.Standard:
         return self.ratio_standard(children)._replace(of_ratio=False)
@@ -158,21 +193,21 @@ class NodeBuilder(Transformer[Token, Any]):
         return tree.Exclusion(tuple(children))
 
     def no_number(self, children: Children) -> str:
-        return words_of(children[0])
+        return words_of(children[0].text)
 
     def prose(self, children: Children) -> tree.Prose:
-        return tree.Prose(words_of(children[0]), children[1])
+        return tree.Prose(words_of(children[0].text), children[1])
 
     def scale(self, children: Children) -> tree.Scale:
         return tree.Scale(children[0])
 
     def date(self, children: Children) -> tree.Date:
         try:
-            return tree.Date(datetime.date.fromisoformat(children[0]))
+            return tree.Date(datetime.date.fromisoformat(children[0].text.translate(_PLAIN_SIGNS)))
         except ValueError:
             raise fault(
-                self._span(children[0]),
-                f"{children[0]} is not a date in the form year-month-day",
+                children[0].span,
+                f"{children[0].text} is not a date in the form year-month-day",
                 "write it as in: date 2026-03-14",
             ) from None
 
@@ -186,7 +221,7 @@ class NodeBuilder(Transformer[Token, Any]):
         return tree.Stage(children[0], children[1] or "")
 
     def measured(self, children: Children) -> tree.Measured:
-        return tree.Measured(words_of(children[0]).partition(" ")[2], tuple(children[1:]))
+        return tree.Measured(words_of(children[0].text).partition(" ")[2], tuple(children[1:]))
 
     def unconditional(self, children: Children) -> tree.Row:
         return tree.Row("", None, children[0])
@@ -198,7 +233,7 @@ class NodeBuilder(Transformer[Token, Any]):
         return tree.Row("otherwise", None, children[0])
 
     def rest(self, children: Children) -> tree.Rest:
-        return tree.Rest(self._span(children[0]))
+        return tree.Rest(children[0].span)
 
     def shares(self, children: Children) -> tree.Shares:
         return tree.Shares(tuple(children), counted=False)
@@ -216,11 +251,11 @@ class NodeBuilder(Transformer[Token, Any]):
         return tree.Rates(tuple(children))
 
     def rate(self, children: Children) -> tree.Rate:
-        return tree.Rate(words_of(children[0]), children[1], self._span(children[0]))
+        return tree.Rate(words_of(children[0].text), children[1], children[0].span)
 
     def distribution(self, children: Children) -> tree.Distribution:
         family, *arguments = children
-        return tree.Distribution(words_of(family[:-1]), tuple(arguments), self._span(family))
+        return tree.Distribution(words_of(family.text[:-1]), tuple(arguments), family.span)
 
     def _compound(self, operator: str, operands: Children) -> tree.Condition:
         if len(operands) == 1 and operator != "not":
@@ -251,34 +286,38 @@ class NodeBuilder(Transformer[Token, Any]):
 
     def said_claim(self, children: Children) -> tree.Claim:
         source, (speakers, subject, verb, state, denied, span) = children
+        if len(speakers) == LONGEST_HEARSAY:
+            raise fault(
+                source.span,
+                f"this passes through more than {LONGEST_HEARSAY:,} sources",
+                "let one source stand for a part of the chain",
+            )
         return tree.Claim((source, *speakers), subject, verb, state, denied, source.span.to(span))
 
     def denied_claim(self, children: Children) -> tree.Claim:
         claim: tree.Claim = children[1]
-        return claim._replace(denied=not claim.denied, span=self._span(children[0]).to(claim.span))
-
-    def numeral(self, children: Children) -> tree.Numeral:
-        return tree.Numeral(children[0].value, self._span(children[0]))
+        return claim._replace(denied=not claim.denied, span=children[0].span.to(claim.span))
 
     def _operation(self, operator: str, span: Span, *operands: tree.Expression) -> tree.Operation:
         return tree.Operation(operator, operands, span, _deeper(operands, span))
 
     def operation(self, children: Children) -> tree.Operation:
         left, sign, right = children
-        return self._operation(_OPERATORS.get(sign, sign.lower()), left.span.to(right.span), left, right)
+        operator = "in" if sign.type == "IN" else sign.text.translate(_PLAIN_SIGNS).lower()
+        return self._operation(operator, left.span.to(right.span), left, right)
 
     def negative(self, children: Children) -> tree.Operation:
         sign, operand = children
-        return self._operation("negative", self._span(sign).to(operand.span), operand)
+        return self._operation("negative", sign.span.to(operand.span), operand)
 
     def group(self, children: Children) -> tree.Operation:
         opening, inner, closing = children
-        return self._operation("group", self._span(opening).to(self._span(closing)), inner)
+        return self._operation("group", opening.span.to(closing.span), inner)
 
     def limits(self, children: Children) -> tree.Spread:
         return self.interval([children[0], None, *children[1:]])
 
     def interval(self, children: Children) -> tree.Spread:
         estimate, confidence, low, high, closing = children
-        span = estimate.span.to(self._span(closing))
+        span = estimate.span.to(closing.span)
         return tree.Spread(estimate, low, high, confidence, span, _deeper((estimate, low, high), span))

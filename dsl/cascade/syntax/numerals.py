@@ -5,13 +5,20 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from cascade.syntax.characters import DASHES
 from cascade.syntax.diagnostics import fault
 from cascade.syntax.tree import Numeral
 
 MOST_DIGITS = 4000
 MULTIPLIERS = {"": 0, "%": -2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+TOO_LONG = (
+    "this number is too large, too small or too long",
+    f"a number may have up to {MOST_DIGITS:,} digits when written out",
+)
 
-_PARTS = re.compile(r"([\d.,\s]*\d)(?:e([-+−–]?\d+))?\s*(.*)")
+_PARTS = re.compile(rf"([\d.,\s]*\d)(?:e([-+{DASHES}]?\d+))?\s*(.*)")
+_QUARTERS = {"¼": "0.25", "½": "0.5", "¾": "0.75"}
+_SEPARATOR = re.compile(r"\D")
 _ONE_SEPARATOR = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _DECIMAL = re.compile(r"(?P<whole>\d*)(?:[.,](?P<decimals>\d+(?:\s\d{3})*))?")
 # Groups of two before the last are the Indian way: 1,00,000.
@@ -32,26 +39,34 @@ class _MisreadError(Exception):
 def read_numeral(numeral: Numeral, *, counting: bool = False) -> Reading:
     """`counting` is for a numeral beside `in` or `of`, where 8,543 can only be thousands."""
     try:
-        return _read(numeral.text.lower(), counting)
+        return _read(numeral.text, counting)
     except _MisreadError as error:
         raise fault(numeral.span, *error.args) from None
 
 
 @lru_cache(maxsize=4096)
 def _read(text: str, counting: bool) -> Reading:
-    too_long = _MisreadError(
-        "this number is too large, too small or too long",
-        f"a number may have up to {MOST_DIGITS:,} digits when written out",
-    )
-    parts = _PARTS.fullmatch(text)
-    if parts is None or len(text) > MOST_DIGITS:
-        raise too_long
-    whole, decimals = _split(parts[1], counting)
-    exponent = int(re.sub("[−–]", "-", parts[2] or "0")) + MULTIPLIERS[parts[3]] - len(decimals)
+    parts = len(text) <= MOST_DIGITS and _PARTS.fullmatch(_QUARTERS.get(text) or text.lower())
+    if not parts:
+        raise _MisreadError(*TOO_LONG)
+    digits, power, multiplier = parts.groups()
+    if multiplier not in MULTIPLIERS:
+        raise _MisreadError(
+            f"{text} cannot be read as a number", "write it in plain letters, as in 73 million"
+        )
+    whole, decimals = _split(digits, counting)
+    exponent = MULTIPLIERS[multiplier] - len(decimals)
+    if power:
+        exponent += int(re.sub(f"[{DASHES}]", "-", power))
     if max(-exponent, exponent + len(whole + decimals) - 1) > MOST_DIGITS:
-        raise too_long
-    last_digit = Fraction(10) ** exponent
-    return Reading(int(whole + decimals) * last_digit, last_digit)
+        raise _MisreadError(*TOO_LONG)
+    unit = _power_of_ten(exponent)
+    return Reading(Fraction(int(whole + decimals) * unit.numerator, unit.denominator), unit)
+
+
+@lru_cache(maxsize=64)
+def _power_of_ten(exponent: int) -> Fraction:
+    return Fraction(10) ** exponent
 
 
 def _split(digits: str, counting: bool) -> tuple[str, str]:
@@ -71,4 +86,4 @@ def _split(digits: str, counting: bool) -> tuple[str, str]:
             f"{digits} cannot be read as one number",
             "write digits with one decimal point, as in 1234.5; between two numbers put a comma and a space",
         )
-    return re.sub(r"\D", "", match["whole"]), re.sub(r"\D", "", match["decimals"] or "")
+    return _SEPARATOR.sub("", match["whole"]), _SEPARATOR.sub("", match["decimals"] or "")

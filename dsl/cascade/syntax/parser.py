@@ -1,87 +1,66 @@
 """One file's text -> its statements. A faulty line is logged and the next is still read."""
 
 import re
-import sys
-import threading
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache
-from importlib.resources import files
+from functools import cache, lru_cache
 
-from lark import Lark, UnexpectedInput
-from platformdirs import user_cache_path
+import lark
 
-from cascade.syntax.diagnostics import HIDDEN_CHARACTER, CaseError, Log, fault, listing
+from cascade.syntax.characters import check_nothing_is_hidden
+from cascade.syntax.diagnostics import HIDDEN_CHARACTER, CaseError, Log, already_reported, fault, listing
+from cascade.syntax.grammar import parse_line, pattern_of
 from cascade.syntax.keywords import KEYWORDS
-from cascade.syntax.mistakes import explain, intended_keyword
-from cascade.syntax.nodes import NodeBuilder, name_key, words_of
+from cascade.syntax.limits import Volume
+from cascade.syntax.mistakes import intended_keyword
+from cascade.syntax.nodes import name_key, words_of
 from cascade.syntax.source import SourceFile, Span
-from cascade.syntax.tree import Line, Name, Prose, Rates, Row, Statement, Unreadable
-
-_FIRST_WORD = re.compile(r"[^\W\d]+")
-_builder = NodeBuilder()
-_builder_in_use = threading.Lock()
-
-
-@cache
-def _grammar() -> Lark:
-    # Lark's cache is a pickle, so it belongs in the user's own folder and not in the shared temporary one.
-    cache_file: str | bool = False
-    with suppress(OSError):
-        folder = user_cache_path("cascade-evidence", ensure_exists=True)
-        cache_file = str(folder / f"casc-{sys.implementation.cache_tag}.lark")
-    text = files("cascade.grammar").joinpath("casc.lark").read_text(encoding="utf-8")
-    return Lark(text, parser="lalr", start="line", transformer=_builder, cache=cache_file)
+from cascade.syntax.tree import Line, Name, Statement, Unreadable
 
 
 def text_pattern() -> str:
     """The regular expression for quoted text."""
-    return str(_grammar().get_terminal("TEXT").pattern.to_regexp())
+    return pattern_of("TEXT")
 
 
 @cache
 def _logical_line() -> re.Pattern[str]:
     """A line without its comment, with any lines that a final comma or a triple quote carries it into."""
-    text = text_pattern()
-    return re.compile(rf'#[^\n]*|(?=\S)((?:[^\n"“”„#,]+|{text}|,(?:\s|#[^\n]*)*|[^\n#])++)')
+    text, blank = text_pattern(), pattern_of("BLANK")
+    return re.compile(rf'#[^\n]*|(?=\S)((?:[^\n"“”„#,]+|{text}|,(?:{blank})?|[^\n#])++)')
 
 
-def parse_file(file: SourceFile, log: Log) -> list[Statement]:
+def parse_file(file: SourceFile, log: Log, volume: Volume | None = None) -> list[Statement]:
+    """Raises CaseError if the file is too large or is not text. `volume` is what was read before it."""
+    (volume or Volume()).add(file)
+    check_nothing_is_hidden(file, log)
     statements: list[Statement] = []
-    with _builder_in_use:
-        for span in _line_spans(file):
-            try:
-                _add_line(statements, span)
-            except CaseError as error:
-                log.add(error)
-                _mark_unreadable(statements, span)
-    for hidden in HIDDEN_CHARACTER.finditer(file.text):
-        log.add(
-            fault(
-                Span(file, *hidden.span()),
-                f"the invisible character U+{ord(hidden[0]):04X} could hide or reorder text for a reader",
-                "delete it, or save the file again as plain text (UTF-8)",
-            )
-        )
+    for span in _line_spans(file):
+        try:
+            _add_line(statements, span)
+        except CaseError as error:
+            log.add(already_reported() if HIDDEN_CHARACTER.search(span.text) else error)
+            _mark_unreadable(statements, span)
     return statements
+
+
+def lexed_lines(file: SourceFile) -> Iterator[tuple[Span, list[lark.Token]]]:
+    """Each logical line with its tokens, for the formatter. Raises CaseError at a line that is faulty."""
+    for span in _line_spans(file):
+        _, tokens = parse_line(span)
+        yield span, [lark.Token(each.type, each.text, each.span.start - span.start) for each in tokens]
 
 
 def _line_spans(file: SourceFile) -> Iterator[Span]:
     for match in _logical_line().finditer(file.text):
-        if match[1]:
-            yield Span(file, match.start(), match.start() + len(match[1].rstrip()))
+        if text := match[1]:
+            start = match.start()
+            yield Span(file, start, start + len(text.rstrip()))
 
 
 def _add_line(statements: list[Statement], span: Span) -> None:
-    text = span.text
-    _builder.origin = span
-    try:
-        parsed: tuple[object, str | None] = _grammar().parse(text)  # type: ignore[assignment]
-    except UnexpectedInput as error:
-        raise CaseError([]) if HIDDEN_CHARACTER.search(text) else explain(error, span) from None
-    content, basis = parsed
+    (content, basis), tokens = parse_line(span)
     if content is not None:
-        line = Line(_keyword(content, text), content, span)  # type: ignore[arg-type]
+        line = Line(_keyword(tokens[0].text), content, span)
         if KEYWORDS[line.keyword].under:
             _attach(statements, line)
         else:
@@ -90,20 +69,18 @@ def _add_line(statements: list[Statement], span: Span) -> None:
         _attach_basis(statements, basis, span)
 
 
-def _keyword(content: object, text: str) -> str:
-    if isinstance(content, Prose):
-        return content.keyword
-    if isinstance(content, Row) and not content.keyword and isinstance(content.body, Rates):
-        return content.body.entries[0].word
-    first = _FIRST_WORD.match(text)
-    assert first
-    return words_of(first[0])
+@lru_cache(maxsize=256)
+def _keyword(opening: str) -> str:
+    """Of 'measured above' and 'judged by', the first word."""
+    words = words_of(opening)
+    return words if words in KEYWORDS else words.split()[0]
 
 
 def _attach(statements: list[Statement], line: Line) -> None:
     use = KEYWORDS[line.keyword]
     owner = statements[-1] if statements else None
     if owner and isinstance(owner.head.content, Unreadable):
+        owner.details.append(line)
         return
     if owner is None or owner.head.keyword not in use.under:
         homes = "a statement" if line.keyword == "note" else listing([f"'{w}'" for w in use.under], "or")
@@ -122,7 +99,7 @@ def _attach_basis(statements: list[Statement], basis: str, span: Span) -> None:
     owner = statements[-1] if statements else None
     if owner and owner.damaged:
         return
-    line = None if owner is None else [owner.head, *owner.details][-1]
+    line = None if owner is None else owner.details[-1] if owner.details else owner.head
     if owner is None or line is None or not KEYWORDS[line.keyword].has_basis:
         raise fault(
             span,
@@ -142,7 +119,9 @@ def _mark_unreadable(statements: list[Statement], span: Span) -> None:
     keyword = intended_keyword(span.text) or ""
     if statements and (statements[-1].head.span == span or not keyword or KEYWORDS[keyword].under):
         statements[-1].damaged = True
-        return
-    second = re.match(r"\w+\W+([\w-]+)", span.text)
+        if keyword:
+            return
+    # A line with no keyword may have been meant as a detail or as a new statement, so it counts as both.
+    second = re.match(r"\w++\W++([^\s\"“”:=,]+)", span.text)
     name = Name(second[1], name_key(second[1]), span) if second else None
     statements.append(Statement(Line(keyword, Unreadable(name), span), damaged=True))

@@ -15,6 +15,7 @@ class SourceFile:
     name: str
     text: str = field(repr=False)
     stored: bytes = field(repr=False)
+    stray_return: int | None = None  # the first line end that was a carriage return alone, unlike the others
 
     @cached_property
     def lines(self) -> list[str]:

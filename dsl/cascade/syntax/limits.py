@@ -1,0 +1,42 @@
+"""How much text is read. Each limit is far above real use, and is checked before the work that it bounds."""
+
+import re
+
+from cascade.syntax.diagnostics import fault
+from cascade.syntax.source import SourceFile, Span
+
+LARGEST_FILE = 20_000_000
+MOST_LINES = 500_000
+MOST_WORDS = 2_000_000
+MOST_FILES = 1000
+DEEPEST_INCLUDE = 32
+DEEPEST_NESTING = 100
+LONGEST_NAME = 200
+LONGEST_HEARSAY = 1000
+
+_WORD_OR_SIGN = re.compile(r"[0-9][0-9.]*+|\w++|\S")
+
+
+class Volume:
+    """The size of a file together with all that it includes."""
+
+    def __init__(self) -> None:
+        self._bytes = self._lines = self.words = 0
+
+    def add(self, file: SourceFile) -> None:
+        self._bytes += len(file.stored)
+        self._lines += file.text.count("\n")
+        _check(file, self._bytes, LARGEST_FILE, "bytes")
+        _check(file, self._lines, MOST_LINES, "lines")
+        self.words += _WORD_OR_SIGN.subn("", file.text, MOST_WORDS + 1)[1]
+        _check(file, self.words, MOST_WORDS, "words, numbers and signs")
+
+
+def _check(file: SourceFile, count: int, most: int, what: str) -> None:
+    if count > most:
+        # Without its text, since finding a line in it is part of the work that is refused.
+        raise fault(
+            Span(SourceFile(file.path, file.name, "", b""), 0, 0),
+            f"{file.name} is too large",
+            f"a file, with any that it includes, may have up to {most:,} {what}",
+        )
