@@ -6,6 +6,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from cascade.analysis import evaluation, formulas
+from cascade.analysis.audit import result
+from cascade.analysis.sampling import DRAWS, SEED, Sampling
 from cascade.model.build import build_case
 from cascade.model.case import Case, Changes
 from cascade.syntax.files import read_file, text_file
@@ -26,6 +28,13 @@ class Derivation(formulas.Derivation):
         from cascade.report.notebook import derivation_html
 
         return derivation_html(self)
+
+
+class Audit(result.Audit):
+    def _repr_html_(self) -> str:
+        from cascade.report.notebook import audit_html
+
+        return audit_html(self)
 
 
 def load(path: StrPath, *, version: str = "", settings: Settings | None = None) -> Case:
@@ -67,9 +76,18 @@ def derive(case: Case, keep: Sequence[str] = ()) -> Derivation:
     return Derivation(**vars(derivation.derive(evaluation.evaluate(case), [name.strip() for name in names])))
 
 
-def render(case: Case, path: StrPath, *, templates: StrPath | None = None) -> Path:
+def audit(case: Case, *, draws: int = DRAWS, seed: int = SEED) -> Audit:
+    """What the result rests on, and how far it could be wrong. `draws=0` skips the sampling."""
+    from cascade.analysis.audit import run
+
+    return Audit(**vars(run.audit(evaluation.evaluate(case), Sampling(draws, seed))))
+
+
+def render(
+    case: Case, path: StrPath, *, templates: StrPath | None = None, draws: int = DRAWS, seed: int = SEED
+) -> Path:
     """Writes the report as .html, .tex or .pdf, by the suffix. The file is replaced whole or not at all."""
     from cascade.report.publish import publish
 
-    publish(case, Path(path), None if templates is None else Path(templates))
+    publish(case, Path(path), None if templates is None else Path(templates), Sampling(draws, seed))
     return Path(path)

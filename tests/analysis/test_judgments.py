@@ -5,7 +5,6 @@ import math
 import pytest
 
 import cascade
-from cascade.analysis.derivation import derive
 from cascade.analysis.judgments import assessments
 from cascade.report.composer import Composer
 from cascade.report.document import Bullets, Figure, Heading, Table, unmarked
@@ -31,7 +30,7 @@ def assessed(text):
 
 
 def section(text):
-    return list(judgments(Composer(derive(cascade.evaluate(cascade.parse(text))), [])))
+    return list(judgments(Composer(cascade.evaluate(cascade.parse(text)), [])))
 
 
 def test_with_priors_the_first_change_is_from_them():

@@ -12,7 +12,7 @@ from random import Random
 import pytest
 
 import cascade
-from cascade.analysis.omissions import without_each
+from cascade.analysis.audit.reliance import omissions
 from oracle import agrum, enumeration
 from oracle.comparison import assert_belief, assert_events, assert_formula, load
 from oracle.generator import generate
@@ -51,7 +51,7 @@ def check_evaluation(model: Model, folder: Path) -> None:
     }
     assert_belief(model, floats, answer)
 
-    for index, (step, omission) in enumerate(zip(found["steps"], without_each(evaluation), strict=True)):
+    for index, (step, omission) in enumerate(zip(found["steps"], omissions(evaluation), strict=True)):
         assert step["label"] == omission.label == (model.evidence[index].label or step["label"])
         so_far, others = range(index + 1), [item for item in range(count) if item != index]
         assert_belief(model, step, enumeration.solve(model, so_far, worlds), exact=not model.has_densities)

@@ -38,8 +38,10 @@ def normalised(logs: Array) -> Array:
     return result
 
 
-def float_beliefs(case: Case, labels: Sequence[str], weights: Array, background: Array) -> list[Belief]:
-    """One for each column of `weights`."""
+def float_beliefs(
+    case: Case, labels: Sequence[str], weights: Array, background: Array, priors: Array | None = None
+) -> list[Belief]:
+    """One for each column of `weights`. `priors`, as logarithms, stand in for the case's own."""
     names = tuple(hypothesis.name for hypothesis in case.hypotheses)
     likelihoods = weights - background
     ratios = [
@@ -47,7 +49,8 @@ def float_beliefs(case: Case, labels: Sequence[str], weights: Array, background:
         for name, row in zip(names[1:], log10_ratios(likelihoods).tolist(), strict=True)
     ]
     posteriors: Sequence[Distribution | None] = [None] * len(labels)
-    if (priors := log_priors(case, background)) is not None:
+    if case.priors != "none":
+        priors = log_priors(case, background) if priors is None else priors
         posteriors = [
             Distribution(names, tuple(logs)) for logs in normalised(likelihoods + priors).T.tolist()
         ]

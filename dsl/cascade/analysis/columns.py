@@ -1,10 +1,12 @@
 """Many variants of one case at once, a variant to a column: draws, a sweep, the rows of a table."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from cascade.analysis.terms import Term
 from cascade.analysis.valuations import natural_log, point_log
 from cascade.engine.arithmetic import LOGARITHMS, REALS, Arithmetic, Array
 from cascade.model.case import Case
-from cascade.model.quantities import OPERATIONS, Cell, Density, Number, Quantity
+from cascade.model.quantities import OPERATIONS, Cell, Density, Domain, Number, Quantity
 
 # What rounding can leave of a `rest` that is really 0.
 _DUST = 4e-16
@@ -24,6 +26,30 @@ def as_float(value: Fraction) -> float:
         return value.numerator / value.denominator
     except OverflowError:
         return math.inf if value > 0 else -math.inf
+
+
+_Node = Quantity | tuple[Quantity, ...]
+_USERS: WeakKeyDictionary[Case, dict[_Node, list[_Node]]] = WeakKeyDictionary()
+
+
+def _users(case: Case) -> dict[_Node, list[_Node]]:
+    """What is computed from each quantity, as far as that has limits. A closed row links its entries."""
+    if case not in _USERS:
+        users = _USERS[case] = defaultdict(list)
+        waiting: list[Quantity] = [number for number in case.constrained if number.operands]
+        seen = set(waiting)
+        while waiting:
+            user = waiting.pop()
+            for operand in user.operands:
+                users[operand].append(user)
+                if operand not in seen:
+                    seen.add(operand)
+                    waiting.append(operand)
+        for row in case.closed_rows:
+            users[row] += row
+            for entry in row:
+                users[entry].append(row)
+    return _USERS[case]
 
 
 class Columns:
@@ -49,11 +75,22 @@ class Columns:
         )
 
     @cached_property
+    def _affected(self) -> dict[_Node, None]:
+        """The quantities and closed rows that follow from `values`, so that a few cost little in a large case."""
+        found: dict[_Node, None] = dict.fromkeys(self.values)
+        waiting, users = list(found), _users(self.case) if found else {}
+        while waiting:
+            fresh = [user for user in users.get(waiting.pop(), ()) if user not in found]
+            found.update(dict.fromkeys(fresh))
+            waiting += fresh
+        return found
+
+    @cached_property
     def _known(self) -> dict[Quantity, Array | None]:
         known: dict[Quantity, Array | None] = dict(self.values)
         rebalanced: dict[Quantity, Array | None] = {}
-        for row in self.case.closed_rows if self.values else ():
-            if sum(self._compute(entry, known) is not None for entry in row):
+        for row in self._affected:
+            if isinstance(row, tuple) and sum(self._compute(entry, known) is not None for entry in row):
                 rebalanced.update(zip(row, _in_proportion(row, known), strict=True))
         return known | rebalanced
 
@@ -100,8 +137,12 @@ class Columns:
     def faults(self) -> list[tuple[Number, Array]]:
         """Each number that some columns take outside what it can be, with a mask of those columns."""
         found = []
-        for number in self.case.constrained:
-            if (varied := self.varied(number)) is not None:
+        for number in self._affected:
+            if (
+                isinstance(number, Number)
+                and number.role.domain is not Domain.ANY
+                and (varied := self.varied(number)) is not None
+            ):
                 domain = number.role.domain
                 if not (
                     domain.holds(varied.min())
@@ -109,7 +150,7 @@ class Columns:
                     and highest < math.inf
                 ):
                     found.append((number, ~(domain.holds(varied) & np.isfinite(varied))))
-        return found
+        return sorted(found, key=lambda each: each[0].span[1:])
 
     def table(self, term: Term, *, in_logs: bool) -> Sequence[Array | float] | Array:
         """A term's cells, each one number or one for every column."""

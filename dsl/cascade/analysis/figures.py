@@ -64,6 +64,27 @@ def ratio_figure(ratio: Ratio, digits: int = 3) -> str:
     return log_figure(ratio.log10, digits) if ratio.exact is None else figure(ratio.exact, digits)
 
 
+def tipping_figure(value: float, present: float) -> str:
+    """Three figures, or as many as tell it from the present value and from 1."""
+    digits = 3
+    while (
+        digits < 9
+        and value not in (present, 1)
+        and float_figure(value, digits) in (float_figure(present, digits), "1")
+    ):
+        digits += 1
+    return float_figure(value, digits)
+
+
+def log_percent(natural_log: float) -> str:
+    """A probability found in floats, which cannot show that it is exactly 1."""
+    return (
+        "0%"
+        if natural_log == -math.inf
+        else percent(Fraction(min(max(math.exp(natural_log), 1e-9), 1 - 1e-9)))
+    )
+
+
 def percent(probability: Fraction, digits: int = 3) -> str:
     if 0 < probability < _SMALLEST_PERCENT:
         return "less than 0.001%"

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from cascade.analysis.columns import Columns, InFloats, InLogarithms
 from cascade.analysis.terms import Term
 from cascade.analysis.valuations import POINT_LOGARITHMS, Valuation, exact_bits
-from cascade.engine.arithmetic import Array
-from cascade.engine.contraction import Factor, backward, forward
+from cascade.engine.arithmetic import LOGARITHMS, Array
+from cascade.engine.contraction import Factor, backward, forward, products_without_each
 from cascade.engine.ordering import TooDenseError
 from cascade.engine.plan import LARGEST_TABLE, make_plan
 from cascade.model.case import Case
@@ -25,6 +26,15 @@ SAFE = 1e-280
 MOST_EXACT_BITS = 1_500_000
 MOST_EXACT_CELLS = 3_000_000
 MOST_EXACT_WORDS = 300_000_000
+
+
+class Reverse(NamedTuple):
+    """A reverse pass, in natural logarithms. `starts` says where each term's cells begin, and the last end."""
+
+    slopes: Array  # of the result in each cell, as (cell, hypothesis)
+    cells: Array
+    result: Array
+    starts: Array
 
 
 class Network:
@@ -81,12 +91,44 @@ class Network:
         return forward(self.plan, inputs, arithmetic, keep_all=keep_all)
 
     @cached_property
-    def slopes(self) -> list[Array]:
-        """For each group, the log derivative of the result in its product; a column for each hypothesis."""
-        tables = self.tables(POINT_LOGARITHMS, keep_all=True)
+    def grouped_terms(self) -> list[Term]:
+        return [term for group in self.groups for term in group]
+
+    @cached_property
+    def reverse(self) -> Reverse:
+        slopes, result = self._reverse(self._point_stacks)
+        starts = np.cumsum([0, *[len(term.cells) for term in self.grouped_terms]])
+        return Reverse(slopes, self._as_written(self._point_stacks)[:, 0], result, starts)
+
+    def reverse_before_evidence(self) -> Array:
+        """The slopes of `reverse`, with all the evidence left out."""
+        stacks = [stack.copy() for stack in self._point_stacks]
+        for group, stack in zip(self.groups, stacks, strict=True):
+            stack[sum([not term.step for term in group]) :] = 0
+        return self._reverse(stacks)[0]
+
+    def _reverse(self, stacks: list[Array]) -> tuple[Array, Array]:
+        tables = forward(
+            self.plan, [Factor(LOGARITHMS.product(stack)) for stack in stacks], LOGARITHMS, keep_all=True
+        )
         one_each = np.where(np.eye(len(self.case.hypotheses), dtype=bool), 0.0, -np.inf)
-        found = backward(self.plan, tables, one_each, range(self.plan.inputs), POINT_LOGARITHMS.arithmetic)
-        return [found[index] for index in range(self.plan.inputs)]
+        of_groups = backward(self.plan, tables, one_each, range(self.plan.inputs), LOGARITHMS)
+        of_terms = [
+            of_groups[index][None]
+            if len(stack) == 1
+            else products_without_each(stack, LOGARITHMS) + of_groups[index]
+            for index, stack in enumerate(stacks)
+        ]
+        return self._as_written(of_terms), tables[-1].values[:, 0]
+
+    def _as_written(self, stacks: list[Array]) -> Array:
+        """Undoes `stacks`: (cell, column), with the cells of `grouped_terms` one after another."""
+        flat = []
+        for group, stack in zip(self.groups, stacks, strict=True):
+            ascending = sorted(group[0].scope)
+            stack = stack.transpose(0, *[1 + ascending.index(variable) for variable in group[0].scope], -1)
+            flat.append(stack.reshape(-1, stack.shape[-1]))
+        return np.concatenate(flat)
 
     @cached_property
     def width(self) -> int:

@@ -54,7 +54,7 @@ def weight_sentence(ratio: Ratio) -> str:
     return f"The evidence is {weight_clause(ratio)}."
 
 
-def support_sentence(ratio: Ratio, scale: str) -> str:
+def support_sentence(ratio: Ratio, scale: str, *, is_averaged: bool = False) -> str:
     """Empty where there is no scale."""
     turned = strength(ratio)
     favoured, disfavoured = _sides(turned)
@@ -69,4 +69,5 @@ def support_sentence(ratio: Ratio, scale: str) -> str:
         return "A ratio of 1 supports neither {first} nor {other}."
     number = factor_figure(turned.ratio, tuple(each.up_to for each in SCALES[scale]))
     phrase = _SCALE_PHRASES[scale].format(band=band.name)
-    return f"A factor of {number} is {phrase} {favoured} rather than {disfavoured}."
+    article = "The averaged" if is_averaged else "A"
+    return f"{article} factor of {number} is {phrase} {favoured} rather than {disfavoured}."

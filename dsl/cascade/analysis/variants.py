@@ -1,6 +1,7 @@
 """A case's likelihoods and priors in each of many columns."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,10 @@ class Outcomes(NamedTuple):
     weights: Array  # P(evidence, K, H), without written priors
     background: Array  # P(K, H), likewise
     priors: Array  # not normalised; 0 where the case has none
+
+    @classmethod
+    def joined(cls, parts: Sequence["Outcomes"]) -> "Outcomes":
+        return cls(*(np.concatenate(arrays, axis=1) for arrays in zip(*parts, strict=True)))
 
     @property
     def likelihoods(self) -> Array:
@@ -44,13 +49,21 @@ class Variants:
         self.network = network
         self.background = Network(self.case, terms_of(self.case, ()) if background is None else background)
 
+    @cached_property
+    def cells(self) -> int:
+        """About what one column costs."""
+        return sum(
+            each.plan.cells + sum(len(term.cells) for term in each.terms)
+            for each in (self.network, self.background)
+        )
+
     def outcomes(self, columns: Columns) -> Outcomes:
         width = self.network.width
         parts = [
             self._outcomes(columns.part(slice(first, first + width)))
             for first in range(0, columns.count, width)
         ]
-        return Outcomes(*(np.concatenate(arrays, axis=1) for arrays in zip(*parts, strict=True)))
+        return Outcomes.joined(parts)
 
     def _outcomes(self, columns: Columns) -> Outcomes:
         weights, background = self.network.log_weights(columns), self.background.log_weights(columns)

@@ -50,6 +50,15 @@ class Strength(NamedTuple):
         return None if self.ratio.log10 is None else next(fitting, None)
 
 
+def weaker(first: Ratio, second: Ratio) -> Ratio | None:
+    """The one nearer to 1, or None if they favour different hypotheses. An undefined one gives way."""
+    if first.log10 is None or second.log10 is None:
+        return first
+    if strength(first).favours * strength(second).favours < 0:
+        return None
+    return second if abs(second.log10) < abs(first.log10) - math.log10(_FLOAT_EDGE) else first
+
+
 def strength(ratio: Ratio) -> Strength:
     if ratio.log10 is None:
         return Strength(ratio, 0)

@@ -28,7 +28,17 @@ def command(file: Path, changes: Changes, as_json: bool) -> None:
     if as_json:
         say_json(evaluation.to_dict())
     else:
-        say(*headline(evaluation), *_posteriors(evaluation), *_sequence(evaluation))
+        # With uncertain numbers the band also depends on the averaged ratio, which takes an audit.
+        is_uncertain = any(number.is_uncertain for number in evaluation.case.numbers)
+        note = [
+            "  This uses the best estimate of each number. 'cascade audit' gives the interval."
+        ] * is_uncertain
+        say(
+            *headline(evaluation, with_band=not is_uncertain),
+            *note,
+            *_posteriors(evaluation),
+            *_sequence(evaluation),
+        )
 
 
 def stated(ratio: Ratio) -> str:
@@ -41,7 +51,7 @@ def stated(ratio: Ratio) -> str:
     return f"≈ {about}"
 
 
-def headline(evaluation: Evaluation) -> Iterator[str]:
+def headline(evaluation: Evaluation, *, with_band: bool) -> Iterator[str]:
     case, first = evaluation.case, evaluation.hypotheses[0]
     yield bold(case.title)
     if notice := changes_sentence(case):
@@ -49,7 +59,10 @@ def headline(evaluation: Evaluation) -> Iterator[str]:
     for ratio in evaluation.ratios:
         yield ""
         yield bold(f"Λ {stated(ratio)}") + f"   {first} against {ratio.against}"
-        for sentence in (weight_sentence(ratio), support_sentence(ratio, case.details.scale)):
+        for sentence in (
+            weight_sentence(ratio),
+            support_sentence(ratio, case.details.scale if with_band else "none"),
+        ):
             if sentence:
                 yield "  " + sentence.format(first=first, other=ratio.against)
     if evaluation.why_inexact:

@@ -5,7 +5,7 @@ from importlib import import_module
 
 import click
 
-from cascade.cli.console import complain, prepare_streams, say
+from cascade.cli.console import complain, give_up, prepare_streams, say
 from cascade.syntax.diagnostics import CallError, CaseError
 from cascade.version import VERSION
 
@@ -14,9 +14,21 @@ MODULES = {
     "eval": "evaluate",
     "derive": "derive",
     "check": "check",
+    "audit": "audit",
+    "sweep": "sweep",
+    "verify": "verify",
+    "fit": "fit",
     "import": "import_network",
     "export": "export",
+    "new": "new",
+    "fmt": "fmt",
+    "lsp": "lsp",
 }
+
+_EPILOG = """\b
+Example: cascade new my-case.casc
+Tab completion: eval "$(_CASCADE_COMPLETE=bash_source cascade)", or zsh_source
+"""
 
 
 class _Commands(click.Group):
@@ -40,7 +52,7 @@ class _Commands(click.Group):
             sys.exit(2)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]}, epilog=_EPILOG)
 @click.version_option(VERSION, prog_name="cascade")
 def cascade() -> None:
     """What reports from fallible sources are worth: exact likelihood ratios, derived and reported.
@@ -51,4 +63,7 @@ def cascade() -> None:
 
 def main() -> None:
     prepare_streams()
-    cascade(prog_name="cascade")
+    try:
+        cascade(prog_name="cascade")
+    except OSError as error:  # such as a full disk under standard output
+        give_up(error)

@@ -8,10 +8,12 @@ from typing import Any
 
 import click
 
+from cascade.analysis.sampling import DRAWS, MOST_DRAWS, SEED, Sampling
 from cascade.cli.console import complain
 from cascade.model.build import build_case
 from cascade.model.case import Case, Changes
 from cascade.syntax.files import LARGEST_FILE, decode_file, read_file
+from cascade.syntax.source import SourceFile
 
 INPUT = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
@@ -36,13 +38,34 @@ def change_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_changes
 
 
+def read_input(file: Path) -> SourceFile:
+    """`-` is standard input."""
+    if str(file) != "-":
+        return read_file(file, file.name)
+    return decode_file(sys.stdin.buffer.read(LARGEST_FILE + 1), "<stdin>", "<stdin>")
+
+
+def sampling_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --draws and --seed, and passes them to the command as `sampling`."""
+
+    @click.option(
+        "--draws",
+        type=click.IntRange(0, MOST_DRAWS),
+        default=DRAWS,
+        show_default=True,
+        help="Of the uncertain numbers.",
+    )
+    @click.option("--seed", type=click.IntRange(0), default=SEED, show_default=True, help="For the draws.")
+    @wraps(command)
+    def with_sampling(draws: int, seed: int, **others: Any) -> None:
+        command(sampling=Sampling(draws, seed), **others)
+
+    return with_sampling
+
+
 def read_case(file: Path, changes: Changes | None = None, *, quietly: bool = False) -> Case:
-    """`-` is standard input. Warnings are printed unless `quietly`."""
-    if str(file) == "-":
-        main = decode_file(sys.stdin.buffer.read(LARGEST_FILE + 1), "<stdin>", "<stdin>")
-    else:
-        main = read_file(file, file.name)
-    case = build_case(main, file.parent, changes)
+    """Warnings are printed unless `quietly`."""
+    case = build_case(read_input(file), file.parent, changes)
     if not quietly:
         complain(case.warnings)
     return case

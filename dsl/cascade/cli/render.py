@@ -1,12 +1,15 @@
 """`cascade render`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
+from cascade.analysis.sampling import Sampling
 from cascade.cli.console import complain, say
-from cascade.cli.options import OUTPUT, case_argument, change_options, read_case
+from cascade.cli.options import OUTPUT, case_argument, change_options, read_case, sampling_options
 from cascade.model.case import Changes
+from cascade.syntax.diagnostics import Diagnostic
 
 
 @click.command("render", epilog="Example: cascade render case.casc -o report.pdf")
@@ -14,19 +17,40 @@ from cascade.model.case import Changes
 @click.option(
     "-o", "--output", type=OUTPUT, help="A .html, .tex or .pdf file. [default: FILE's name, as .html, here]"
 )
+@click.option(
+    "--watch", "follow", is_flag=True, help="Write it again on every save, with a page that follows."
+)
 @click.option("--open", "open_it", is_flag=True, help="Open the report when it is written.")
 @click.option(
     "--templates",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A folder of templates that replace those of the same name, such as letterhead.html.j2.",
 )
+@sampling_options
 @change_options
-def command(file: Path, changes: Changes, output: Path | None, open_it: bool, templates: Path | None) -> None:
+def command(
+    file: Path,
+    changes: Changes,
+    sampling: Sampling,
+    output: Path | None,
+    follow: bool,
+    open_it: bool,
+    templates: Path | None,
+) -> None:
     """Write the report."""
     from cascade.report.publish import publish
 
     output = output or Path("report.html" if str(file) == "-" else f"{file.stem}.html")
-    complain(publish(read_case(file, changes, quietly=True), output, templates))
+
+    def render() -> Sequence[Diagnostic]:
+        return publish(read_case(file, changes, quietly=True), output, templates, sampling)
+
+    if follow:
+        from cascade.cli.watch import watch
+
+        watch(file, output, templates, render, open_it=open_it)
+        return
+    complain(render())
     say(f"Wrote {output}")
     if open_it:
         import webbrowser

@@ -100,6 +100,7 @@ class Document(NamedTuple):
     notice: Text  # says on the first page that this is not the case as its file has it
     sections: Sequence[Section]
     program: str
+    record: str = ""  # JSON, for `cascade verify`
 
 
 def unmarked(text: Text) -> str:

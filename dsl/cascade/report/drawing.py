@@ -43,6 +43,12 @@ class Label(NamedTuple):
     room: float = 0
 
 
+def _through(points: Sequence[Point], closed: bool) -> list[Command]:
+    commands: list[Command] = [("M", points[:1])]
+    commands += [("L", [point]) for point in points[1:]]
+    return [*commands, ("Z", [])] if closed else commands
+
+
 @dataclass
 class Drawing:
     width: float
@@ -51,9 +57,11 @@ class Drawing:
     labels: list[Label] = field(default_factory=list)
 
     def line(self, points: Sequence[Point], pen: Pen, *, closed: bool = False) -> None:
-        commands: list[Command] = [("M", points[:1])]
-        commands += [("L", [point]) for point in points[1:]]
-        self.paths.append(Path([*commands, ("Z", [])] if closed else commands, pen))
+        self.paths.append(Path(_through(points, closed), pen))
+
+    def region(self, rings: Sequence[Sequence[Point]], pen: Pen) -> None:
+        """A ring that runs the other way round is a hole."""
+        self.paths.append(Path([command for ring in rings for command in _through(ring, True)], pen))
 
     def box(self, left: float, top: float, width: float, height: float, pen: Pen, radius: float = 0) -> None:
         right, bottom = left + width, top + height

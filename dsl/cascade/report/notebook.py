@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
-from cascade.analysis.derivation import derive
+from cascade.analysis.audit.result import Audit
 from cascade.analysis.evaluation import Evaluation
 from cascade.analysis.formulas import Derivation
+from cascade.report.audit_sections import AUDIT_SECTIONS
 from cascade.report.composer import Composer
 from cascade.report.document import Block
 from cascade.report.html import html_environment
@@ -14,8 +15,7 @@ from cascade.report.sections.derivation import derivation
 from cascade.report.sections.sequence import sequence
 
 
-def _fragment(derived: Derivation, *sections: Callable[[Composer], Iterable[Block]]) -> str:
-    composer = Composer(derived, derived.evaluation.case.warnings)
+def _fragment(composer: Composer, *sections: Callable[[Composer], Iterable[Block]]) -> str:
     blocks = [block for section in sections for block in section(composer)]
     return (
         html_environment(None).get_template("notebook.j2").render(blocks=blocks, appendix=composer.appendix)
@@ -23,8 +23,14 @@ def _fragment(derived: Derivation, *sections: Callable[[Composer], Iterable[Bloc
 
 
 def evaluation_html(evaluation: Evaluation) -> str:
-    return _fragment(derive(evaluation), conclusion, sequence)
+    return _fragment(Composer(evaluation, evaluation.case.warnings), conclusion, sequence)
 
 
 def derivation_html(derived: Derivation) -> str:
-    return _fragment(derive(derived.evaluation), derivation, checks)
+    return _fragment(Composer(derived.evaluation, ()), derivation, checks)
+
+
+def audit_html(audited: Audit) -> str:
+    composer = Composer(audited.evaluation, (), audited.sampling)
+    composer.audit = audited
+    return _fragment(composer, *(write for _, write in AUDIT_SECTIONS))

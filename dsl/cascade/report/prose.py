@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from cascade.model.case import Case, Evidence, Hypothesis
+from cascade.model.quantities import Number
 from cascade.report.document import Mark, Text
 
 _MARKUP = re.compile(r"\$([^$]+)\$|\*\*([^*]+)\*\*|\{(\w*)\}")
@@ -86,6 +87,18 @@ def introduced(case: Case, item: Evidence) -> Text:
     else:
         description = next(finding.description for finding in case.findings if finding.name == item.label)
     return (name(item.wording), " (", words(description), ")") if description else name(item.wording)
+
+
+def input_name(number: Number, *, as_heading: bool = False) -> Text:
+    meaning = number.role.meaning
+    if number.parameter:
+        return (
+            (name(number.parameter), " (", words(meaning), ")")
+            if meaning != number.parameter
+            else name(meaning)
+        )
+    bare = meaning.removeprefix("the ")
+    return words(bare[0].upper() + bare[1:] if as_heading else meaning)
 
 
 def sentence(text: str) -> str:

@@ -1,23 +1,25 @@
-"""The first page, which has to make sense with no mathematics."""
+"""The first page, which has to make sense with no mathematics, and has to fit on one page."""
 
 import math
 from collections.abc import Iterator
 
+from cascade.analysis.audit.reliance import VISIBLE, change
 from cascade.analysis.figures import percent
-from cascade.analysis.omissions import without_each
-from cascade.analysis.results import Ratio
 from cascade.analysis.sentences import factor_figure, support_sentence, weight_clause, weight_sentence
-from cascade.analysis.verbal import strength
+from cascade.analysis.verbal import strength, weaker
 from cascade.report.composer import Composer
 from cascade.report.document import Block, Bullets, Column, Facts, Heading, Paragraph, Text, Verdict
 from cascade.report.numbering import numeric
 from cascade.report.prose import about_pair, introduced, name, say, series, words
+from cascade.report.sections.decisions import verdict_sentences
+from cascade.report.sections.tipping import tipping_sentences
+from cascade.report.sections.uncertainty import posterior_interval, uncertainty_sentence
 from cascade.syntax.diagnostics import counted
 
 MOST_VERDICTS = 2
-MOST_ITEMS_NAMED = 3
-# In log10 Λ: a change of less than 5% does not show in two significant figures.
-VISIBLE = 0.02
+MOST_POINTS = 3
+MOST_STANDARDS = 3
+MOST_HYPOTHESES = 6
 
 
 def conclusion(composer: Composer) -> Iterator[Block]:
@@ -25,10 +27,25 @@ def conclusion(composer: Composer) -> Iterator[Block]:
     if any(hypothesis.description for hypothesis in case.hypotheses):
         yield Facts([(name(each.name), words(each.description)) for each in case.hypotheses])
     yield from _verdicts(composer)
-    if reliance := list(_reliance(composer)):
+    if reliance := [*_reliance(composer), *_cautions(composer)]:
         yield Heading("What this rests on most")
         yield Bullets(reliance)
     yield from _posteriors(composer)
+    if decided := verdict_sentences(composer, MOST_STANDARDS):
+        yield Bullets(decided)
+
+
+def _support(composer: Composer, other: int) -> str:
+    """The band is that of the weaker of the point ratio and the averaged one."""
+    ratio, averaged = composer.evaluation.ratios[other - 1], composer.audit.averaged
+    scale = composer.case.details.scale
+    cautious = weaker(ratio, averaged.belief.ratios[other - 1]) if averaged else ratio
+    if cautious is None:
+        return "The best estimates and their average point opposite ways, so neither {first} nor {other} is supported."
+    differs = change(ratio, cautious) >= VISIBLE or strength(cautious).band(scale) != strength(ratio).band(
+        scale
+    )
+    return support_sentence(cautious if differs else ratio, scale, is_averaged=differs)
 
 
 def _verdicts(composer: Composer) -> Iterator[Block]:
@@ -41,20 +58,22 @@ def _verdicts(composer: Composer) -> Iterator[Block]:
             [
                 name(ratio.against),
                 factor_figure(ratio),
-                about_pair(
-                    f"{weight_sentence(ratio)} {support_sentence(ratio, case.details.scale)}", case, other
+                (
+                    about_pair(f"{weight_sentence(ratio)} {_support(composer, other)} ", case, other),
+                    uncertainty_sentence(composer, other),
                 ),
             ]
             for other, ratio in enumerate(ratios, 1)
         ]
         columns = [Column("Against"), numeric("Ratio"), Column("What it means")]
-        yield from composer.table(
-            say("Likelihood ratios for {}", name(case.hypotheses[0].name)), columns, rows, most=8
-        )
+        caption = say("Likelihood ratios for {}", name(case.hypotheses[0].name))
+        yield from composer.table(caption, columns, rows, most=MOST_HYPOTHESES)
         return
     for other, ratio in enumerate(ratios, 1):
         sentences = [about_pair(weight_sentence(ratio), case, other, in_full=True)]
-        if support := support_sentence(ratio, case.details.scale):
+        if spread := uncertainty_sentence(composer, other):
+            sentences.append(spread)
+        if support := _support(composer, other):
             sentences.append(about_pair(support, case, other))
         turned = strength(ratio)
         pair = "{other} against {first}" if turned.favours < 0 else "{first} against {other}"
@@ -62,42 +81,38 @@ def _verdicts(composer: Composer) -> Iterator[Block]:
         yield Verdict(shown, about_pair("likelihood ratio, " + pair, case, other), sentences)
 
 
-def _change(before: Ratio, after: Ratio) -> float:
-    if before.log10 == after.log10:
-        return 0
-    return math.inf if before.log10 is None or after.log10 is None else abs(before.log10 - after.log10)
-
-
 def _reliance(composer: Composer) -> Iterator[Text]:
-    case, evaluation = composer.case, composer.evaluation
-    if len(case.evidence) > 1:
-        changes = [
-            (
-                max(
-                    (_change(*pair), other)
-                    for other, pair in enumerate(zip(evaluation.ratios, without.ratios, strict=True), 1)
-                ),
-                item,
-                without,
-            )
-            for item, without in zip(case.evidence, without_each(evaluation), strict=True)
-        ]
-        changes.sort(key=lambda each: -round(each[0][0], 9))
-        for (change, other), item, without in changes[:MOST_ITEMS_NAMED]:
-            if change >= VISIBLE:
-                clause = about_pair(weight_clause(without.ratios[other - 1]), case, other)
-                yield say("Without {}, the evidence would be {}.", introduced(case, item), clause)
-        if changes[0][0][0] < VISIBLE:
-            yield "No single item of evidence decides it: leaving any one out changes the ratio by less than 5%."
-    elif case.evidence:
+    case, ratios = composer.case, composer.evaluation.ratios
+    tipping = tipping_sentences(composer, only_near=True)[:1]
+    if len(case.evidence) == 1:
         yield say("There is one item of evidence: {}.", introduced(case, case.evidence[0]))
+    elif case.evidence:
+        effects = []
+        for item, omission in zip(case.evidence, composer.audit.without, strict=True):
+            changes = list(map(change, ratios, omission.belief.ratios))
+            other = changes.index(max(changes))
+            effects.append((round(max(changes), 9), item, omission.belief.ratios[other], other + 1))
+        visible = sorted((each for each in effects if each[0] >= VISIBLE), key=lambda each: -each[0])
+        for _, item, without, other in visible[: MOST_POINTS - len(tipping) - (len(ratios) > 1)]:
+            clause = about_pair(weight_clause(without), case, other)
+            yield say("Without {}, the evidence would be {}.", introduced(case, item), clause)
+        if not visible:
+            yield "No single item of evidence decides it: leaving any one out changes the ratio by less than 5%."
+    yield from tipping
     yield from _near_a_limit(composer)
-    written = [number for number in case.numbers if number.is_input]
+
+
+def _cautions(composer: Composer) -> Iterator[Text]:
+    written, sentences = [number for number in composer.case.numbers if number.is_input], []
     if unsupported := sum(not number.basis for number in written):
         some = "any" if unsupported == len(written) else f"{unsupported:,}"
-        yield f"No basis is stated for {some} of the {counted(len(written), 'number')} put in."
+        sentences.append(f"No basis is stated for {some} of the {counted(len(written), 'number')} put in.")
     if composer.warnings:
-        yield f"The file draws {counted(len(composer.warnings), 'warning')}, listed in the record at the end."
+        sentences.append(
+            f"The file draws {counted(len(composer.warnings), 'warning')}, listed in the record."
+        )
+    if sentences:
+        yield " ".join(sentences)
 
 
 def _near_a_limit(composer: Composer) -> Iterator[Text]:
@@ -105,12 +120,12 @@ def _near_a_limit(composer: Composer) -> Iterator[Text]:
         name(event.subject)
         for working in composer.derivation.workings
         if (event := working.event) and not event.is_direct and event.chances[0] != event.chances[1]
-        if min(_change(event.ratios[0], bound) for bound in event.bounds(1)) < VISIBLE
+        if min(change(event.ratios[0], bound) for bound in event.bounds(1)) < VISIBLE
     ]
     if near:
         yield say(
-            "The reports leave little doubt about {}. More of them would add almost nothing: what counts now is "
-            "how probable that is under each hypothesis.",
+            "The reports leave little doubt about {}. More of the same would add almost nothing: what counts now "
+            "is how probable that is under each hypothesis.",
             series(near, 4),
         )
 
@@ -136,8 +151,16 @@ def _posteriors(composer: Composer) -> Iterator[Block]:
         f"The probabilities below also depend on the prior {origin}."
     )
     rows = [
-        [name(each), percent(prior.rational(i)), percent(posterior.rational(i))]
+        [
+            name(each),
+            percent(prior.rational(i)),
+            percent(posterior.rational(i)),
+            posterior_interval(composer, i),
+        ]
         for i, each in enumerate(prior)
     ]
-    columns = [Column("Hypothesis"), numeric("Before the evidence"), numeric("After the evidence")]
-    yield from composer.table("Probability of each hypothesis", columns, rows, most=8)
+    columns = [
+        Column("Hypothesis"),
+        *map(numeric, ("Before the evidence", "After the evidence", "95% interval")),
+    ]
+    yield from composer.table("Probability of each hypothesis", columns, rows, most=MOST_HYPOTHESES)

@@ -11,7 +11,7 @@ from cascade.model.quantities import Counts, Number, inputs_of
 from cascade.report.composer import Composer
 from cascade.report.document import Block, Bullets, Column, Heading, Mark, Paragraph, Text
 from cascade.report.numbering import numeric
-from cascade.report.prose import name, names, say, words
+from cascade.report.prose import input_name, name, names, say, words
 
 MOST_NUMBERS_IN_BODY = 40
 MOST_SENTENCES_IN_BODY = 12
@@ -38,14 +38,6 @@ def inputs(composer: Composer) -> Iterator[Block]:
 
 
 def _row(case: Case, number: Number) -> list[Text]:
-    meaning = number.role.meaning.removeprefix("the ")
-    what: Text = words(meaning[0].upper() + meaning[1:])
-    if number.parameter:
-        what = (
-            "Parameter ",
-            name(number.parameter),
-            (": ", words(meaning)) if meaning != number.parameter else "",
-        )
     written = " ".join(number.span.text.split())
     written = re.sub(r" (to|in|of|CI) ", "\u00a0\\1\u00a0", written)
     if isinstance(counts := number.uncertainty, Counts) and written.replace(",", "").isdigit():
@@ -62,7 +54,13 @@ def _row(case: Case, number: Number) -> list[Text]:
         if len(case.files) == 1 and number.span.file is case.files[0]
         else (name(number.span.file.name), f", {number.span.line}")
     )
-    return [what, Mark("words", written), figure(number.value, 6), place, basis]
+    return [
+        input_name(number, as_heading=True),
+        Mark("words", written),
+        figure(number.value, 6),
+        place,
+        basis,
+    ]
 
 
 def _read_back(composer: Composer) -> Iterator[Block]:

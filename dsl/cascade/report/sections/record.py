@@ -9,6 +9,7 @@ from cascade.report.composer import Composer
 from cascade.report.document import Block, Bullets, Column, Heading, Listing, Mark, Paragraph, Signature
 from cascade.report.highlighting import highlighted
 from cascade.report.prose import name, say, sentence, words
+from cascade.report.provenance import build
 from cascade.version import VERSION
 
 MOST_LINES_IN_BODY = 150
@@ -45,7 +46,8 @@ def record(composer: Composer) -> Iterator[Block]:
 
     yield Heading("Method and literature")
     yield Paragraph(
-        f"Computed by Cascade {VERSION}, by exact summation over the model. The report is structured after the "
+        f"Computed by Cascade {VERSION} (build {build()}), by exact summation over the model. Draws: "
+        f"{composer.sampling.draws:,}, with the seed {composer.sampling.seed}. The report is structured after the "
         "ENFSI 2015 guideline, and claims compliance with no standard."
     )
     has_findings = any(item.kind == "finding" for item in case.evidence)

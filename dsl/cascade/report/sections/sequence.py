@@ -17,7 +17,7 @@ ROWS_IN_EXCERPT = 10
 
 def belief_columns(case: Case) -> list[Column]:
     first, *others = case.hypotheses
-    columns = [numeric(say(r"$\Lambda$ against {}", name(each.name))) for each in others[:MOST_RATIO_COLUMNS]]
+    columns = [numeric(say("Λ against {}", name(each.name))) for each in others[:MOST_RATIO_COLUMNS]]
     return (
         columns if case.priors == "none" else [*columns, numeric(say("Probability of {}", name(first.name)))]
     )

@@ -1,0 +1,43 @@
+"""The whole audit, from its parts."""
+
+from cascade.analysis.audit.bounds import bounds
+from cascade.analysis.audit.decisions import Position, position
+from cascade.analysis.audit.dependence import Dependence
+from cascade.analysis.audit.opinions import opinion
+from cascade.analysis.audit.questions import worth
+from cascade.analysis.audit.reliance import omissions, without_each_source
+from cascade.analysis.audit.result import Audit
+from cascade.analysis.audit.sensitivity import sensitivities
+from cascade.analysis.audit.uncertainty import uncertainty
+from cascade.analysis.evaluation import Evaluation
+from cascade.analysis.sampling import MOST_DRAWS, Sampling
+from cascade.syntax.diagnostics import CallError
+
+
+def audit(evaluation: Evaluation, sampling: Sampling) -> Audit:
+    """Raises CaseError if a draw makes a number invalid, or a version is impossible."""
+    if not (0 <= sampling.draws <= MOST_DRAWS and sampling.seed >= 0):
+        raise CallError(f"draws must be from 0 to {MOST_DRAWS:,}, and the seed 0 or more")
+    case, dependence = evaluation.case, Dependence(evaluation)
+    drawn = uncertainty(dependence, *sampling)
+    without = omissions(evaluation)
+
+    def at(label: str, step: int) -> Position:
+        averaged = drawn.averaged.get(step) if drawn else None
+        return position(evaluation, label, step, averaged.belief if averaged else None)
+
+    return Audit(
+        evaluation=evaluation,
+        sampling=sampling,
+        without=without,
+        without_sources=without_each_source(evaluation, without),
+        inputs=sensitivities(dependence),
+        uncertainty=drawn,
+        bounds=bounds(dependence),
+        questions=tuple(worth(evaluation, question) for question in case.questions),
+        moments=tuple(at(*moment) for moment in case.moments),
+        decision=at("", len(case.evidence)),
+        versions=tuple(
+            opinion(dependence.variants, evaluation.final, each, sampling.seed) for each in case.versions
+        ),
+    )

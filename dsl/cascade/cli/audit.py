@@ -1,0 +1,44 @@
+"""`cascade audit`."""
+
+import re
+from pathlib import Path
+
+import click
+
+from cascade.analysis.evaluation import evaluate
+from cascade.analysis.expectations import unmet_expectations
+from cascade.analysis.sampling import Sampling
+from cascade.cli.console import bold, complain, say, say_json
+from cascade.cli.evaluate import headline
+from cascade.cli.options import case_argument, change_options, json_option, read_case, sampling_options
+from cascade.model.case import Changes
+
+
+@click.command("audit", epilog="Example: cascade audit case.casc --draws 100000 --as defence")
+@case_argument
+@sampling_options
+@change_options
+@json_option
+def command(file: Path, changes: Changes, sampling: Sampling, as_json: bool) -> None:
+    """Show what the result rests on, and how far it could be wrong.
+
+    Leave-one-out, sensitivity, tipping points, uncertainty, versions, decisions and open questions.
+    """
+    from cascade.analysis.audit.run import audit
+
+    evaluation = evaluate(read_case(file, changes))
+    complain(unmet_expectations(evaluation, "warning"))
+    if as_json:
+        say_json(audit(evaluation, sampling).to_dict())
+        return
+
+    from cascade.cli.blocks import as_lines
+    from cascade.report.audit_sections import AUDIT_SECTIONS
+    from cascade.report.composer import Composer
+
+    composer, lines = Composer(evaluation, (), sampling), list(headline(evaluation, with_band=False))
+    for section in composer.sections(
+        (write.__name__, title, write(composer)) for title, write in AUDIT_SECTIONS
+    ):
+        lines += ["", bold(section.title.upper()), *as_lines(section.blocks)]
+    say(re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).rstrip())

@@ -1,0 +1,45 @@
+"""`cascade sweep`."""
+
+from pathlib import Path
+
+import click
+
+from cascade.analysis.evaluation import evaluate
+from cascade.cli.console import say
+from cascade.cli.options import OUTPUT, case_argument, change_options, read_case
+from cascade.model.case import Changes
+from cascade.outputs import format_of, write_whole
+
+
+@click.command(
+    "sweep", epilog='Example: cascade sweep case.casc glare "hit rate of alice=0.5:1" -o sweep.svg'
+)
+@case_argument
+@click.argument("name")
+@click.argument("second", metavar="[NAME]", required=False)
+@click.option("-o", "--output", type=OUTPUT, required=True, help="A .csv, .svg or .png file.")
+@click.option("--points", type=click.IntRange(2), default=101, show_default=True, help="Along each input.")
+@change_options
+def command(file: Path, changes: Changes, name: str, second: str | None, output: Path, points: int) -> None:
+    """Write Λ over the range of one or two inputs.
+
+    NAME is a parameter, or an input as `cascade audit` names it. It may end in =LOW:HIGH.
+    """
+    from cascade.analysis.audit.sweep import sweep
+
+    suffix = format_of(output, (".csv", ".svg", ".png"))
+    case = read_case(file, changes)
+    swept = sweep(evaluate(case), [name, second] if second else [name], points)
+    content: str | bytes
+    if suffix == ".csv":
+        content = swept.to_csv()
+    else:
+        from cascade.report.sweep_chart import sweep_svg
+
+        content = sweep_svg(swept)
+        if suffix == ".png":
+            from resvg_py import svg_to_bytes
+
+            content = bytes(svg_to_bytes(svg_string=content, zoom=2))
+    write_whole(output, content, [each.path for each in case.files])
+    say(f"Wrote {output}")

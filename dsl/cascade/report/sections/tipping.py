@@ -1,0 +1,152 @@
+"""The values at which the conclusion would change, as sentences and for every input."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cascade.analysis.audit.sensitivity import Sensitivity
+from cascade.analysis.audit.tipping import Crossing, targets
+from cascade.analysis.figures import figure, tipping_figure
+from cascade.model.case import Standard
+from cascade.report.composer import Composer
+from cascade.report.document import Block, Bullets, Column, Heading, Paragraph, Text
+from cascade.report.numbering import numeric
+from cascade.report.prose import about_pair, input_name, joined, name, quoted, say
+
+MOST_SENTENCES = 6
+TARGETS_IN_A_TABLE = 3
+
+
+class _Turn(NamedTuple):
+    """A stretch of an input's values in which a target comes out the other way from now."""
+
+    sensitivity: Sensitivity
+    crossing: Crossing  # its end nearest to the present value
+    where: str
+    holds: bool
+
+    @property
+    def is_inside(self) -> bool | None:
+        return self.sensitivity.is_inside(self.crossing)
+
+    @property
+    def distance(self) -> float:
+        """From the present value, in multiples of the way to the end of the range on that side."""
+        value, (low, high) = self.sensitivity.value, self.sensitivity.range
+        room = high - value if self.crossing.value > value else value - low
+        return abs(self.crossing.value - value) / room if room > 0 else math.inf
+
+
+def _turns(sensitivity: Sensitivity, target: Standard) -> Iterator[_Turn]:
+    crossings = sorted(
+        (each for each in sensitivity.crossings if each.target == target), key=lambda each: each.value
+    )
+    above = [each for each in crossings if each.value >= sensitivity.value]
+    below = [each for each in reversed(crossings) if each.value < sensitivity.value]
+    for side, is_above in ((below, False), (above, True)):
+        for position in range(0, len(side), 2):
+            near, *far = (
+                tipping_figure(each.value, sensitivity.value) for each in side[position : position + 2]
+            )
+            if side[position].is_at_an_end:
+                where = f"all but exactly {near}" if math.isfinite(side[position].value) else "beyond 10³⁰⁸"
+            elif far:
+                where = f"between {near} and {far[0]}" if is_above else f"between {far[0]} and {near}"
+            else:
+                where = f"{'above' if is_above else 'below'} {near}"
+            yield _Turn(sensitivity, side[position], where, side[position].holds_above == is_above)
+
+
+def _sentence(composer: Composer, turn: _Turn) -> Text:
+    target, case = turn.crossing.target, composer.case
+    if target.wording:
+        outcome = say(
+            "The standard {} is {} if ", quoted(target.text), "met" if turn.holds else "no longer met"
+        )
+    else:
+        assert target.against
+        pair = "{first} rather than {other}" if turn.holds else "{other} rather than {first}"
+        outcome = about_pair(f"The evidence favours {pair} if ", case, target.against)
+    inside = {
+        True: ", which is inside its stated range",
+        False: ", which is outside its stated range",
+        None: "",
+    }
+    now = figure(turn.sensitivity.number.value)
+    return (
+        outcome,
+        input_name(turn.sensitivity.number),
+        f" is {turn.where}{inside[turn.is_inside]} (it is {now}).",
+    )
+
+
+def tipping_sentences(composer: Composer, *, only_near: bool = False) -> list[Text]:
+    """The nearest first. `only_near` keeps those within an input's stated or default range."""
+    goals = targets(composer.case)
+    turns = [
+        turn
+        for each in composer.audit.inputs
+        if each.crossings
+        for goal in goals
+        for turn in _turns(each, goal)
+    ]
+    turns.sort(key=lambda turn: (not turn.is_inside, round(turn.distance, 9)))
+    return [
+        _sentence(composer, turn) for turn in turns[:MOST_SENTENCES] if turn.distance <= 1 or not only_near
+    ]
+
+
+def _cell(sensitivity: Sensitivity, target: Standard) -> Text:
+    marks = {True: " (inside)", False: " (outside)", None: ""}
+    turns = [turn.where + marks[turn.is_inside] for turn in _turns(sensitivity, target)]
+    nothing = {"solved": "no value", "searched": "none found", "not searched": "not searched"}
+    return joined(turns, "; ") if turns else nothing[sensitivity.method]
+
+
+def tipping_points(composer: Composer) -> Iterator[Block]:
+    case, inputs = composer.case, composer.audit.inputs
+    if not inputs:
+        return
+    yield Heading("Tipping points")
+    what = "the ratio cross 1" + (", or a standard flip" if case.standards else "")
+    if sentences := tipping_sentences(composer):
+        yield Paragraph(
+            f"Each number was tried over all that it could be, for values that make {what}. The nearest:"
+        )
+        yield Bullets(sentences)
+    elif all(each.method == "solved" for each in inputs):
+        yield Paragraph(f"No value of any one number would make {what}.")
+        return
+    else:
+        yield Paragraph(f"No value of any one number was found that makes {what}.")
+
+    goals, ranked = targets(case), sorted(inputs, key=lambda each: not each.crossings)
+    for first in range(0, len(goals), TARGETS_IN_A_TABLE):
+        shown = goals[first : first + TARGETS_IN_A_TABLE]
+        columns = [Column("Number"), numeric("Value"), *(Column(_heading(composer, goal)) for goal in shown)]
+        rows = [
+            [
+                input_name(each.number, as_heading=True),
+                figure(each.number.value),
+                *(_cell(each, goal) for goal in shown),
+            ]
+            for each in ranked
+        ]
+        yield from composer.table("Where each number would change the conclusion", columns, rows)
+    note = "“No value” is proved. “None found” rests on a search."
+    note += " “Inside” and “outside” refer to the stated range." * any(each.is_stated for each in inputs)
+    if skipped := sum(each.method == "not searched" for each in inputs):
+        note += f" The model is too large to search for all, and the {skipped:,} least influential were not."
+    yield Paragraph(note, is_aside=True)
+
+
+def _heading(composer: Composer, target: Standard) -> Text:
+    if target.wording:
+        return quoted(target.text), " flips"
+    assert target.against
+    hypotheses = composer.case.hypotheses
+    return (
+        "Λ crosses 1"
+        if len(hypotheses) == 2
+        else ("Λ against ", name(hypotheses[target.against].name), " crosses 1")
+    )
