@@ -4,7 +4,7 @@ Graphviz sees only numbered boxes of fixed size, so the layout depends on no fon
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import pygraphviz
@@ -17,8 +17,8 @@ from cascade.syntax.diagnostics import counted, display_width
 
 MOST_WITNESSES_APART = 12
 MOST_BOXES_BEFORE_GROUPING = 30
-MOST_BOXES = 130
-MOST_ARROWS = 300
+MOST_BOXES = 80
+MOST_ARROWS = 200
 LINE, CHARACTER, PADDING, ARROW = 10.5, 4.7, 6, 5
 
 PENS = {
@@ -45,13 +45,9 @@ class Box(NamedTuple):
 
 def model_diagram(case: Case) -> Drawing | None:
     """None if the model is too large to be read as a picture."""
-    boxes = _boxes(case)
-    boxes = _grouped(case, boxes, MOST_WITNESSES_APART)
+    boxes = _grouped(case, _boxes(case), MOST_WITNESSES_APART)
     if len(boxes) > MOST_BOXES_BEFORE_GROUPING:
-        boxes = {
-            key: box._replace(lines=box.lines[-1:] * (box.style != "event"))
-            for key, box in _grouped(case, _boxes(case), 1).items()
-        }
+        boxes = _grouped(case, _tallied(case, _boxes(case)), 1)
     if len(boxes) > MOST_BOXES or sum(len(box.parents) for box in boxes.values()) > MOST_ARROWS:
         return None
     return _draw(boxes)
@@ -87,6 +83,21 @@ def _boxes(case: Case) -> dict[int, Box]:
     for position, finding in enumerate(case.findings, len(case.variables)):
         style, note = ("unheard", "not measured") if finding.is_open else ("evidence", "finding")
         boxes[position] = Box(style, shortened(finding.name, 24), (note,), finding.rows.parents)
+    return boxes
+
+
+def _tallied(case: Case, boxes: dict[int, Box]) -> dict[int, Box]:
+    """For a crowded model: an event's box counts the reports on it alone, in place of its description."""
+    relied_on = {parent for box in boxes.values() for parent in box.parents}
+    tallies: dict[int, Counter[str]] = {key: Counter() for key, box in boxes.items() if box.style == "event"}
+    for key, box in list(boxes.items()):
+        is_plain_report = box.lines in (("says yes",), ("says no",)) and box.style != "known"
+        subject = box.parents[0] if is_plain_report and len(box.parents) == 1 else None
+        if subject in tallies and key not in relied_on and case.variables[subject].is_yes_no:
+            tallies[subject][boxes.pop(key).lines[0].removeprefix("says ")] += 1
+    for key, tally in tallies.items():
+        counts = ", ".join(f"{tally[answer]:,} {answer}" for answer in ("yes", "no") if tally[answer])
+        boxes[key] = boxes[key]._replace(lines=(f"reports: {counts}",) if counts else ())
     return boxes
 
 

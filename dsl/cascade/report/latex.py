@@ -1,5 +1,6 @@
 """The document as one LaTeX file, with its figures inside it."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,11 @@ _FONTS_GO_HERE = "% fallback fonts"
 
 def _width(text: Text) -> float:
     if isinstance(text, Mark):
-        return len(text.text) / 2.5 if text.kind == "math" else display_width(text.text) * 1.05
+        return (
+            len(re.sub(r"\\[a-zA-Z]+|[{}_^]", "", text.text)) + 1
+            if text.kind == "math"
+            else display_width(text.text) * 1.05
+        )
     return display_width(text) if isinstance(text, str) else sum(map(_width, text))
 
 

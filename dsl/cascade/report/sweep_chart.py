@@ -7,7 +7,6 @@ import contourpy
 import numpy as np
 
 from cascade.analysis.audit.sweep import Axis, Sweep
-from cascade.analysis.figures import log_figure
 from cascade.engine.arithmetic import Array
 from cascade.report.axes import Axes, Scale, linear_scale, ratio_scale
 from cascade.report.charts import BOUND, LINES, NEUTRAL
@@ -63,6 +62,7 @@ def _map(swept: Sweep) -> Drawing:
     edges = sorted(
         {scale.low, scale.high, *(at for at, _ in scale.ticks), *([0] if scale.low < 0 < scale.high else [])}
     )
+    marks = {scale.low: "", scale.high: "", 0: "1", **dict(scale.ticks)}
     field = np.ma.masked_invalid(np.clip(heights, scale.low + 1e-9, scale.high - 1e-9))
     contours = contourpy.contour_generator(
         across.values, up.values, field, fill_type="OuterOffset", line_type="Separate"
@@ -79,11 +79,11 @@ def _map(swept: Sweep) -> Drawing:
                 Pen(WHITE, 0.3, tint),
             )
         text = (
-            f"above {log_figure(low, 2)}"
+            f"above {marks[low]}"
             if not row
-            else f"below {log_figure(high, 2)}"
+            else f"below {marks[high]}"
             if low == edges[0]
-            else f"{log_figure(low, 2)} to {log_figure(high, 2)}"
+            else f"{marks[low]} to {marks[high]}"
         )
         drawing.box(axes.right + 12, axes.top + 16 + 15 * row, 11, 11, Pen(None, fill=tint))
         drawing.labels.append(Label(axes.right + 28, axes.top + 25 + 15 * row, text, "start", 8.5))

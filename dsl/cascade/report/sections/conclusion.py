@@ -27,7 +27,7 @@ def conclusion(composer: Composer) -> Iterator[Block]:
     if any(hypothesis.description for hypothesis in case.hypotheses):
         yield Facts([(name(each.name), words(each.description)) for each in case.hypotheses])
     yield from _verdicts(composer)
-    if reliance := [*_reliance(composer), *_cautions(composer)]:
+    if reliance := [*_reliance(composer), *_other_versions(composer), *_cautions(composer)]:
         yield Heading("What this rests on most")
         yield Bullets(reliance)
     yield from _posteriors(composer)
@@ -100,6 +100,16 @@ def _reliance(composer: Composer) -> Iterator[Text]:
             yield "No single item of evidence decides it: leaving any one out changes the ratio by less than 5%."
     yield from tipping
     yield from _near_a_limit(composer)
+
+
+def _other_versions(composer: Composer) -> Iterator[Text]:
+    """The one furthest from this result, so that the first page hides no dispute."""
+    ratio, versions = composer.evaluation.ratios[0], composer.audit.versions
+    if versions:
+        furthest = max(versions, key=lambda each: round(change(ratio, each.belief.ratios[0]), 9))
+        clause = about_pair(weight_clause(furthest.belief.ratios[0]), composer.case, 1)
+        among = f", the furthest of {len(versions)} from this one" * (len(versions) > 1)
+        yield say("In the version {}{}, the evidence is {}.", name(furthest.version.name), among, clause)
 
 
 def _cautions(composer: Composer) -> Iterator[Text]:
