@@ -12,7 +12,7 @@ from cascade.syntax.source import SourceFile, Span
 class _Row(SourceFile):
     """One row stands for its table, which may be far too large to hold."""
 
-    number: int
+    number: int = 1
 
 
 class _RowSpan(Span):
@@ -36,7 +36,7 @@ def row_span(
     """The cell `at` of a row, which is numbered as a spreadsheet would show it."""
     texts = ["" if cell is None else " ".join(str(cell).splitlines()) for cell in cells] or [""]
     start = sum(len(text) + 1 for text in texts[:at])
-    line = _Row(str(path), path.name, separator.join(texts), b"", row)
+    line = _Row(str(path), path.name, separator.join(texts), b"", number=row)
     return _RowSpan(line, start, start + len(texts[min(at, len(texts) - 1)]))
 
 
