@@ -28,11 +28,14 @@ def replacing(path: Path, inputs: Iterable[str | Path]) -> Iterator[Path]:
             raise CallError(f"{path} is an input, and will not be overwritten; choose another name")
         if target.exists() and not target.is_file():
             raise CallError(f"cannot write {path}: it is not an ordinary file")
-        draft.touch(exist_ok=False)
         try:
+            draft.touch(exist_ok=False)
             if target.exists():
                 shutil.copymode(target, draft)
             yield draft
+            # Some file systems tell of a full disk only now.
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

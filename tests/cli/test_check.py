@@ -1,7 +1,7 @@
 import pytest
 
 from command_line import run, saved, strict_json
-from small_cases import BASE, source
+from small_cases import BASE, witness
 
 CASE = BASE + "report alice says x\n"
 
@@ -16,9 +16,9 @@ CASE = BASE + "report alice says x\n"
             "1 error",
             ":9:1: error: this expectation is not met: the ratio is 2.8461538",
         ),
-        (source("bob", 0.5, 0.5), 0, "ok, 1 warning", ":10:3: warning: bob is worthless"),
+        (witness("bob", "x", 0.5, 0.5), 0, "ok, 1 warning", ":10:3: warning: bob is worthless"),
         ("observed y\nobserved z", 1, "2 errors", ":10:10: error: there is no hypothesis or event named 'z'"),
-        ("observed x\nobserved not x", 1, "1 error", ":10:1: error: the evidence is impossible"),
+        ("observed x\nobserved not x", 1, "1 error, 1 warning", ":10:1: error: the evidence is impossible"),
     ],
 )
 def test_one_file(tmp_path, lines, status, summary, message):

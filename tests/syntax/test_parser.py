@@ -142,5 +142,5 @@ def test_a_message_shows_the_line_with_a_caret():
         "case.casc:6:8: error: there is no source named '证人'",
         "    6 | report 证人 says 证据",
         "      |        ^^^^",
-        "  hint: declare it with a line that starts: source 证人",
+        "  hint: declare it with a line that starts 'source 证人'",
     ]

@@ -10,6 +10,7 @@ from cascade.analysis.expectations import unmet_expectations
 from cascade.analysis.results import SCHEMA
 from cascade.cli.console import complain, say, say_json
 from cascade.cli.options import INPUT, change_options, json_option, read_case
+from cascade.model.bases import numbers_without_basis
 from cascade.model.case import Changes
 from cascade.model.versions import within_version
 from cascade.syntax.diagnostics import CaseError, Diagnostic, counted
@@ -17,20 +18,20 @@ from cascade.syntax.diagnostics import CaseError, Diagnostic, counted
 
 @click.command("check", epilog="Example: cascade check cases/*.casc")
 @click.argument("files", type=INPUT, nargs=-1, required=True)
+@click.option("--strict", is_flag=True, help="Also fail on warnings, and on numbers with no basis.")
 @change_options
 @json_option
-def command(files: tuple[Path, ...], changes: Changes, as_json: bool) -> None:
+def command(files: tuple[Path, ...], strict: bool, changes: Changes, as_json: bool) -> None:
     """Show errors and warnings, and enforce the `expect` lines."""
     outcomes = []
     for file in files:
-        diagnostics, expectations = _examine(file, changes)
+        diagnostics, expectations = _examine(file, changes, strict)
         errors = sum(each.severity == "error" for each in diagnostics)
+        is_ok = not diagnostics if strict else not errors
         complain(diagnostics)
-        outcomes.append(
-            {"file": str(file), "ok": not errors, "diagnostics": [d.to_dict() for d in diagnostics]}
-        )
+        outcomes.append({"file": str(file), "ok": is_ok, "diagnostics": [d.to_dict() for d in diagnostics]})
         if not as_json:
-            parts = [counted(errors, "error") if errors else "ok"]
+            parts = [counted(errors, "error") if errors else "ok" if is_ok else "fails --strict"]
             parts += [counted(len(diagnostics) - errors, "warning")] * (len(diagnostics) > errors)
             parts += [f"{counted(expectations, 'expectation')} met"] * bool(expectations and not errors)
             say(f"{file}: {', '.join(parts)}")
@@ -39,11 +40,13 @@ def command(files: tuple[Path, ...], changes: Changes, as_json: bool) -> None:
     sys.exit(0 if all(outcome["ok"] for outcome in outcomes) else 1)
 
 
-def _examine(file: Path, changes: Changes) -> tuple[list[Diagnostic], int]:
+def _examine(file: Path, changes: Changes, strict: bool) -> tuple[list[Diagnostic], int]:
     found: list[Diagnostic] = []
     try:
         case = read_case(file, changes, quietly=True)
         found += case.warnings
+        if strict:
+            found += numbers_without_basis(case)
         for version in case.versions:
             with within_version(version.name):
                 evaluate(version.case)

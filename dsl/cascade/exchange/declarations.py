@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from cascade.exchange.decimals import Probability
 from cascade.exchange.network import MOST_CELLS, BayesNetwork, Node, Row
-from cascade.model.conditions import MOST_COMBINATIONS
+from cascade.model.allowance import MOST_COMBINATIONS, MOST_STATES
 from cascade.syntax.diagnostics import CaseError, counted, fault, listing
+from cascade.syntax.limits import LONGEST_NAME
 from cascade.syntax.naming import lines_of, one_line
 from cascade.syntax.source import SourceFile, Span
 
@@ -45,6 +46,12 @@ class Declarations:
                 name.span,
                 f"the node '{name.text}' has {counted(len(states), 'state')}, and an event needs at least two",
                 "list its states, or remove it",
+            )
+        if len(states) > MOST_STATES or max(map(len, (name.text, *states))) > LONGEST_NAME:
+            raise fault(
+                name.span,
+                "this node has too many states, or a name that is too long",
+                f"a node may have up to {MOST_STATES:,} states, and a name {LONGEST_NAME} characters",
             )
         if len(set(states)) < len(states):
             raise fault(name.span, f"the node '{name.text}' has two states of one name", "rename one of them")

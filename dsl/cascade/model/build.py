@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
+from cascade.model.allowance import Allowance
 from cascade.model.case import Case, Changes, Details
 from cascade.model.conclusions import read_conclusions
 from cascade.model.details import read_details, read_notes
@@ -14,11 +15,22 @@ from cascade.model.events import declare_event, read_event
 from cascade.model.evidence import Record
 from cascade.model.findings import read_finding
 from cascade.model.hypotheses import declare_hypotheses, read_hypotheses
+from cascade.model.idle import warn_of_idle_evidence, warn_of_unused
+from cascade.model.quantities import inputs_of
+from cascade.model.remains import check_remains
 from cascade.model.sources import declare_scale, read_source
 from cascade.model.structure import check_background, check_events_have_numbers, check_no_cycle
-from cascade.model.testimony import link_statement
-from cascade.model.versions import Revision, chosen, read_settings, read_versions, revised, within_version
-from cascade.syntax.diagnostics import Log
+from cascade.model.testimony import link_statements
+from cascade.model.versions import (
+    Revision,
+    check_settings,
+    chosen,
+    read_settings,
+    read_versions,
+    revised,
+    within_version,
+)
+from cascade.syntax.diagnostics import CaseError, Log
 from cascade.syntax.files import Expansion, Folder
 from cascade.syntax.source import SourceFile, Span
 from cascade.syntax.tree import Statement
@@ -37,21 +49,31 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def build_case(main: SourceFile, folder: Folder | None, changes: Changes | None = None) -> Case:
-    """`folder` is where `include` may read. Raises CaseError, or CallError for changes that do not fit."""
-    log, changes = Log(), changes or Changes()
+def build_case(
+    main: SourceFile, folder: Folder | None, changes: Changes | None = None, *, for_table: bool = False
+) -> Case:
+    """`folder` is where `include` may read. Raises CaseError, or CallError for changes that do not fit.
+
+    A case `for_table` may leave events without numbers for the table's columns to settle.
+    """
+    log, allowance, changes = Log(), Allowance(), changes or Changes()
     expansion = Expansion(main, folder, log)
     statements, files = expansion.statements, tuple(expansion.files)
-    case = _assemble(statements, files, set(), log)
-    versions = read_versions(statements, case)
+    case = _assemble(statements, files, set(), log, allowance, is_as_written=True)
+    case = case if for_table else case.complete()
+    versions = read_versions(statements, case, expansion.volume.words)
     settings = read_settings(changes.settings, case)
 
     def varied(*revisions: Revision) -> Case:
         excluded = {label.key for revision in revisions for label in revision.labels}
-        return replace(_assemble(revised(statements, revisions), files, excluded, Log()), expectations=())
+        return replace(
+            _assemble(revised(statements, revisions), files, excluded, Log(), allowance), expectations=()
+        )
 
     if changes.version:
-        return replace(varied(chosen(versions, changes.version), settings), changes=changes)
+        version = chosen(versions, changes.version)
+        with within_version(version.name):
+            return replace(varied(version, settings), changes=changes)
     if changes.settings:
         case = varied(settings)
     built = []
@@ -62,9 +84,15 @@ def build_case(main: SourceFile, folder: Folder | None, changes: Changes | None 
 
 
 def _assemble(
-    statements: list[Statement], files: tuple[SourceFile, ...], excluded: set[str], log: Log
+    statements: list[Statement],
+    files: tuple[SourceFile, ...],
+    excluded: set[str],
+    log: Log,
+    allowance: Allowance,
+    *,
+    is_as_written: bool = False,
 ) -> Case:
-    draft = Draft(statements, log)
+    draft = Draft(statements, log, allowance)
     declared = draft.names.statements
 
     # First everything that a claim can name, then the rows, which hold claims.
@@ -83,16 +111,16 @@ def _assemble(
     draft.read_each(statements, record.add)
     record.check_hearsay()
     standards, actions = read_conclusions(draft, hypotheses) if hypotheses else ([], [])
-    check_events_have_numbers(draft, events, record.known)
+    awaited = check_events_have_numbers(draft, events, record.known, record.evidence)
 
-    source_named = {source.name: source for source in sources}
-    for index in draft.variables.statements.values():
-        if source := source_named.get(draft.variables.all[index].source):
-            with log:
-                link_statement(draft, index, source)
+    check_settings(draft)
+    check_remains(draft, [statement for statement in statements if statement.damaged])
+    link_statements(draft, sources)
     with log:
         check_no_cycle(draft)
     probability_inputs = draft.numbers.probability_inputs(log)
+    if log.failed:
+        log.add(CaseError(error for _, error in awaited))
     log.finish()
     assert hypotheses
 
@@ -117,12 +145,16 @@ def _assemble(
         probability_inputs=probability_inputs,
         notes=read_notes(statements),
         files=files,
-        exponents=frozenset(draft.numbers.exponents),
+        exponents=frozenset(inputs_of(draft.numbers.powers)),
         questions=tuple(record.questions),
         moments=tuple(record.moments),
         standards=tuple(standards),
         actions=tuple(actions),
         judgments=tuple(record.judgments),
+        awaited=tuple(awaited),
     )
     check_background(case, log)
+    warn_of_idle_evidence(case, log)
+    if is_as_written:
+        warn_of_unused(case, draft.names, log)
     return replace(case, warnings=log.finish())

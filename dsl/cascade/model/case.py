@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from cascade.model.quantities import Cell, Domain, Number, Quantity
-from cascade.syntax.diagnostics import Diagnostic
+from cascade.syntax.diagnostics import CaseError, Diagnostic
 from cascade.syntax.nodes import name_key
 from cascade.syntax.source import SourceFile, Span
 
@@ -75,8 +76,8 @@ class Rows(NamedTuple):
     rows: tuple[Row, ...]
 
     def table(self, *own: int) -> Table:
-        cells = [cell for index in self.choice for cell in self.rows[index].cells]
-        return Table((*self.parents, *own), tuple(cells))
+        cells = [row.cells for row in self.rows]
+        return Table((*self.parents, *own), tuple(chain.from_iterable(map(cells.__getitem__, self.choice))))
 
     def first_mention(self, variable: int) -> Span:
         return next(row.span for row in self.rows if variable in row.mentions)
@@ -269,12 +270,21 @@ class Case:
     standards: tuple[Standard, ...]
     actions: tuple[Action, ...]
     judgments: tuple[Judgment, ...]
+    awaited: tuple[
+        tuple[int, Diagnostic], ...
+    ] = ()  # events that only a table can settle, each with its error
     versions: tuple[Version, ...] = ()
     changes: Changes = field(default_factory=Changes)
     warnings: tuple[Diagnostic, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Case {self.title!r}: {len(self.hypotheses)} hypotheses, {len(self.evidence)} of evidence>"
+
+    def complete(self) -> "Case":
+        """Itself, unless it needs a table's column for an event without numbers: then it raises CaseError."""
+        if self.awaited:
+            raise CaseError(error for _, error in self.awaited)
+        return self
 
     @property
     def title(self) -> str:

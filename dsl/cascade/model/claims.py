@@ -1,8 +1,10 @@
 """Claims -> propositions. Whatever a source says, or is mentioned as saying, becomes a variable here."""
 
+from cascade.model.allowance import Allowance, Resource
 from cascade.model.case import YES, YES_NO, Proposition, Variable
-from cascade.model.names import Names, as_written, position_of
+from cascade.model.names import Names, Positions, as_written
 from cascade.syntax.diagnostics import already_reported, fault, listing
+from cascade.syntax.limits import LONGEST_NAME
 from cascade.syntax.nodes import name_key
 from cascade.syntax.tree import Claim, Name
 
@@ -15,17 +17,27 @@ ANOTHER_OCCASION = (
 class Variables:
     """Hypotheses, events and scale sources are entered by their readers, before any claim is resolved."""
 
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: Names, allowance: Allowance) -> None:
+        self.allowance = allowance
         self.all: list[Variable] = []
         self.hypotheses: dict[str, Proposition] = {}
         self.events: dict[str, int] = {}
         self.scales: dict[str, int] = {}
         self.statements: dict[tuple[str, int], int] = {}  # (source, subject) -> what it says about that
         self._names = names
+        self._positions: dict[int, Positions] = {}
+        self._claim_of_state: dict[str, tuple[str, str]] | None = None
 
     def add(self, variable: Variable) -> int:
+        if len(variable.name) > LONGEST_NAME:
+            self.allowance.spend(Resource.WORDING, len(variable.name), variable.span)
         self.all.append(variable)
         return len(self.all) - 1
+
+    def positions(self, variable: int) -> Positions:
+        if variable not in self._positions:
+            self._positions[variable] = Positions(self.all[variable].states)
+        return self._positions[variable]
 
     def wording(self, proposition: Proposition) -> str:
         return self.all[proposition.variable].wording(proposition.state, proposition.holds)
@@ -34,7 +46,7 @@ class Variables:
         proposition = self._innermost(claim)
         for speaker in reversed(claim.speakers):
             proposition = Proposition(self._statement(speaker, proposition, claim), YES)
-        return proposition._replace(holds=False) if claim.denied else proposition
+        return Proposition(proposition.variable, proposition.state, False) if claim.denied else proposition
 
     def _innermost(self, claim: Claim) -> Proposition:
         name, state = claim.subject, claim.state
@@ -49,10 +61,10 @@ class Variables:
             scale = self.scales[name.key]
             if scale < 0:
                 raise already_reported()
-            return Proposition(scale, position_of(state, self.all[scale].states, name.text, "answer"))
+            return Proposition(scale, self.positions(scale).of(state, name.text, "answer"))
 
         kinds = ("event",) if state else ("hypothesis", "event")
-        self._names.find(name, *kinds, hint=self._hint(name))
+        self._names.find(name, *kinds, hint="" if name.key in self.events else self._hint(name))
         if name.key in self.hypotheses:
             return self.hypotheses[name.key]
         if name.key not in self.events:
@@ -61,7 +73,7 @@ class Variables:
         states = self.all[event].states
         is_yes_no = self.all[event].is_yes_no
         if state and not is_yes_no:
-            return Proposition(event, position_of(state, states, name.text, "state"))
+            return Proposition(event, self.positions(event).of(state, name.text, "state"))
         if state:
             raise fault(
                 state.span, f"'{name.text}' is a yes/no event", f"write '{name.text}' or 'not {name.text}'"
@@ -78,12 +90,17 @@ class Variables:
         kind = self._names.kind_of(name)
         if kind == "finding":
             return "a finding cannot be a condition or a claim; declare an event for it"
-        if kind is None:
-            for event in (self.all[index] for index in self.events.values()):
-                for state, claim in zip(event.states, event.claims, strict=True):
-                    if not event.is_yes_no and name_key(state) == name.key:
-                        return f"it is a state of '{event.name}', so write: {claim}"
-        return ""
+        if kind is not None:
+            return ""
+        if self._claim_of_state is None:
+            self._claim_of_state = {
+                name_key(state): (event.name, claim)
+                for event in (self.all[index] for index in reversed(self.events.values()))
+                for state, claim in zip(event.states, event.claims, strict=True)
+                if not event.is_yes_no
+            }
+        owner, claim = self._claim_of_state.get(name.key, ("", ""))
+        return owner and f"it is a state of '{owner}', so write: {claim}"
 
     def _statement(self, speaker: Name, question: Proposition, claim: Claim) -> int:
         source = self._names.find(speaker, "source").declaration.name.text
@@ -95,7 +112,10 @@ class Variables:
             )
         about = (speaker.key, question.variable)
         if about not in self.statements:
-            yes, no = self.wording(question), self.wording(question._replace(holds=False))
+            yes, no = (
+                self.wording(question),
+                self.wording(Proposition(question.variable, question.state, False)),
+            )
             claims = (f"{source} says {yes}", f"{source} says {no}")
             self.statements[about] = self.add(
                 Variable("statement", claims[0], YES_NO, claims, claim.span, source, question)

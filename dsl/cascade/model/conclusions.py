@@ -3,13 +3,16 @@
 from fractions import Fraction
 from functools import partial
 
+from cascade.model.allowance import Resource
 from cascade.model.case import Action, Judgment, Standard
 from cascade.model.draft import Draft
-from cascade.model.expectations import alternative, require_priors, resolve_conclusion
+from cascade.model.expectations import alternative, require_priors, resolve_conclusion, states_meant
 from cascade.model.hypotheses import Hypotheses
-from cascade.model.quantities import Domain, Number, Role
+from cascade.model.numbers import total_of
+from cascade.model.quantities import Domain, Interval, Limits, Number, Role
 from cascade.syntax import tree
 from cascade.syntax.diagnostics import already_reported, fault, listing
+from cascade.syntax.nodes import name_key
 from cascade.syntax.source import Span
 
 
@@ -19,8 +22,11 @@ def read_conclusions(draft: Draft, hypotheses: Hypotheses) -> tuple[list[Standar
     seen: dict[str, Span] = {}
     for statement in declared["standard"]:
         _, standard, span, _ = statement.head
-        if isinstance(standard, tree.Standard) and seen.setdefault(standard.text, span) is not span:
-            first = (seen[standard.text], "first here")
+        if (
+            isinstance(standard, tree.Standard)
+            and (earlier := seen.setdefault(name_key(" ".join(standard.text.split())), span)) is not span
+        ):
+            first = (earlier, "first here")
             draft.log.add(fault(span, "two standards have the same name", "tell them apart in words", first))
     return standards, draft.read_each(declared["action"], partial(_read_action, draft, hypotheses))
 
@@ -30,7 +36,7 @@ def _meant(draft: Draft, claim: tree.Claim, hypotheses: Hypotheses, what: str) -
     if proposition.variable != hypotheses.variable:
         names = listing([each.name for each in hypotheses.each], "or", most=6)
         raise fault(claim.span, f"{what} is about the hypotheses", f"name {names}")
-    return tuple(filter(proposition.allows, range(len(hypotheses.each))))
+    return states_meant(proposition, hypotheses)
 
 
 def _read_standard(draft: Draft, hypotheses: Hypotheses, statement: tree.Statement) -> Standard:
@@ -48,6 +54,7 @@ def _read_standard(draft: Draft, hypotheses: Hypotheses, statement: tree.Stateme
         require_priors(hypotheses, span, "a standard on a probability")
         states = _meant(draft, claim, hypotheses, "a standard")
         subject = " or ".join(hypotheses.each[state].name for state in states)
+        draft.allowance.spend(Resource.WORDING, len(subject), span)
     domain = Domain.POSITIVE if of_ratio else Domain.PROBABILITY
     threshold = draft.numbers.fixed(written, Role("a standard's threshold", "", domain))
     wording = f"{subject} {'above' if is_above else 'below'} {' '.join(written.span.text.split())}"
@@ -78,7 +85,9 @@ def _read_action(draft: Draft, hypotheses: Hypotheses, statement: tree.Statement
 
 
 def _of_ordinary_size(number: Number) -> Number:
-    if abs(number.value) > 10**100:
+    spread = number.uncertainty
+    ends = (spread.low, spread.high) if isinstance(spread, Limits | Interval) else ()
+    if max(map(abs, (number.value, *ends))) > 10**100:
         raise fault(number.span, f"{number.role.meaning} is too large", "keep it within 1e100")
     return number
 
@@ -92,6 +101,8 @@ def read_cost(draft: Draft, statement: tree.Statement, of: str) -> Number | None
 def read_judgment(
     draft: Draft, judged: tree.Judged, span: Span, step: int, hypotheses: Hypotheses
 ) -> Judgment:
+    if not judged.assessor:
+        raise fault(span, "this judgment does not say whose it is", 'name them, as in: judged by "Jury": …')
     weights: dict[int, Fraction] = {}
     for claim, value in judged.opinions:
         state, *others = _meant(draft, claim, hypotheses, "a judgment")
@@ -105,7 +116,7 @@ def read_judgment(
         raise fault(
             span, f"this judgment leaves out {listing(missing, most=6)}", "give a number for every hypothesis"
         )
-    total = sum(weights.values())
+    total = total_of(list(weights.values()), span)
     if not total:
         raise fault(span, "this judgment gives every hypothesis 0", "at least one must be more than 0")
     probabilities = tuple(weights[state] / total for state in sorted(weights))

@@ -1,22 +1,22 @@
 """The rows of a statement -> which row applies in each case. They never overlap and leave no gap."""
 
+import operator
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import accumulate, islice
 from math import prod
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
+from cascade.model.allowance import MOST_COMBINATIONS, Resource
 from cascade.model.case import Proposition, Row, Rows
 from cascade.model.claims import Variables
 from cascade.model.quantities import Cell
 from cascade.syntax import tree
-from cascade.syntax.diagnostics import Log, already_reported, fault, listing
+from cascade.syntax.diagnostics import CaseError, Log, already_reported, fault, listing
 from cascade.syntax.source import Span
 
-MOST_COMBINATIONS = 2**18
 MOST_CASES_SPELLED_OUT = 6
+LONGEST_CONDITION_IN_A_NAME = 500
 
 
 class Coverage(NamedTuple):
@@ -30,7 +30,11 @@ class Coverage(NamedTuple):
         return Rows(self.parents, self.choice, tuple(rows))
 
     def suffix(self, row: int) -> str:
-        return f" given {self.whens[row]}" if self.whens[row] else ""
+        """What tells the name of a number in this row from those in the others."""
+        when = self.whens[row]
+        if len(when) > LONGEST_CONDITION_IN_A_NAME:
+            return f" in row {row + 1}"
+        return f" given {when}" if when else ""
 
 
 ALWAYS = Coverage((), (0,), ("",), ((),))
@@ -39,44 +43,58 @@ ALWAYS = Coverage((), (0,), ("",), ((),))
 def cover(
     rows: Sequence[tuple[tree.Row, tree.Line]], owner: tree.Name, variables: Variables, log: Log
 ) -> Coverage:
-    if len(rows) == 1 and rows[0][0].condition is None:
-        return ALWAYS
     _check_order(rows)
+    claims = [list(claims_in(row.condition)) for row, _ in rows]
     resolved: dict[tree.Claim, Proposition] = {}
-    claims = [list(_claims_in(row.condition)) for row, _ in rows]
     for claim in (claim for each in claims for claim in each):
-        with log:
+        try:
             resolved[claim] = variables.resolve(claim)
+        except CaseError as error:
+            log.add(error)
     if len(resolved) < sum(map(len, claims)):
         raise already_reported()
 
     grid = _Grid(resolved, variables, owner)
-    choice = np.full(grid.shape, -1, dtype=np.int32)
-    whens = []
+    choice, whens, left = [0] * grid.size, [], grid.everything
     for index, (row, line) in enumerate(rows):
-        applies = choice < 0 if row.condition is None else grid.holds(row.condition)
-        taken = choice[applies]
-        if not taken.size:
-            log.warn(line.span, "this row can never apply", "remove it, or check the conditions")
-        elif taken.max() >= 0:
-            doubled = applies & (choice >= 0)
+        applies = grid.holds(row.condition) if row.condition else left
+        if not applies:
+            _warn_of_idle_row(row, line, log)
+        elif doubled := applies & ~left:
             raise fault(
                 line.span,
                 f"two rows of '{owner.text}' both apply when {grid.cases(doubled, 1)[0]}",
                 "rows must not overlap: narrow one with 'and not …', or make the last one 'otherwise'",
-                (rows[choice[doubled][0]][1].span, "the other row is here"),
+                (rows[choice[next(_members(doubled))]][1].span, "the other row is here"),
             )
-        choice[applies] = index
+        for combination in _members(applies):
+            choice[combination] = index
+        left ^= applies
         whens.append(grid.wording(row.condition) if row.condition else grid.spelled_out(applies))
-    if choice.min() < 0:
-        missing = grid.cases(choice < 0, 1)[0]
+    if left:
+        missing = grid.gap(left)
         raise fault(
             owner.span,
-            f"'{owner.text}' has no row for when {missing}",
+            f"the rows of '{owner.text}' do not cover the case '{missing}'",
             f"add 'given {missing}: …', or end with 'otherwise: …'",
         )
-    mentions = tuple(tuple(resolved[claim].variable for claim in each) for each in claims)
-    return Coverage(grid.parents, tuple(choice.ravel().tolist()), tuple(whens), mentions)
+    mentions = tuple([tuple([resolved[claim].variable for claim in each]) for each in claims])
+    return Coverage(grid.parents, tuple(choice), tuple(whens), mentions)
+
+
+def _warn_of_idle_row(row: tree.Row, line: tree.Line, log: Log) -> None:
+    if row.condition:
+        log.warn(
+            row.condition.span,
+            "this row can never apply, because its claims cannot all be true at once",
+            "if any one of them is enough, join them with 'or'",
+        )
+    else:
+        log.warn(
+            line.span,
+            "this 'otherwise' can never apply, because the rows above it cover every case",
+            "remove it; if it is meant for another hypothesis or state, declare that one",
+        )
 
 
 def _check_order(rows: Sequence[tuple[tree.Row, tree.Line]]) -> None:
@@ -91,25 +109,39 @@ def _check_order(rows: Sequence[tuple[tree.Row, tree.Line]]) -> None:
             raise fault(line.span, "'otherwise' must be the last row", "move it below the 'given' rows")
 
 
-def _claims_in(condition: tree.Condition | None) -> Iterator[tree.Claim]:
+def claims_in(condition: tree.Condition | None) -> Iterator[tree.Claim]:
     if isinstance(condition, tree.Compound):
         for operand in condition.operands:
-            yield from _claims_in(operand)
+            yield from claims_in(operand)
     elif condition:
         yield condition
 
 
+def _members(combinations: int) -> Iterator[int]:
+    """The places of the bits that are set, lowest first."""
+    if combinations:
+        lowest = (combinations & -combinations).bit_length() - 1
+        bits, place = f"{combinations >> lowest:b}"[::-1], 0
+        while place >= 0:
+            yield lowest + place
+            place = bits.find("1", place + 1)
+
+
 class _Grid:
-    """Every combination of the states of the variables that the conditions mention."""
+    """Every combination of the states of the variables that the conditions mention, the last changing fastest.
+
+    A set of combinations is an integer with one bit for each.
+    """
 
     def __init__(
         self, resolved: dict[tree.Claim, Proposition], variables: Variables, owner: tree.Name
     ) -> None:
         self._resolved = resolved
         self._variables = variables
-        self.parents = tuple(dict.fromkeys(each.variable for each in resolved.values()))
-        self.shape = tuple(len(variables.all[parent].states) for parent in self.parents)
-        if prod(self.shape) > MOST_COMBINATIONS:
+        self.parents = tuple(dict.fromkeys([each.variable for each in resolved.values()]))
+        self._shape = [len(variables.all[parent].states) for parent in self.parents]
+        self.size = prod(self._shape[: MOST_COMBINATIONS.bit_length()])
+        if self.size > MOST_COMBINATIONS:
             names = listing([variables.all[parent].name for parent in self.parents], most=8)
             raise fault(
                 owner.span,
@@ -117,20 +149,28 @@ class _Grid:
                 f"they may have up to {MOST_COMBINATIONS:,} combinations; "
                 "gather some of them into an event of its own, and depend on that",
             )
-        self._states = dict(zip(self.parents, np.indices(self.shape, sparse=True), strict=True))
+        variables.allowance.spend(Resource.CELLS, self.size, owner.span)
+        variables.allowance.spend(Resource.TESTS, self.size * len(resolved), owner.span)
+        self.everything = (1 << self.size) - 1
+        strides = list(accumulate(self._shape, operator.floordiv, initial=self.size))[1:]
+        self._stride = dict(zip(self.parents, strides, strict=True))
+        self._in_first_state = {
+            parent: int(("1" * stride).zfill(stride * states) * (self.size // (stride * states)), 2)
+            for parent, states, stride in zip(self.parents, self._shape, strides, strict=True)
+        }
 
-    def holds(self, condition: tree.Condition) -> NDArray[np.bool_]:
-        return np.broadcast_to(self._holds(condition), self.shape)
+    def _in_state(self, variable: int, state: int) -> int:
+        return self._in_first_state[variable] << (state * self._stride[variable])
 
-    def _holds(self, condition: tree.Condition) -> NDArray[np.bool_]:
+    def holds(self, condition: tree.Condition) -> int:
         if isinstance(condition, tree.Claim):
             variable, state, holds = self._resolved[condition]
-            matches: NDArray[np.bool_] = self._states[variable] == state
-            return matches if holds else ~matches
-        parts = map(self._holds, condition.operands)
+            matches = self._in_state(variable, state)
+            return matches if holds else self.everything ^ matches
+        parts = map(self.holds, condition.operands)
         if condition.operator == "not":
-            return ~next(parts)
-        return reduce(np.logical_and if condition.operator == "and" else np.logical_or, parts)
+            return self.everything ^ next(parts)
+        return reduce(operator.and_ if condition.operator == "and" else operator.or_, parts)
 
     def wording(self, condition: tree.Condition, within: str = "") -> str:
         if isinstance(condition, tree.Claim):
@@ -141,13 +181,28 @@ class _Grid:
             return f"not ({text})"
         return f"({text})" if (sign, within) == ("or", "and") else text
 
-    def cases(self, chosen: NDArray[np.bool_], most: int) -> list[str]:
+    def _states_of(self, combination: int) -> list[Proposition]:
         return [
-            " and ".join(map(self._variables.wording, map(Proposition, self.parents, states)))
-            for states in np.argwhere(chosen)[:most].tolist()
+            Proposition(parent, combination // self._stride[parent] % states)
+            for parent, states in zip(self.parents, self._shape, strict=True)
         ]
 
-    def spelled_out(self, chosen: NDArray[np.bool_]) -> str:
+    def cases(self, chosen: int, most: int) -> list[str]:
+        return [
+            " and ".join(map(self._variables.wording, self._states_of(combination)))
+            for combination in islice(_members(chosen), most)
+        ]
+
+    def gap(self, left: int) -> str:
+        """One case that no row covers, without the claims that it does not need."""
+        needed = self._states_of(next(_members(left)))
+        for claim in needed[::-1]:
+            others = [each for each in needed if each != claim]
+            if others and not ~left & reduce(operator.and_, [self._in_state(*each[:2]) for each in others]):
+                needed = others
+        return " and ".join(map(self._variables.wording, needed))
+
+    def spelled_out(self, chosen: int) -> str:
         cases = self.cases(chosen, MOST_CASES_SPELLED_OUT + 1)
         if not 0 < len(cases) <= MOST_CASES_SPELLED_OUT:
             return "any case that the other rows leave"

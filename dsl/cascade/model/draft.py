@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from cascade.model.case import Table
+from cascade.model.allowance import Allowance, Resource
+from cascade.model.case import Rows, Table
 from cascade.model.claims import Variables
-from cascade.model.conditions import Coverage, cover
+from cascade.model.conditions import ALWAYS, Coverage, cover
 from cascade.model.names import Names
 from cascade.model.numbers import Numbers
 from cascade.syntax.diagnostics import CaseError, Log, already_reported
@@ -16,18 +17,26 @@ R = TypeVar("R")
 
 
 class Draft:
-    def __init__(self, statements: Iterable[Statement], log: Log) -> None:
+    def __init__(self, statements: Iterable[Statement], log: Log, allowance: Allowance) -> None:
         self.log = log
+        self.allowance = allowance
         self.names = Names(statements, log)
-        self.numbers = Numbers(self.names, log)
-        self.variables = Variables(self.names)
+        self.numbers = Numbers(self.names, log, allowance)
+        self.variables = Variables(self.names, allowance)
         self.tables: dict[int, Table] = {}
 
     def coverage(self, rows: Sequence[tuple[Row, Line]], owner: Name) -> Coverage:
         """Which row applies when. Faulty conditions are logged, and the rows' numbers can still be read."""
+        if len(rows) == 1 and rows[0][0].condition is None:
+            return ALWAYS
         with self.log:
             return cover(rows, owner, self.variables, self.log)
         return Coverage((), (0,), ("",) * len(rows), ((),) * len(rows))
+
+    def set_table(self, variable: int, rows: Rows) -> None:
+        own = self.variables.all[variable]
+        self.allowance.spend(Resource.CELLS, len(rows.choice) * len(own.states), own.span)
+        self.tables[variable] = rows.table(variable)
 
     def read_each(self, items: Iterable[T], read: Callable[[T], R]) -> list[R]:
         """What could be read. A faulty item is logged, and the others are still tried."""

@@ -2,7 +2,7 @@
 
 from cascade.model.case import YES_NO, Event, Variable
 from cascade.model.draft import Draft
-from cascade.model.names import as_written, distinct
+from cascade.model.names import as_written, check_how_many, distinct
 from cascade.model.quantities import Quantity, complement
 from cascade.model.shares import probability, read_shares
 from cascade.syntax.diagnostics import already_reported, fault
@@ -16,6 +16,7 @@ def states_named(names: list[Name] | tuple[Name, ...], noun: str) -> tuple[str, 
             f"'{names[0].text}' is the only {noun}, and there must be at least two",
             f"add the others after commas, as in: {as_written(names[0].text)} 0.9, other rest",
         )
+    check_how_many(names, f"{noun}s")
     return distinct(names, noun)
 
 
@@ -63,7 +64,9 @@ def read_event(draft: Draft, statement: Statement) -> Event:
             chance = draft.numbers.read(body, roles[0], line.basis)
             return chance, complement(chance)
         if not variable.is_yes_no and isinstance(body, Shares):
-            return read_shares(body, line, variable.states, roles, draft.numbers, name.text, "state")
+            return read_shares(
+                body, line, draft.variables.positions(index), roles, draft.numbers, name.text, "state"
+            )
         if variable.is_yes_no:
             raise fault(
                 line.span,
@@ -78,5 +81,5 @@ def read_event(draft: Draft, statement: Statement) -> Event:
 
     cells = draft.read_all(range(len(written)), read_row)
     rows = coverage.with_cells(cells, [line.span for _, line in written])
-    draft.tables[index] = rows.table(index)
+    draft.set_table(index, rows)
     return Event(name.text, description, index, rows, name.span)

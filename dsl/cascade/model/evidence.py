@@ -35,6 +35,7 @@ class Record:
         self._findings = {finding.span: finding for finding in findings}
         self._labels: dict[str, Name] = {}
         self._heard: dict[int, Span] = {}
+        self._asked: set[int] = set()
 
     def add(self, statement: Statement) -> None:
         keyword, head, span, _ = statement.head
@@ -44,8 +45,12 @@ class Record:
         elif isinstance(head, tree.Ask):
             self.questions.append(self._question(head, statement))
         elif isinstance(head, tree.Moment):
-            self.moments.append(Moment(" ".join(head.text.split()), step))
             self._last_moment = span
+            if not head.text:
+                raise fault(
+                    span, "this moment has no name", 'say when it is, as in: moment "09:30, on discharge"'
+                )
+            self.moments.append(Moment(" ".join(head.text.split()), step))
         elif isinstance(head, tree.Expect) and self._hypotheses:
             self.expectations.append(read_expectation(self._draft, head, span, step, self._hypotheses))
         elif isinstance(head, tree.Judged) and self._hypotheses:
@@ -100,7 +105,9 @@ class Record:
             said = ask.claim._replace(speakers=(ask.source, *ask.claim.speakers), span=span)
             if said.denied:
                 raise fault(
-                    ask.claim.span, "a question is put without 'not'", "remove it: the answer may be no"
+                    ask.claim.span,
+                    "a question is put without 'not'",
+                    "remove the 'not': no is one of the answers",
                 )
             index = variables.resolve(said).variable
         elif scale is None or scale < 0:
@@ -108,6 +115,7 @@ class Record:
         else:
             index = scale
         self._hear(index, span)
+        self._asked.add(index)
         asked = variables.all[index].question
         wording = f"{source} about {variables.wording(asked)}" if asked else source
         label = self._label(ask.label) if ask.label else source
@@ -151,10 +159,10 @@ class Record:
     def _hear(self, statement: int, span: Span) -> None:
         if self._heard.setdefault(statement, span) is not span:
             variable = self._draft.variables.all[statement]
+            done = "been asked" if statement in self._asked else "reported on"
             raise fault(
                 span,
-                f"'{variable.source}' has already reported on this or been asked it, and a second report would "
-                "count one observation twice",
+                f"'{variable.source}' has already {done} this, and a second answer would count one observation twice",
                 ANOTHER_OCCASION.format(variable.source, variable.claims[0]),
                 (self._heard[statement], "the first is here"),
             )

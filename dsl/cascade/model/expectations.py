@@ -6,7 +6,6 @@ from cascade.model.case import Expectation, Proposition
 from cascade.model.draft import Draft
 from cascade.model.hypotheses import Hypotheses
 from cascade.syntax.diagnostics import fault
-from cascade.syntax.nodes import name_key
 from cascade.syntax.numerals import read_numeral
 from cascade.syntax.source import Span
 from cascade.syntax.tree import Claim, Expect, Numeral, Operation
@@ -38,11 +37,17 @@ def require_priors(hypotheses: Hypotheses, span: Span, what: str) -> None:
 
 def resolve_conclusion(draft: Draft, claim: Claim, hypotheses: Hypotheses) -> Proposition:
     """A claim, where a state of the compared event may also stand alone, as results name it."""
-    keys = [name_key(hypothesis.name) for hypothesis in hypotheses.each]
+    keys = hypotheses.positions.by_key
     is_bare = not claim.speakers and not claim.verb and draft.names.kind_of(claim.subject) is None
     if is_bare and claim.subject.key in keys:
-        return Proposition(hypotheses.variable, keys.index(claim.subject.key), not claim.denied)
+        return Proposition(hypotheses.variable, keys[claim.subject.key], not claim.denied)
     return draft.variables.resolve(claim)
+
+
+def states_meant(proposition: Proposition, hypotheses: Hypotheses) -> tuple[int, ...]:
+    if proposition.holds:
+        return (proposition.state,)
+    return tuple(filter(proposition.allows, range(len(hypotheses.each))))
 
 
 def alternative(draft: Draft, claim: Claim | None, span: Span, hypotheses: Hypotheses) -> int:
@@ -54,8 +59,8 @@ def alternative(draft: Draft, claim: Claim | None, span: Span, hypotheses: Hypot
             raise fault(span, "with more than two hypotheses, a ratio must say which it is against", hint)
         return 1
     proposition = resolve_conclusion(draft, claim, hypotheses)
-    meant = [state for state in range(len(hypotheses.each)) if proposition.allows(state)]
-    if proposition.variable != hypotheses.variable or len(meant) > 1 or meant == [0]:
+    meant = states_meant(proposition, hypotheses)
+    if proposition.variable != hypotheses.variable or len(meant) > 1 or meant == (0,):
         raise fault(claim.span, f"a ratio is of '{first}' against one of the other hypotheses", hint)
     return meant[0]
 

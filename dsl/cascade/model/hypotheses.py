@@ -4,7 +4,10 @@ from typing import Literal, NamedTuple
 
 from cascade.model.case import Hypothesis, Proposition, Variable
 from cascade.model.draft import Draft
+from cascade.model.names import Positions, check_how_many
+from cascade.model.numbers import total_of
 from cascade.model.quantities import Domain, Number, Role
+from cascade.model.remains import check_remains
 from cascade.model.shares import Part, probability, read_parts
 from cascade.syntax.diagnostics import already_reported, fault
 from cascade.syntax.source import Span
@@ -15,12 +18,14 @@ class Hypotheses(NamedTuple):
     each: tuple[Hypothesis, ...]
     priors: Literal["none", "probabilities", "odds", "model"]
     variable: int
+    positions: Positions
 
 
 def declare_hypotheses(draft: Draft) -> None:
     names = [statement.declaration.name for statement in draft.names.statements["hypothesis"]]
     # With one of them lost, rows would seem to cover too much or too little.
     if len(names) >= 2 and "hypothesis" not in draft.names.unreadable_kinds:
+        check_how_many(names, "hypotheses")
         states = tuple(name.text for name in names)
         index = draft.variables.add(Variable("hypotheses", "the hypotheses", states, states, names[0].span))
         draft.variables.hypotheses = {name.key: Proposition(index, i) for i, name in enumerate(names)}
@@ -46,12 +51,17 @@ def read_hypotheses(draft: Draft, start_of_file: Span) -> Hypotheses:
             "evidence has weight only for one account against another; "
             'add a line such as: hypothesis innocent "Someone else did it"',
         )
-    priors, kind = _priors(draft, written)
+    # Where the priors are at fault, the lines that need some can still be checked.
+    priors: list[Number | None] = [None] * len(written)
+    kind: Literal["none", "probabilities", "odds"] = "odds"
+    with draft.log:
+        priors, kind = _priors(draft, written)
     each = tuple(
         Hypothesis(name.text, description, prior, name.span)
         for (name, description, _), prior in zip((one.declaration for one in written), priors, strict=True)
     )
-    return Hypotheses(each, kind, draft.variables.hypotheses[written[0].declaration.name.key].variable)
+    index = draft.variables.hypotheses[written[0].declaration.name.key].variable
+    return Hypotheses(each, kind, index, draft.variables.positions(index))
 
 
 def _compared(draft: Draft, statement: Statement) -> Hypotheses:
@@ -68,13 +78,14 @@ def _compared(draft: Draft, statement: Statement) -> Hypotheses:
         names = event.states
         descriptions = [f"{description or event.name}: {state}" for state in names]
     each = (Hypothesis(one, text, None, name.span) for one, text in zip(names, descriptions, strict=True))
-    return Hypotheses(tuple(each), "model", index)
+    return Hypotheses(tuple(each), "model", index, Positions(names))
 
 
 def _priors(
     draft: Draft, written: list[Statement]
 ) -> tuple[list[Number | None], Literal["none", "probabilities", "odds"]]:
     if any(statement.damaged for statement in written):
+        check_remains(draft, written)
         raise already_reported()
     stated = [(each.declaration.name.text, *prior) for each in written for prior in each.each(Prior)]
     if not stated:
@@ -102,6 +113,6 @@ def _priors(
         role = Role(f"the prior odds of {text}", "pi", Domain.NOT_NEGATIVE)
         odds.append((prior.share, role, line.basis))
     weights = draft.numbers.read_all(odds)
-    if not any(weight.value for weight in weights):
+    if not total_of([weight.value for weight in weights], first_line.span):
         raise fault(first_line.span, "all the prior odds are 0", "at least one must be more than 0")
     return [*weights], "odds"

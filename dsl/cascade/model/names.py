@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from cascade.model.allowance import MOST_STATES
 from cascade.syntax.diagnostics import Log, already_reported, fault, listing
-from cascade.syntax.mistakes import nearest
+from cascade.syntax.mistakes import MOST_CHOICES, nearest
 from cascade.syntax.nodes import is_name, name_key
 from cascade.syntax.tree import Declaration, Name, Statement, Unreadable
-
-MOST_NAMES_TO_SUGGEST_FROM = 500
 
 
 def with_article(kind: str) -> str:
@@ -26,6 +25,7 @@ class Names:
     def __init__(self, statements: Iterable[Statement], log: Log) -> None:
         self.statements: dict[str, list[Statement]] = defaultdict(list)
         self._declared: dict[str, Statement] = {}
+        self.used: set[str] = set()
         self._unreadable: set[str] = set()
         self.unreadable_kinds: set[str] = set()
         for statement in statements:
@@ -59,6 +59,7 @@ class Names:
         """The declaration of `name`, which has to be one of `kinds`."""
         statement = self._declared.get(name.key)
         if statement and statement.head.keyword in kinds:
+            self.used.add(name.key)
             return statement
         if name.key in self._unreadable:
             raise already_reported()
@@ -81,32 +82,50 @@ class Names:
         before, hyphen, after = name.key.partition("-")
         if hyphen and "parameter" in kinds and before in self._declared:
             return f"to subtract, put spaces around the minus: {before} - {after}"
-        names = [each.declaration.name for kind in kinds for each in self.statements[kind]]
-        spellings = {each.key: each.text for each in names[:MOST_NAMES_TO_SUGGEST_FROM]}
+        names = [each.declaration.name for kind in kinds for each in self.statements[kind][:MOST_CHOICES]]
+        spellings = {each.key: each.text for each in names}
         if close := nearest(name.key, spellings):
             return f"did you mean '{spellings[close]}'?"
         value = " = …" if kinds[-1] == "parameter" else ""
-        return f"declare it with a line that starts: {kinds[-1]} {name.text}{value}"
+        openings = listing([f"'{kind} {name.text}{value}'" for kind in kinds], "or")
+        return f"declare it with a line that starts {openings}"
 
 
-def position_of(name: Name, choices: Sequence[str], owner: str, noun: str) -> int:
-    """Which of an event's states, or a source's answers, `name` is."""
-    keys = [name_key(choice) for choice in choices]
-    if name.key in keys:
-        return keys.index(name.key)
-    close = nearest(name.key, keys)
-    raise fault(
-        name.span,
-        f"'{owner}' has no {noun} '{name.text}'",
-        f"did you mean '{choices[keys.index(close)]}'?"
-        if close
-        else f"its {noun}s are {listing([as_written(choice) for choice in choices], most=12)}",
-    )
+class Positions:
+    """Where each of an event's states, or of a source's answers, stands among them."""
+
+    def __init__(self, choices: Sequence[str]) -> None:
+        self.choices = choices
+        self.by_key = {name_key(choice): position for position, choice in enumerate(choices)}
+
+    def of(self, name: Name, owner: str, noun: str) -> int:
+        if name.key in self.by_key:
+            return self.by_key[name.key]
+        close = nearest(name.key, self.by_key)
+        raise fault(
+            name.span,
+            f"'{owner}' has no {noun} '{name.text}'",
+            f"did you mean '{self.choices[self.by_key[close]]}'?"
+            if close
+            else f"its {noun}s are {listing([as_written(choice) for choice in self.choices], most=12)}",
+        )
+
+
+def check_how_many(names: Sequence[Name], plural: str) -> None:
+    if len(names) > MOST_STATES:
+        raise fault(
+            names[MOST_STATES].span, f"there are more than {MOST_STATES:,} {plural}", "merge some of them"
+        )
 
 
 def distinct(names: Sequence[Name], noun: str) -> tuple[str, ...]:
     seen: dict[str, Name] = {}
     for name in names:
         if seen.setdefault(name.key, name) is not name:
-            raise fault(name.span, f"the {noun} '{name.text}' is named twice", f"name each {noun} once")
+            raise fault(
+                name.span,
+                f"the {noun} '{name.text}' is named twice",
+                f"name each {noun} once",
+                (seen[name.key].span, "first here"),
+            )
     return tuple(name.text for name in names)

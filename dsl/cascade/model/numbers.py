@@ -1,10 +1,13 @@
 """Expressions as written -> quantities, with each written number recorded once."""
 
+import re
 from collections.abc import Iterable, Iterator
 from decimal import Context, Decimal
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
+from math import lcm
 
+from cascade.model.allowance import Allowance, Resource
 from cascade.model.names import Names
 from cascade.model.quantities import (
     Counts,
@@ -18,13 +21,16 @@ from cascade.model.quantities import (
     combine,
     inputs_of,
 )
-from cascade.syntax.diagnostics import CaseError, Log, already_reported, fault
+from cascade.syntax.characters import DASHES
+from cascade.syntax.diagnostics import CaseError, Log, already_reported, chain_of, fault
 from cascade.syntax.numerals import MOST_DIGITS, read_numeral
 from cascade.syntax.source import Span
 from cascade.syntax.tree import Expression, Name, Numeral, Operation, Spread
 
 MOST_BITS = (10**MOST_DIGITS).bit_length()
+ORDINARY_BITS = (10**100).bit_length()
 LONGEST_CHAIN = 300
+LARGEST_COUNT = 10**15
 
 
 def in_decimal(value: Fraction, digits: int = 12) -> str:
@@ -36,20 +42,22 @@ def in_decimal(value: Fraction, digits: int = 12) -> str:
 class Numbers:
     """Reads every expression of a case. The parameters are read first, whatever their order in the file."""
 
-    def __init__(self, names: Names, log: Log) -> None:
+    def __init__(self, names: Names, log: Log, allowance: Allowance) -> None:
+        self.allowance = allowance
         self.written: list[Number] = []
         self.closed_rows: list[tuple[Quantity, ...]] = []
-        self.exponents: set[Number] = set()
+        self.powers: list[Quantity] = []
         self._names = names
+        self._log = log
         self._parameters: dict[str, Number] = {}
         declared = {each.declaration.name.key: each for each in names.statements["parameter"]}
         needs = {
-            key: [name.key for name in _names_in(each.declaration.value) if name.key in declared]
+            key: [name.key for name in names_in(each.declaration.value) if name.key in declared]
             for key, each in declared.items()
         }
-        order, circles = in_order(needs)
-        for circle in circles:
-            path = " needs ".join(declared[key].declaration.name.text for key in circle)
+        order, circle = in_order(needs)
+        if circle:
+            path = chain_of([declared[key].declaration.name.text for key in circle], "needs")
             span = declared[circle[0]].declaration.name.span
             log.add(fault(span, f"a parameter is defined by itself: {path}", "give one of them a number"))
         for key in order:
@@ -61,7 +69,7 @@ class Numbers:
 
     def read(self, expression: Expression, role: Role, basis: str, parameter: str = "") -> Number:
         number = self._number(expression, role, basis, parameter)
-        if not role.domain.holds(number.value):
+        if not role.domain.holds_exactly(number.value):
             raise _out_of_range(number)
         if number.is_uncertain:
             _check_limits(number)
@@ -70,11 +78,15 @@ class Numbers:
 
     def read_all(self, numbers: Iterable[tuple[Expression, Role, str]]) -> list[Number]:
         """Like `read` for each, but a fault in one hides none in the next."""
-        found, log = [], Log()
+        found, sound = [], True
         for each in numbers:
-            with log:
+            try:
                 found.append(self.read(*each))
-        log.finish()
+            except CaseError as error:
+                self._log.add(error)
+                sound = False
+        if not sound:
+            raise already_reported()
         return found
 
     def fixed(self, expression: Expression, role: Role) -> Fraction:
@@ -91,9 +103,11 @@ class Numbers:
 
     def count(self, expression: Expression, *, beside_of: bool = False) -> int:
         _refuse_percentage(expression, "a count")
-        value = _constant(expression, beside_of) if _is_constant(expression) else None
+        value = self._constant(expression, beside_of) if _is_constant(expression) else None
         if value is None or value.denominator != 1 or value < 0:
             raise fault(expression.span, "a count must be a whole number, 0 or more", "write it as in: 45")
+        if value > LARGEST_COUNT:
+            raise fault(expression.span, "this count is too large", "a count may be up to 10^15")
         return value.numerator
 
     def _number(self, expression: Expression, role: Role, basis: str, parameter: str = "") -> Number:
@@ -103,9 +117,9 @@ class Numbers:
         uncertainty: Uncertainty | None = None
         formula = None
         if _is_constant(expression):
-            value = _constant(expression)
+            value = self._constant(expression)
         elif isinstance(expression, Spread):
-            value, uncertainty = _spread(expression)
+            value, uncertainty = self._spread(expression)
         elif isinstance(expression, Operation) and expression.operator == "of":
             uncertainty = Counts(*(self.count(operand, beside_of=True) for operand in expression.operands))
             if uncertainty.seen > uncertainty.total:
@@ -123,7 +137,7 @@ class Numbers:
                 raise already_reported()
             return self._parameters[expression.key]
         if _is_constant(expression):
-            value = _constant(expression, counting)
+            value = self._constant(expression, counting)
             # The 1 of `1 - glare` is arithmetic; the 0.9 of `0.9 * glare` is somebody's estimate.
             if value.denominator == 1:
                 return Quantity(value)
@@ -131,10 +145,85 @@ class Numbers:
             beside_in = expression.operator == "in"
             operands = [self._formula(each, role, basis, beside_in) for each in expression.operands]
             if expression.operator == "^":
-                self.exponents.update(inputs_of(operands[1:]))
-            return _apply(expression, operands)
+                self.powers.append(operands[1])
+            return self._apply(expression, operands)
         written = " ".join(expression.span.text.split())
-        return self._number(expression, Role(f"the {written} in {role.meaning}", "x", Domain.ANY), basis)
+        return self._number(
+            expression, Role(f"the {written} in {role.meaning[:1000]}", "x", Domain.ANY), basis
+        )
+
+    def _constant(self, expression: Expression, counting: bool = False) -> Fraction:
+        if isinstance(expression, Numeral):
+            return self._paid_for(read_numeral(expression, counting=counting).value, expression.span)
+        assert isinstance(expression, Operation)
+        counting = expression.operator == "in" or (counting and expression.operator == "^")
+        return self._apply(
+            expression, [Quantity(self._constant(each, counting)) for each in expression.operands]
+        ).value
+
+    def _apply(self, operation: Operation, operands: list[Quantity]) -> Quantity:
+        sign, span = operation.operator, operation.span
+        if sign == "group":
+            return operands[0]
+        if sign == "in":
+            for operand in operation.operands:
+                _refuse_percentage(operand, "a number beside 'in'")
+        if sign in ("*", "/"):
+            _refuse_unclear_reach(operation)
+        if sign == "^":
+            base, exponent = operands
+            if exponent.value.denominator != 1 or exponent.is_uncertain:
+                raise fault(
+                    operation.operands[1].span, "a power must be a whole number", "write it as in: 10^9"
+                )
+            if (_bits(base.value) - 1) * abs(exponent.value) > MOST_BITS:
+                raise _too_long(span)
+        try:
+            result = combine("/" if sign == "in" else sign, *operands)
+        except ZeroDivisionError:
+            raise fault(span, "this divides by zero", "check the number that it divides by") from None
+        if _bits(result.value) > MOST_BITS:
+            raise _too_long(span)
+        self._paid_for(result.value, span)
+        if result.depth > LONGEST_CHAIN:
+            raise fault(
+                span, f"this is more than {LONGEST_CHAIN} steps of arithmetic deep", "shorten the chain"
+            )
+        return result
+
+    def _spread(self, spread: Spread) -> tuple[Fraction, Uncertainty]:
+        parts = (spread.estimate, spread.low, spread.high)
+        for part in parts:
+            if not _is_plain(part):
+                raise fault(
+                    part.span,
+                    "limits and intervals go on plain numbers, not on expressions",
+                    "put them on a parameter, as in: parameter glare = 0.2 (0.1 to 0.4)",
+                )
+        estimate, low, high = map(self._constant, parts)
+        if low > high:
+            raise fault(
+                spread.low.span.to(spread.high.span),
+                f"these limits are backwards: {in_decimal(low)} is more than {in_decimal(high)}",
+                "put the smaller first; if they are percentages, each needs its own % sign",
+            )
+        if not low <= estimate <= high:
+            raise fault(
+                spread.span,
+                f"the limits do not hold the estimate, {in_decimal(estimate)}",
+                "the estimate must lie between them; if it has a % sign, each limit needs one too",
+            )
+        if spread.confidence is None:
+            return estimate, Limits(low, high)
+        confidence = self._constant(spread.confidence)
+        if not 0 < confidence < 1:
+            raise fault(spread.confidence.span, "a confidence level lies between 0% and 100%", "write 95% CI")
+        return estimate, Interval(low, high, confidence)
+
+    def _paid_for(self, value: Fraction, span: Span) -> Fraction:
+        if (bits := _bits(value)) > ORDINARY_BITS:
+            self.allowance.spend(Resource.LONG_DIGITS, bits * 3 // 10, span)
+        return value
 
     def probability_inputs(self, log: Log) -> frozenset[Number]:
         """The inputs that are probabilities: used as one, or within 0 to 1 and a part of one."""
@@ -156,24 +245,35 @@ class Numbers:
         return frozenset(found)
 
 
-def in_order(needs: dict[str, list[str]]) -> tuple[list[str], list[list[str]]]:
-    """The keys, each after those it needs, and the circles that had to be left out."""
-    circles: list[list[str]] = []
-    while True:
-        try:
-            return [key for key in TopologicalSorter(needs).static_order() if key in needs], circles
-        except CycleError as error:
-            circles.append(error.args[1][::-1])
-            broken = set(circles[-1])
-            needs = {key: needed for key, needed in needs.items() if key not in broken}
+def in_order(needs: dict[str, list[str]]) -> tuple[list[str], list[str]]:
+    """The keys, each after those it needs, and a circle if there is one. What waits on a circle is left out."""
+    sorter, order, circle = TopologicalSorter(needs), list[str](), []
+    try:
+        sorter.prepare()
+    except CycleError as error:
+        circle = error.args[1][::-1]
+    while ready := sorter.get_ready():
+        order += ready
+        sorter.done(*ready)
+    return order, circle
 
 
-def _names_in(expression: Expression | None) -> Iterator[Name]:
+def total_of(values: list[Fraction], span: Span) -> Fraction:
+    """Over one denominator, which is refused if it grows much longer than a number may be."""
+    below = 1
+    for denominator in {value.denominator for value in values}:
+        below = lcm(below, denominator)
+        if below.bit_length() > 2 * MOST_BITS:
+            raise fault(span, "the exact total of these numbers is too long", "write them as decimals")
+    return Fraction(sum([value.numerator * (below // value.denominator) for value in values]), below)
+
+
+def names_in(expression: Expression | None) -> Iterator[Name]:
     if isinstance(expression, Name):
         yield expression
     elif isinstance(expression, Operation):
         for operand in expression.operands:
-            yield from _names_in(operand)
+            yield from names_in(operand)
 
 
 def _is_constant(expression: Expression) -> bool:
@@ -188,40 +288,6 @@ def _is_plain(expression: Expression) -> bool:
             map(_is_plain, expression.operands)
         )
     return isinstance(expression, Numeral)
-
-
-def _constant(expression: Expression, counting: bool = False) -> Fraction:
-    if isinstance(expression, Numeral):
-        return read_numeral(expression, counting=counting).value
-    assert isinstance(expression, Operation)
-    counting = expression.operator == "in" or (counting and expression.operator == "^")
-    return _apply(expression, [Quantity(_constant(each, counting)) for each in expression.operands]).value
-
-
-def _apply(operation: Operation, operands: list[Quantity]) -> Quantity:
-    sign, span = operation.operator, operation.span
-    if sign == "group":
-        return operands[0]
-    if sign == "in":
-        for operand in operation.operands:
-            _refuse_percentage(operand, "a number beside 'in'")
-    if sign in ("*", "/"):
-        _refuse_unclear_reach(operation)
-    if sign == "^":
-        base, exponent = operands
-        if exponent.value.denominator != 1 or exponent.is_uncertain:
-            raise fault(operation.operands[1].span, "a power must be a whole number", "write it as in: 10^9")
-        if (_bits(base.value) - 1) * abs(exponent.value) > MOST_BITS:
-            raise _too_long(span)
-    try:
-        result = combine("/" if sign == "in" else sign, *operands)
-    except ZeroDivisionError:
-        raise fault(span, "this divides by zero", "check the number that it divides by") from None
-    if _bits(result.value) > MOST_BITS:
-        raise _too_long(span)
-    if result.depth > LONGEST_CHAIN:
-        raise fault(span, f"this is more than {LONGEST_CHAIN} steps of arithmetic deep", "shorten the chain")
-    return result
 
 
 def _refuse_percentage(expression: Expression, what: str) -> None:
@@ -258,36 +324,6 @@ def _too_long(span: Span) -> CaseError:
     return fault(span, "this number is too long", f"a number may have up to {MOST_DIGITS:,} digits")
 
 
-def _spread(spread: Spread) -> tuple[Fraction, Uncertainty]:
-    parts = (spread.estimate, spread.low, spread.high)
-    for part in parts:
-        if not _is_plain(part):
-            raise fault(
-                part.span,
-                "limits and intervals go on plain numbers, not on expressions",
-                "put them on a parameter, as in: parameter glare = 0.2 (0.1 to 0.4)",
-            )
-    estimate, low, high = map(_constant, parts)
-    if low > high:
-        raise fault(
-            spread.low.span.to(spread.high.span),
-            f"these limits are backwards: {in_decimal(low)} is more than {in_decimal(high)}",
-            "put the smaller first; if they are percentages, each needs its own % sign",
-        )
-    if not low <= estimate <= high:
-        raise fault(
-            spread.span,
-            f"the limits do not hold the estimate, {in_decimal(estimate)}",
-            "the estimate must lie between them; if it has a % sign, each limit needs one too",
-        )
-    if spread.confidence is None:
-        return estimate, Limits(low, high)
-    confidence = _constant(spread.confidence)
-    if not 0 < confidence < 1:
-        raise fault(spread.confidence.span, "a confidence level lies between 0% and 100%", "write 95% CI")
-    return estimate, Interval(low, high, confidence)
-
-
 def _check_limits(number: Number) -> None:
     meant: Quantity = number
     while isinstance(meant, Number) and meant.operands:
@@ -304,11 +340,24 @@ def _check_limits(number: Number) -> None:
 
 def _out_of_range(number: Number) -> CaseError:
     role, text = number.role, number.span.text
-    looks_like_percent = role.domain is Domain.PROBABILITY and text[-1].isdigit() and 1 < number.value <= 100
-    return fault(
-        number.span,
-        f"{role.meaning} must be {role.domain.value}, but it is {in_decimal(number.value)}",
-        f"if this is a percentage, write {text}%"
-        if looks_like_percent and number.is_input
-        else f"give a value that is {role.domain.value}",
-    )
+    hint, related = f"give a value that is {role.domain.value}", []
+    if re.fullmatch(rf"[\d.,%]+\s*[-{DASHES}]\s*[\d.,%]+", text):
+        hint = "a dash subtracts; a range follows a best estimate, as in 0.8 (0.7 to 0.9)"
+    elif (
+        role.domain is Domain.PROBABILITY
+        and text[-1].isdigit()
+        and 1 < number.value <= 100
+        and number.is_input
+    ):
+        hint = f"if this is a percentage, write {text}%"
+    elif number.operands:
+        named = [
+            each
+            for each in (*number.operands, *inputs_of([number]))
+            if isinstance(each, Number) and each.parameter
+        ]
+        related = [
+            (each.span, f"'{each.parameter}' is {in_decimal(each.value)}") for each in dict.fromkeys(named)
+        ]
+    message = f"{role.meaning} must be {role.domain.value}, but it is {in_decimal(number.value)}"
+    return fault(number.span, message, hint, *related[:3])

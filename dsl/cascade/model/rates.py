@@ -1,6 +1,7 @@
 """A yes/no source's rates, in any vocabulary -> hit, miss, false alarm and correct rejection rates."""
 
 from collections.abc import Sequence
+from itertools import permutations
 
 from cascade.model.numbers import Numbers
 from cascade.model.quantities import Domain, Number, Quantity, Role, combine, complement
@@ -23,6 +24,7 @@ _SETTLES = {
     "positive ratio": ("yes",),
     "negative ratio": ("no",),
 }
+_PAIRS = {pair for pair in permutations(_GIVES, 2) if _SETTLES[pair[0]] != _SETTLES[pair[1]]}
 
 
 def is_complete(rates: Sequence[tuple[Rate, str]]) -> bool:
@@ -33,8 +35,9 @@ def read_rates(
     rates: Sequence[tuple[Rate, str]], whose: str, span: Span, numbers: Numbers
 ) -> tuple[Quantity, ...]:
     """`rates` pairs each rate with its basis; `whose` is as in 'alice given dark'."""
-    _check_pair([rate for rate, _ in rates], whose, span)
-    read = numbers.read_all((rate.value, _role(rate.word, whose), basis) for rate, basis in rates)
+    read = numbers.read_all([(rate.value, role_of(rate.word, whose), basis) for rate, basis in rates])
+    if tuple([rate.word for rate, _ in rates]) not in _PAIRS:
+        _check_pair([rate for rate, _ in rates], whose, span)
     given = {rate.word: number for (rate, _), number in zip(rates, read, strict=True)}
     if "positive ratio" in given:
         return _from_ratios(given["positive ratio"], given["negative ratio"], whose, span)
@@ -47,7 +50,7 @@ def read_rates(
     return four[HIT], four[MISS], four[FALSE_ALARM], four[REJECTION]
 
 
-def _role(word: str, whose: str) -> Role:
+def role_of(word: str, whose: str) -> Role:
     if word.endswith("ratio"):
         return Role(f"the {word} of {whose}", "r", Domain.NOT_NEGATIVE)
     name = "rate of correct answers" if word == "correct" else word

@@ -6,8 +6,9 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from cascade.model.names import as_written, distinct, position_of
-from cascade.model.numbers import Numbers, in_decimal
+from cascade.model.allowance import Resource
+from cascade.model.names import Positions, as_written, distinct
+from cascade.model.numbers import Numbers, in_decimal, total_of
 from cascade.model.quantities import (
     Counts,
     Domain,
@@ -45,17 +46,19 @@ def read_parts(parts: Sequence[Part], numbers: Numbers, whole: str, span: Span) 
     given = numbers.read_all(
         (share, role, basis) for share, role, basis in parts if not isinstance(share, Rest)
     )
-    left = complement(*given)
-    total = in_decimal(1 - left.value, 20)
+    total = total_of([number.value for number in given], span)
+    left = Quantity(1 - total, "rest", tuple(given))
     if left.value < 0:
         raise fault(
-            span, f"{whole} add up to {total}, which is more than 1", "lower one, or write 'rest' for it"
+            span,
+            f"{whole} add up to {in_decimal(total, 20)}, which is more than 1",
+            "lower one, or write 'rest' for it",
         )
     if not rests:
         if left.value:
             raise fault(
                 span,
-                f"{whole} add up to {total}, not to 1",
+                f"{whole} add up to {in_decimal(total, 20)}, not to 1",
                 "they are never rescaled: correct one, or write 'rest' in its place",
             )
         if left.is_uncertain:
@@ -67,7 +70,7 @@ def read_parts(parts: Sequence[Part], numbers: Numbers, whole: str, span: Span) 
         numbers.closed_rows.append(tuple(given))
         return tuple(given)
     share, role, basis = rests[0]
-    if left.is_uncertain and _least(left) < 0:
+    if left.is_uncertain and _least(left, numbers, span) < 0:
         raise fault(
             share.span,
             f"'rest' could go negative, because {whole} can add up to more than 1 without it",
@@ -78,22 +81,30 @@ def read_parts(parts: Sequence[Part], numbers: Numbers, whole: str, span: Span) 
     return (*given[:position], rest, *given[position:])
 
 
-def _least(rest: Quantity) -> Fraction:
+def _least(rest: Quantity, numbers: Numbers, span: Span) -> Fraction:
     """The least value with every uncertain input at one end of all that it can be."""
     if len(rest.operands) == 1:
         return Fraction(0)
-    uncertain = [number for number in inputs_of([rest]) if number.uncertainty]
-    if len(uncertain) > MOST_CORNERS_INPUTS:
-        return 1 - sum((1 - _extreme(complement(part)) for part in rest.operands), Fraction(0))
-    return _extreme(rest)
+    is_plain = not any(part.operands for part in rest.operands)
+    if is_plain or len(_uncertain_inputs(rest)) > MOST_CORNERS_INPUTS:
+        return 1 - total_of([1 - _extreme(complement(part), numbers, span) for part in rest.operands], span)
+    return _extreme(rest, numbers, span)
 
 
-def _extreme(quantity: Quantity) -> Fraction:
-    uncertain = [number for number in inputs_of([quantity]) if number.uncertainty][:MOST_CORNERS_INPUTS]
+def _uncertain_inputs(quantity: Quantity) -> list[Number]:
+    return [number for number in inputs_of([quantity]) if number.uncertainty]
+
+
+def _extreme(quantity: Quantity, numbers: Numbers, span: Span) -> Fraction:
+    numbers.allowance.spend(Resource.TRIALS, 0, span)  # past the limit, even finding the inputs is too slow
+    uncertain = _uncertain_inputs(quantity)[:MOST_CORNERS_INPUTS]
     values = [quantity.value]
     for corner in product(*map(_ends, uncertain)):
+        known: dict[Quantity, Fraction] = dict(zip(uncertain, corner, strict=True))
         with suppress(ZeroDivisionError):
-            values.append(compute(quantity, dict(zip(uncertain, corner, strict=True)), lambda q: q.value))
+            values.append(compute(quantity, known, lambda each: each.value))
+        if quantity.depth > 1:
+            numbers.allowance.spend(Resource.TRIALS, len(known), span)
     return min(values)
 
 
@@ -109,7 +120,7 @@ def _ends(number: Number) -> tuple[Fraction, Fraction]:
 def read_shares(
     shares: Shares,
     line: Line,
-    states: Sequence[str],
+    states: Positions,
     roles: Sequence[Role],
     numbers: Numbers,
     owner: str,
@@ -117,8 +128,8 @@ def read_shares(
 ) -> tuple[Number, ...]:
     """A row that names every state, in any order -> its numbers in the order of `states`."""
     distinct([name for name, _ in shares.entries], noun)
-    placed = {position_of(name, states, owner, noun): share for name, share in shares.entries}
-    missing = [as_written(state) for index, state in enumerate(states) if index not in placed]
+    placed = {states.of(name, owner, noun): share for name, share in shares.entries}
+    missing = [as_written(state) for index, state in enumerate(states.choices) if index not in placed]
     if missing:
         raise fault(
             line.span,
@@ -137,7 +148,8 @@ def _read_counts(parts: Sequence[Part], numbers: Numbers) -> tuple[Number, ...]:
         if isinstance(part.share, Rest):
             raise fault(part.share.span, "'rest' cannot stand among counts", "give this count as a number")
         tallies.append(numbers.count(part.share))
-    counts = [Counts(seen, sum(tallies), len(tallies)) for seen in tallies]
+    total = sum(tallies)
+    counts = [Counts(seen, total, len(tallies)) for seen in tallies]
     row = tuple(
         numbers.record(Number(count.mean, role, share.span, basis, uncertainty=count))
         for (share, role, basis), count in zip(parts, counts, strict=True)

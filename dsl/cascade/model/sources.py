@@ -1,10 +1,14 @@
 """`source` statements: yes/no sources, in stages or not, and scale sources."""
 
+from fractions import Fraction
+
 from cascade.model.case import Rows, Source, Stage, Variable
+from cascade.model.conditions import Coverage
 from cascade.model.draft import Draft
 from cascade.model.events import states_named
 from cascade.model.names import as_written, distinct
-from cascade.model.quantities import Quantity
+from cascade.model.numbers import in_decimal
+from cascade.model.quantities import Cell, Quantity
 from cascade.model.rates import FALSE_ALARM, HIT, is_complete, read_rates
 from cascade.model.shares import probability, read_shares
 from cascade.syntax import tree
@@ -78,10 +82,12 @@ def _read_scale(draft: Draft, statement: Statement, index: int) -> Rows:
             )
         suffix = coverage.suffix(position)
         roles = [probability(f"the probability that {claim}{suffix}", "q") for claim in variable.claims]
-        return read_shares(body, line, variable.states, roles, draft.numbers, name.text, "answer")
+        return read_shares(
+            body, line, draft.variables.positions(index), roles, draft.numbers, name.text, "answer"
+        )
 
     rows = coverage.with_cells(draft.read_all(range(len(written)), read_row), [ln.span for _, ln in written])
-    draft.tables[index] = rows.table(index)
+    draft.set_table(index, rows)
     return rows
 
 
@@ -99,24 +105,36 @@ def _read_stage(draft: Draft, source: Name, stage: tree.Stage | None, lines: lis
     )
     rows = coverage.with_cells(cells, spans)
 
-    if all(row[HIT].value == row[FALSE_ALARM].value for row in cells):
+    if any(row[HIT].value <= row[FALSE_ALARM].value for row in cells):
+        _warn_of_odd_rates(draft, whose, rows, coverage)
+    either_way = next((rate.span for row in rates for rate, _ in row if rate.word == "correct"), None)
+    return Stage(stage.name.text if stage else "", stage.description if stage else "", rows, either_way)
+
+
+def _warn_of_odd_rates(draft: Draft, whose: str, rows: Rows, coverage: Coverage) -> None:
+    pairs = [(_rate(row.cells[HIT]), _rate(row.cells[FALSE_ALARM])) for row in rows.rows]
+    if all(hit == false_alarm for hit, false_alarm in pairs):
         draft.log.warn(
-            spans[0],
+            rows.rows[0].span,
             f"{whose} is worthless: the hit rate equals the false alarm rate, so a report tells nothing "
             "about its subject",
             "check both rates; the false alarm rate is how often it says yes when the truth is no",
         )
-    for index, row in enumerate(cells):
-        if row[HIT].value < row[FALSE_ALARM].value:
+    for index, (hit, false_alarm) in enumerate(pairs):
+        if hit < false_alarm:
             draft.log.warn(
-                spans[index],
-                f"impact reversal: {whose}{coverage.suffix(index)} has a hit rate below the false alarm rate, "
+                rows.rows[index].span,
+                f"impact reversal: {whose}{coverage.suffix(index)} says yes less often when a claim is true "
+                f"({in_decimal(hit, 4)}) than when it is false ({in_decimal(false_alarm, 4)}), "
                 "so a report counts against what it says",
                 "check that the rates are not the wrong way round, and that a specificity was not given "
                 "as a false alarm rate",
             )
-    either_way = next((rate.span for row in rates for rate, _ in row if rate.word == "correct"), None)
-    return Stage(stage.name.text if stage else "", stage.description if stage else "", rows, either_way)
+
+
+def _rate(cell: Cell) -> Fraction:
+    assert isinstance(cell, Quantity)
+    return cell.value
 
 
 def _join_lines(lines: list[tuple[Row, Line]]) -> tuple[list[tuple[Row, Line]], list[list[tuple[Rate, str]]]]:

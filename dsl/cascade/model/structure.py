@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from cascade.model.case import Case, Event, Evidence
 from cascade.model.draft import Draft
-from cascade.syntax.diagnostics import Log, fault
+from cascade.syntax.diagnostics import Diagnostic, Log, chain_of, fault
 from cascade.syntax.nodes import name_key
 from cascade.syntax.tree import Compare
 
@@ -22,17 +22,22 @@ def check_no_cycle(draft: Draft) -> None:
         names = [f"'{variable.name}'" for variable in circle if variable.kind != "stage"]
         raise fault(
             circle[0].span,
-            f"this depends on itself: {' depends on '.join(names)}",
+            f"this depends on itself: {chain_of(names, 'depends on')}",
             "let the later one depend on the earlier one only, or let both depend on a shared cause",
             *((variable.span, "part of the circle") for variable in circle[1:-1][:5]),
         ) from None
 
 
-def check_events_have_numbers(draft: Draft, events: Sequence[Event], known: Sequence[Evidence]) -> None:
-    """Only an event that is known to be in one state can do without them."""
+def check_events_have_numbers(
+    draft: Draft, events: Sequence[Event], known: Sequence[Evidence], evidence: Sequence[Evidence]
+) -> list[tuple[int, Diagnostic]]:
+    """Only an event that is known to be in one state can do without them.
+
+    Gives the errors that a table's column could still mend, each with its variable, and logs the others.
+    """
     names, variables = draft.names, draft.variables.all
     if len(known) < len(names.statements["known"]) or names.unreadable_kinds & {"known", "include"}:
-        return  # the faulty line may be the one that was meant to settle it
+        return []  # the faulty line may be the one that was meant to settle it
     propositions = [item.proposition for item in known if item.proposition]
     settled = {
         each.variable for each in propositions if each.holds or len(variables[each.variable].states) == 2
@@ -42,16 +47,23 @@ def check_events_have_numbers(draft: Draft, events: Sequence[Event], known: Sequ
         for each in names.statements["compare"]
         if isinstance(each.head.content, Compare)
     }
+    stated = {item.proposition.variable for item in (*known, *evidence) if item.proposition}
+    awaited = []
     for event in events:
         if event.rows is None and event.variable not in settled:
             hint = "add 'probability …' or 'given …' rows"
             if name_key(event.name) not in compared:
                 hint += f", or state it as background: known {variables[event.variable].claims[0]}"
-            draft.log.add(fault(event.span, f"'{event.name}' has no numbers", hint))
+            error = fault(event.span, f"'{event.name}' has no numbers", hint)
+            if name_key(event.name) in compared or event.variable in stated:
+                draft.log.add(error)
+            else:
+                awaited.append((event.variable, error.diagnostics[0]))
+    return awaited
 
 
 def check_background(case: Case, log: Log) -> None:
-    effects = _descendants(case, case.compared) if case.known else set()
+    effects = descendants(case, case.compared) if case.known else set()
     for item in case.known:
         if item.variables[0] in effects:
             log.warn(
@@ -69,7 +81,7 @@ def check_background(case: Case, log: Log) -> None:
             )
 
 
-def _descendants(case: Case, root: int) -> set[int]:
+def descendants(case: Case, root: int) -> set[int]:
     children = defaultdict(list)
     for child, parents in enumerate(case.parents):
         for parent in parents:

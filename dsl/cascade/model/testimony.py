@@ -1,14 +1,29 @@
 """What a yes/no source says about a subject -> a chain of tables, one for each of its stages."""
 
-from itertools import product
+from collections.abc import Sequence
+from itertools import chain, product
 
+from cascade.model.allowance import Resource
 from cascade.model.case import YES, YES_NO, Proposition, Rows, Source, Table, Variable
 from cascade.model.draft import Draft
-from cascade.model.quantities import Cell
 from cascade.syntax.diagnostics import fault
 
 
-def link_statement(draft: Draft, index: int, source: Source) -> None:
+def link_statements(draft: Draft, sources: Sequence[Source]) -> None:
+    named, variables = {source.name: source for source in sources}, draft.variables.all
+    spoken = [
+        (index, source)
+        for index in draft.variables.statements.values()
+        if (source := named.get(variables[index].source))
+    ]
+    with draft.log:
+        if spoken:
+            stages = sum([len(source.stages) for _, source in spoken])
+            draft.allowance.spend(Resource.STAGES, stages, spoken[-1][1].span)
+        draft.read_each(spoken, lambda each: _link_statement(draft, *each))
+
+
+def _link_statement(draft: Draft, index: int, source: Source) -> None:
     variables = draft.variables
     statement = variables.all[index]
     question = statement.question
@@ -30,6 +45,10 @@ def link_statement(draft: Draft, index: int, source: Source) -> None:
             output = variables.add(
                 Variable("stage", name, YES_NO, claims, statement.span, source.name, question)
             )
+        cells = 2 * len(stage.rows.choice)
+        if question.variable not in stage.rows.parents:
+            cells *= len(variables.all[question.variable].states)
+        draft.allowance.spend(Resource.CELLS, cells, statement.span)
         draft.tables[output] = _answer_table(stage.rows, question, output, variables.all)
         question = Proposition(output, YES)
 
@@ -37,16 +56,14 @@ def link_statement(draft: Draft, index: int, source: Source) -> None:
 def _answer_table(rates: Rows, question: Proposition, answer: int, variables: list[Variable]) -> Table:
     subject = question.variable
     truths = [state == question.state for state in range(len(variables[subject].states))]
+    answers = [(row.cells[2:], row.cells[:2]) for row in rates.rows]  # if the claim is false, and if true
     if subject in rates.parents:
-        axis = rates.parents.index(subject)
-        states = product(*(range(len(variables[parent].states)) for parent in rates.parents))
         scope = rates.parents
-        cases = [(row, truths[each[axis]]) for row, each in zip(rates.choice, states, strict=True)]
+        axes = [truths if each == subject else [False] * len(variables[each].states) for each in scope]
+        pairs = [
+            answers[row][truth] for row, truth in zip(rates.choice, map(any, product(*axes)), strict=True)
+        ]
     else:
         scope = (*rates.parents, subject)
-        cases = [(row, truth) for row in rates.choice for truth in truths]
-    cells: list[Cell] = []
-    for row, truth in cases:
-        four = rates.rows[row].cells
-        cells += four[:2] if truth else four[2:]
-    return Table((*scope, answer), tuple(cells))
+        pairs = [answers[row][truth] for row in rates.choice for truth in truths]
+    return Table((*scope, answer), tuple(chain.from_iterable(pairs)))

@@ -1,15 +1,19 @@
 """`version` statements and NAME=VALUE settings: the same statements, with other parameters and less evidence."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
 from cascade.model.case import Case, Version
+from cascade.model.draft import Draft
 from cascade.model.evidence import exclusion_keys
+from cascade.model.numbers import names_in
 from cascade.syntax import tree
 from cascade.syntax.diagnostics import CallError, CaseError, Log, fault, listing
 from cascade.syntax.files import text_file
+from cascade.syntax.limits import MOST_WORDS
 from cascade.syntax.mistakes import nearest
 from cascade.syntax.nodes import name_key
 from cascade.syntax.parser import parse_file
@@ -25,11 +29,12 @@ class Revision(NamedTuple):
     labels: tuple[Name, ...]
 
     def as_version(self, base: Case, revised_case: Case) -> Version:
-        keys = [exclusion_keys(item, base.variables) for item in base.evidence] if self.labels else []
-        exclusions = {
-            label.key: (label.text, tuple(step for step, each in enumerate(keys, 1) if label.key in each))
-            for label in self.labels
-        }
+        steps = defaultdict(list)
+        for step, item in enumerate(base.evidence if self.labels else (), 1):
+            for key in set(exclusion_keys(item, base.variables)):
+                steps[key].append(step)
+        labels = {label.key: label.text for label in self.labels}
+        exclusions = {key: (text, tuple(steps[key])) for key, text in labels.items()}
         return Version(
             self.name, self.description, tuple(self.values), tuple(exclusions.values()), revised_case
         )
@@ -48,35 +53,44 @@ def within_version(name: str) -> Iterator[None]:
 
 
 def _suggestion(name: str, choices: Iterable[str], otherwise: str) -> str:
-    close = nearest(name_key(name), list(choices)[:1000])
+    close = nearest(name_key(name), choices)
     return f"did you mean '{close}'?" if close else otherwise
 
 
-def read_versions(statements: Sequence[Statement], case: Case) -> list[Revision]:
+def check_settings(draft: Draft) -> None:
+    """What can be checked of the `set` lines before there is a case to vary."""
+    for statement in draft.names.statements["version"]:
+        seen: dict[str, Name] = {}
+        for (parameter, value), _ in statement.each(tree.Setting):
+            draft.read_each(names_in(value), lambda name: draft.names.find(name, "parameter"))
+            if draft.names.kind_of(parameter) != "parameter":
+                with draft.log:
+                    draft.names.find(parameter, "parameter")
+            if (first := seen.setdefault(parameter.key, parameter)) is not parameter:
+                message = f"this version sets '{parameter.text}' twice"
+                draft.log.add(fault(parameter.span, message, "keep one", (first.span, "first here")))
+
+
+def read_versions(statements: Sequence[Statement], case: Case, words: int) -> list[Revision]:
+    """`words` is the size of the case's text, which is read again for each version."""
     written = [(head, each) for each in statements if isinstance(head := each.head.content, tree.Version)]
-    if len(written) > MOST_VERSIONS:
-        raise fault(written[-1][0].name.span, "there are too many versions", f"keep {MOST_VERSIONS} at most")
-    excludable = (
-        {key for item in case.evidence for key in exclusion_keys(item, case.variables)} if written else set()
-    )
-    log, revisions = Log(), dict[str, Revision]()
+    most = min(MOST_VERSIONS, MOST_WORDS // max(words, 1) - 1)
+    if len(written) > most:
+        hint = f"a case of this size may have up to {most}"
+        raise fault(written[most][0].name.span, "there are too many versions", hint)
+    items = case.evidence if written else ()
+    excludable = dict.fromkeys(key for item in items for key in exclusion_keys(item, case.variables))
+    log, revisions, names = Log(), dict[str, Revision](), dict[str, Name]()
     for (name, description), statement in written:
-        if name.key in revisions:
-            log.add(fault(name.span, f"there is already a version '{name.text}'", "give it another name"))
-        values: dict[str, tuple[Expression, str]] = {}
-        for (parameter, value), line in statement.each(tree.Setting):
-            if parameter.key not in case.parameters:
-                hint = f"a version sets parameters: declare 'parameter {parameter.text} = …' and use it for the number"
-                hint = _suggestion(parameter.text, case.parameters, hint)
-                log.add(fault(parameter.span, f"there is no parameter named '{parameter.text}'", hint))
-            elif parameter.key in values:
-                log.add(fault(parameter.span, f"this version sets '{parameter.text}' twice", "keep one"))
-            values[parameter.key] = (value, line.basis)
+        if (first := names.setdefault(name.key, name)) is not name:
+            message = f"there is already a version '{name.text}'"
+            log.add(fault(name.span, message, "give it another name", (first.span, "first here")))
+        values = {each.name.key: (each.value, line.basis) for each, line in statement.each(tree.Setting)}
         labels = tuple(label for exclusion, _ in statement.each(tree.Exclusion) for label in exclusion.labels)
         for label in labels:
             if label.key not in excludable:
                 hint = "name a finding, a source, an observed event or a label given with 'as'; what is known stays in"
-                hint = _suggestion(label.text, sorted(excludable), hint)
+                hint = _suggestion(label.text, excludable, hint)
                 log.add(fault(label.span, f"there is no evidence '{label.text}' to exclude", hint))
         revisions[name.key] = Revision(name.text, description, values, labels)
     log.finish()
@@ -95,8 +109,8 @@ def read_settings(settings: Sequence[str], case: Case) -> Revision:
     values = {}
     for setting in settings:
         log = Log()
-        parsed = parse_file(text_file(f"parameter {setting}", "--set"), log)
         try:
+            parsed = parse_file(text_file(f"parameter {setting}", "--set"), log)
             log.finish()
         except CaseError as error:
             raise CallError(

@@ -126,6 +126,11 @@ def listing(words: Sequence[str], joiner: str = "and", most: int | None = None) 
     return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def chain_of(words: Sequence[str], link: str) -> str:
+    """'a needs b needs a', without the middle of a long chain."""
+    return f" {link} ".join(words if len(words) <= 10 else [*words[:6], "…", *words[-2:]])
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 

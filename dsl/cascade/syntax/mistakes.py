@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from difflib import get_close_matches
+from itertools import islice
 
 from cascade.syntax.diagnostics import CaseError, fault, listing
 from cascade.syntax.keywords import KEYWORDS
 from cascade.syntax.source import Span
+
+MOST_CHOICES = 500
 
 _EXPECTED = {
     "NUMERAL": "a number",
@@ -28,7 +30,12 @@ _QUOTES = '"“”„'
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
-    return next(iter(get_close_matches(word, list(choices), n=1, cutoff=0.7)), None)
+    from difflib import get_close_matches  # only a faulty file pays for loading it
+
+    # Comparing two words takes time cubic in their length, at worst.
+    by_start = {choice[:40]: choice for choice in islice(choices, MOST_CHOICES)}
+    close = get_close_matches(word[:40], by_start, n=1, cutoff=0.7)
+    return by_start[close[0]] if close else None
 
 
 def accuracy_is_not_enough(span: Span) -> CaseError:
