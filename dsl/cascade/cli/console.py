@@ -8,7 +8,9 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import Any
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn, TextIO
 
 import click
 
@@ -28,16 +30,55 @@ def _spell_out(error: UnicodeError) -> tuple[str, int]:
     return spelled.encode("ascii", "backslashreplace").decode(), start + 1
 
 
+class _SpelledHelp(click.HelpFormatter):
+    """Left to itself, click sends UTF-8 to a console that only knows ASCII."""
+
+    def getvalue(self) -> str:
+        return _as_shown(super().getvalue())
+
+
 def prepare_streams() -> None:
     codecs.register_error("cascade", _spell_out)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # the caller closed it
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="cascade")
+    click.Context.formatter_class = _SpelledHelp
+
+
+def _discard(stream: TextIO) -> None:
+    """Whatever is still to be written goes nowhere, so that Python does not fail again on leaving."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _write(content: str | bytes, stream: TextIO) -> None:
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    try:
+        click.echo(content, stream, nl=False, color=False if is_plain else None)
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. The work goes on, so the exit status still tells of it.
+        _discard(stream)
+
+
+def give_up(error: OSError) -> NoReturn:
+    _discard(sys.stdout)
+    with suppress(OSError):
+        say(
+            f"cascade: error: {error.filename or 'cannot read or write'}: {error.strerror or error}", err=True
+        )
+    _discard(sys.stderr)
+    sys.exit(2)
 
 
 def say(*lines: str, err: bool = False) -> None:
-    stream, text = sys.stderr if err else sys.stdout, "\n".join(lines)
-    click.echo(text, stream, color=False if os.environ.get("NO_COLOR") else None)
+    _write("\n".join(lines) + "\n", sys.stderr if err else sys.stdout)
+
+
+def say_bytes(content: bytes) -> None:
+    """For a file's content, which must not be respelled to suit the console."""
+    _write(content, sys.stdout)
 
 
 def say_json(data: dict[str, Any]) -> None:
@@ -56,8 +97,16 @@ def bold(text: str) -> str:
     return click.style(text, bold=True)
 
 
+def _as_shown(text: str) -> str:
+    """Λ may be spelled out on this console, and then takes more room."""
+    if text.isascii() or sys.stdout.errors != "cascade":
+        return text
+    return text.encode(sys.stdout.encoding, "cascade").decode(sys.stdout.encoding)
+
+
 def columns(rows: Sequence[Sequence[str]], alignment: str, *, header: bool = True) -> list[str]:
     """`alignment` has < or > for each column."""
+    rows = [[_as_shown(cell) for cell in row] for row in rows]
     widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
 
     def padded(cell: str, width: int, side: str) -> str:

@@ -1,0 +1,123 @@
+"""The Language Server Protocol's requests, each answered from the latest reading."""
+
+from contextlib import suppress
+from itertools import islice
+
+from lsprotocol import types
+
+from cascade.editor import explanations
+from cascade.editor.completion import suggestions
+from cascade.editor.session import Session
+from cascade.report.document import Mark
+from cascade.report.highlighting import highlighted
+from cascade.syntax.diagnostics import CaseError
+from cascade.syntax.files import text_file
+from cascade.syntax.formatter import formatted
+from cascade.syntax.source import SourceFile, Span
+
+server = Session()
+
+MOST_SUGGESTIONS = 200
+_ITEM_KINDS = {
+    "keyword": types.CompletionItemKind.Keyword,
+    "state": types.CompletionItemKind.EnumMember,
+    "event": types.CompletionItemKind.Event,
+    "parameter": types.CompletionItemKind.Constant,
+}
+_TOKEN_TYPES = {"keyword": "keyword", "quoted": "string", "comment": "comment"}
+
+
+def _as_typed(uri: str) -> SourceFile:
+    return text_file(server.workspace.get_text_document(uri).source, uri)
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+@server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+@server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+@server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+@server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+def reread(session: Session, params: object) -> None:
+    session.reread()
+
+
+@server.feature(types.TEXT_DOCUMENT_COMPLETION)
+async def complete(params: types.CompletionParams) -> types.CompletionList | None:
+    file = _as_typed(params.text_document.uri)
+    if not (place := await server.place(params.text_document.uri, fresh=False)):
+        return None
+    offset = server.offset(file, params.position)
+    *above, typed = file.text[:offset].split("\n")
+    found = list(islice(suggestions(place.reading.outline, above, typed), MOST_SUGGESTIONS))
+    items = [
+        types.CompletionItem(
+            text,
+            kind=_ITEM_KINDS.get(kind, types.CompletionItemKind.Variable),
+            detail=detail or kind,
+            text_edit=types.TextEdit(server.range(Span(file, offset - replaces, offset)), text),
+        )
+        for text, kind, detail, replaces in found
+    ]
+    # Called incomplete, so that the editor asks again as more is typed.
+    return types.CompletionList(True, items)
+
+
+@server.feature(types.TEXT_DOCUMENT_DEFINITION)
+async def define(params: types.DefinitionParams) -> types.Location | None:
+    if not (place := await server.place(params.text_document.uri)):
+        return None
+    span = place.reading.outline.definition(place.file, server.offset(place.file, params.position))
+    return server.location(place.reading, span) if span else None
+
+
+@server.feature(types.TEXT_DOCUMENT_HOVER)
+async def hover(params: types.HoverParams) -> types.Hover | None:
+    if not (place := await server.place(params.text_document.uri)):
+        return None
+    if not (remark := explanations.hover(*place, server.offset(place.file, params.position))):
+        return None
+    # Plain text, so that a description from the other side cannot hold a link or fetch a picture.
+    return types.Hover(
+        types.MarkupContent(types.MarkupKind.PlainText, remark.text), server.range(remark.span)
+    )
+
+
+@server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
+async def show_ratios(params: types.InlayHintParams) -> list[types.InlayHint]:
+    if not (place := await server.place(params.text_document.uri)):
+        return []
+    lines = range(params.range.start.line + 1, params.range.end.line + 2)
+    return [
+        types.InlayHint(server.position(span.file, span.end), text, padding_left=True)
+        for span, text in explanations.ratios_so_far(*place, lines)
+    ]
+
+
+@server.feature(types.TEXT_DOCUMENT_FORMATTING)
+def tidy(params: types.DocumentFormattingParams) -> list[types.TextEdit]:
+    file = _as_typed(params.text_document.uri)
+    with suppress(CaseError):  # the diagnostics say why
+        if (text := formatted(file)) != file.text:
+            return [types.TextEdit(server.range(Span(file, 0, len(file.text))), text)]
+    return []
+
+
+@server.feature(
+    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, types.SemanticTokensLegend([*_TOKEN_TYPES.values()], [])
+)
+def highlight(params: types.SemanticTokensParams) -> types.SemanticTokens:
+    """The report's own highlighting, for editors that have no grammar of the language."""
+    # The report widens tabs, which would move the columns.
+    file = text_file(_as_typed(params.text_document.uri).text.replace("\t", " "), "")
+    data: list[int] = []
+    last_line = last_column = 0
+    for line, pieces in enumerate(highlighted(file)):
+        column = 0
+        for piece in pieces:
+            text = piece.text if isinstance(piece, Mark) else str(piece)
+            length = server.workspace.position_codec.client_num_units(text)
+            if isinstance(piece, Mark) and piece.kind in _TOKEN_TYPES and length:
+                start = column - last_column if line == last_line else column
+                data += [line - last_line, start, length, [*_TOKEN_TYPES].index(piece.kind), 0]
+                last_line, last_column = line, column
+            column += length
+    return types.SemanticTokens(data)
