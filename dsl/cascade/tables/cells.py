@@ -80,8 +80,9 @@ class Vocabulary:
     def state_of(self, text: str) -> int:
         """A state, BLANK, UNREADABLE or LONE_DASH."""
         key = plain_key(text)
-        if key in self._plain:
-            return self._plain[key]
+        for spelling in (key, key.removeprefix("'")):  # an apostrophe marks text that is not a formula
+            if spelling in self._plain:
+                return self._plain[spelling]
         if key in BLANKS:
             return BLANK
         return (
