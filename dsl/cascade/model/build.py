@@ -37,7 +37,7 @@ from cascade.syntax.tree import Statement
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """A large case is many small objects and no garbage; looking for some doubles the time."""
     was_on = gc.isenabled()
     gc.disable()
@@ -48,7 +48,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-@_collector_paused()
+@collector_paused()
 def build_case(
     main: SourceFile, folder: Folder | None, changes: Changes | None = None, *, for_table: bool = False
 ) -> Case:

@@ -1,0 +1,116 @@
+"""`cascade batch`."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from cascade.cli.console import say, say_json
+from cascade.cli.options import OUTPUT, case_argument, change_options, json_option, read_case
+from cascade.cli.progress import progress_bar
+from cascade.model.case import Changes
+from cascade.outputs import format_of
+from cascade.syntax.diagnostics import HIDDEN_CHARACTER, counted, listing
+
+if TYPE_CHECKING:
+    from cascade.tables.tally import Tally
+
+MOST_PROBLEMS_SHOWN = 5
+_KINDS = {
+    "answer": "Answers",
+    "measurement": "Measurements",
+    "observed": "Observed events",
+    "known": "Known events",
+    "parameter": "Parameters",
+}
+
+
+@click.command(
+    "batch",
+    epilog="Example: cascade batch protocol.casc patients.csv -o results.csv --truth outcome --report audit.html",
+)
+@case_argument
+@click.argument("table", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("-o", "--output", type=OUTPUT, required=True, help="A .csv, .tsv, .xlsx or .parquet file.")
+@click.option("--truth", metavar="COLUMN", help="The column with the true hypothesis. It is never evidence.")
+@click.option("--report", type=OUTPUT, help="Also write a report on the cohort, as .html, .tex or .pdf.")
+@click.option("--encoding", default="utf-8", show_default=True, help="Of a CSV file with no byte-order mark.")
+@click.option("--sheet", default="", metavar="NAME", help="Of a workbook. [default: the first with cells]")
+@change_options
+@json_option
+def command(
+    file: Path,
+    changes: Changes,
+    table: Path,
+    output: Path,
+    truth: str | None,
+    report: Path | None,
+    encoding: str,
+    sheet: str,
+    as_json: bool,
+) -> None:
+    """Run one case over a table, a case to a row.
+
+    TABLE is CSV, TSV, xlsx or Parquet. A column named after a question, an event or a parameter supplies it.
+    A row that cannot be read gets a `problem` and no result, and the exit status is then 1.
+    """
+    import polars as pl
+
+    from cascade.tables.cohort import Cohort
+    from cascade.tables.results import result_columns, result_names
+    from cascade.tables.streaming import ScoredTable
+    from cascade.tables.tally import Tally
+    from cascade.tables.writing import write_table
+
+    if report:
+        from cascade.report.formats import SUFFIXES
+
+        format_of(report, SUFFIXES)
+    case = read_case(file, changes, for_table=True)
+    scored = ScoredTable(case, table, truth, encoding, sheet)
+    tally = Cohort(scored) if report else Tally(scored)
+
+    def frames() -> Iterator[pl.DataFrame]:
+        with progress_bar("Scoring") as advance:
+            for rows, scores in scored.batches():
+                tally.add(rows, scores)
+                yield rows.frame.hstack(result_columns(case, scores))
+                advance(rows.progress)
+
+    header, inputs = scored.table.header, [str(table), *(each.path for each in case.files)]
+    verbatim = len(header) if table.suffix.lower() not in (".xlsx", ".parquet") else 0
+    write_table(output, [*header, *result_names(case)], frames(), inputs, verbatim=verbatim)
+    if report and isinstance(tally, Cohort):
+        from cascade.report.cohort import cohort_document
+        from cascade.report.formats import write_document
+
+        write_document(cohort_document(tally), report, inputs)
+
+    if as_json:
+        say_json(tally.to_dict())
+    else:
+        written = f"Wrote {counted(tally.rows, 'row')} to {output}" + f", and the report to {report}" * bool(
+            report
+        )
+        say(*(HIDDEN_CHARACTER.sub("\ufffd", " ".join(line.split())) for line in _summary(tally)), written)
+    if tally.failed:
+        shown = [f"{table}:{row}:1: error: {text}" for row, text in tally.problems[:MOST_PROBLEMS_SHOWN]]
+        count = f"{tally.failed:,} of {counted(tally.rows, 'row')}"
+        say(*shown, f"No result for {count}; the column 'problem' says why.", err=True)
+        sys.exit(1)
+
+
+def _summary(tally: "Tally") -> Iterator[str]:
+    header, used, truth, unanswered = tally.matching
+    yield from tally.table.notes
+    groups = {title: [header[at] for at in used if used[at].kind == kind] for kind, title in _KINDS.items()}
+    groups["Truth"] = [] if truth is None else [header[truth]]
+    groups["Columns not used"] = [tally.table.names[at] for at in tally.matching.others]
+    groups["Questions with no column"] = unanswered
+    yield from (f"{title}: {listing(names, most=60)}" for title, names in groups.items() if names)
+    for standard, count in zip(tally.case.standards, tally.met.tolist(), strict=True):
+        yield f"“{standard.text}” is met in {counted(count, 'row')}"
+    for action, count in zip(tally.case.actions, tally.best.tolist(), strict=True):
+        yield f"{action.name} is the best action in {counted(count, 'row')}"

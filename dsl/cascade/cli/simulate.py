@@ -1,0 +1,51 @@
+"""`cascade simulate`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from cascade.analysis.sampling import SEED
+from cascade.cli.console import say
+from cascade.cli.options import OUTPUT, case_argument, change_options, read_case
+from cascade.cli.progress import progress_bar
+from cascade.model.case import Changes
+from cascade.syntax.diagnostics import counted
+
+MOST_CASES = 10**9
+
+
+@click.command("simulate", epilog="Example: cascade simulate protocol.casc -n 1000 --seed 1 -o cases.csv")
+@case_argument
+@click.option("-n", "count", type=click.IntRange(1, MOST_CASES), required=True, help="How many cases.")
+@click.option(
+    "--seed",
+    type=click.IntRange(0),
+    default=SEED,
+    show_default=True,
+    help="The same seed gives the same cases.",
+)
+@click.option("-o", "--output", type=OUTPUT, required=True, help="A .csv, .tsv, .xlsx or .parquet file.")
+@change_options
+def command(file: Path, changes: Changes, count: int, seed: int, output: Path) -> None:
+    """Draw a table of cases from the model.
+
+    Each has its true hypothesis, in the column `truth`, and an answer to every open question.
+    """
+    import polars as pl
+
+    from cascade.tables.simulation import Simulation
+    from cascade.tables.writing import write_table
+
+    case = read_case(file, changes, for_table=True)
+    simulation = Simulation(case)
+
+    def frames() -> Iterator[pl.DataFrame]:
+        with progress_bar("Drawing") as advance:
+            done = 0
+            for frame in simulation.batches(count, seed):
+                yield frame
+                advance((done := done + frame.height) / count)
+
+    write_table(output, simulation.header, frames(), [each.path for each in case.files])
+    say(*simulation.notes, f"Wrote {counted(count, 'simulated case')} to {output}")

@@ -1,0 +1,49 @@
+"""A table on disk, scored a batch at a time."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+
+from cascade.model.case import Case
+from cascade.syntax.source import Span
+from cascade.tables.cells import holds_in
+from cascade.tables.matching import match_columns, meanings
+from cascade.tables.reading import Rows, TableFile
+from cascade.tables.results import check_room
+from cascade.tables.scoring import Scorer, Scores
+
+
+class ScoredTable:
+    def __init__(self, case: Case, path: Path, truth: str | None, encoding: str, sheet: str) -> None:
+        expected = [name for name, _ in meanings(case)] + ([truth] if truth else [])
+        self.case = case
+        self.table = TableFile(path, expected, encoding=encoding, sheet=sheet)
+        check_room(case, self.table.names, self._locate)
+        self.matching = match_columns(case, self.table.header, truth, self._locate)
+        self._scorer = Scorer(case, self.matching)
+        self._held: dict[tuple[int, str], bool] = {}
+
+    def _locate(self, position: int) -> Span:
+        return self.table.header_span(self.table.names[position])
+
+    def batches(self) -> Iterator[tuple[Rows, Scores]]:
+        for rows in self.table.batches():
+            scores = self._scorer.score(
+                rows.frame.to_series, pl.Series(rows.numbers), lambda position: partial(self._holds, position)
+            )
+            yield rows, scores
+
+    def _holds(self, position: int, pattern: str) -> bool:
+        """Reads ahead, so that no result depends on where a batch ends; and for all columns in the one pass."""
+        if (position, pattern) not in self._held:
+            waiting = {*self.matching.used, position} - {at for at, asked in self._held if asked == pattern}
+            for rows in self.table.batches():
+                found = {at for at in waiting if holds_in(rows.frame.to_series(at))(pattern)}
+                self._held |= {(at, pattern): True for at in found}
+                if position in found:
+                    return True
+                waiting -= found
+            self._held |= {(at, pattern): False for at in waiting}
+        return self._held[position, pattern]
