@@ -37,3 +37,33 @@ def test_a_faulty_file_does_not_stop_the_next(tmp_path):
 
 def test_no_file_is_status_2():
     assert run("check").exit_code == 2
+
+
+GROUNDED = """hypothesis guilty
+  prior 0.1 basis "Census"
+hypothesis innocent
+  prior rest
+parameter slip = 0.1 basis "Trial"
+source alice
+  hit rate 1 - slip, false alarm rate slip
+report alice says guilty
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (GROUNDED, ""),
+        (GROUNDED.replace(' basis "Census"', ""), ":2:9: warning: no basis is given for the prior of guilty"),
+        (GROUNDED.replace(' basis "Trial"', ""), ":5:18: warning: no basis is given for slip"),
+        (GROUNDED.replace("1 - slip", "0.99 - slip"), ":7:12: warning: no basis is given for the 0.99 in"),
+        (GROUNDED + "version v\n  set slip = 0.2", ":10:14: warning: no basis"),
+        (GROUNDED + 'parameter k = 2 basis "Guess"', ":9:11: warning: the parameter 'k' is never used"),
+    ],
+)
+def test_strict_also_fails_on_warnings_and_numbers_without_a_basis(tmp_path, text, message):
+    path = saved(tmp_path, text)
+    assert run("check", path).exit_code == 0
+    result = run("check", "--strict", path)
+    assert result.exit_code == bool(message) and result.stderr.count("warning:") == bool(message)
+    assert message in result.stderr

@@ -85,7 +85,10 @@ def test_errors_about_hypotheses(text, words):
             "event y\n given x: 0.5\n ▸given guilty: 0.2\n otherwise: 0.1",
             "both apply when x and guilty",
         ),
-        ("event ▸y\n given x: 0.5\n given not x and guilty: 0.2", "do not cover the case 'not x and innocent'"),
+        (
+            "event ▸y\n given x: 0.5\n given not x and guilty: 0.2",
+            "do not cover the case 'not x and innocent'",
+        ),
         ("event y\n ▸otherwise: 0.5\n given x: 0.2", "must be the last row"),
         ("event y\n ▸probability 0.5\n given x: 0.2", "has no condition"),
         ("event ▸y\n given y: 0.5\n otherwise: 0.1", "'y' depends on 'y'"),
@@ -210,3 +213,46 @@ def test_one_run_shows_every_error_and_nothing_that_follows_from_them():
         "no source named",
     ]
     assert_marked(text, "error", *words)
+
+
+def test_an_unreadable_line_hides_no_error_in_the_lines_below_it():
+    text = """
+        hypothesis guilty
+          prior ▸:0.1
+        hypothesis innocent
+          prior ▸90
+        event x ▸"unclosed
+          given ▸gilty: ▸80
+        event y
+          given guilty ▸0.9
+          otherwise: 1.5▸,
+        source alice
+          hit rate ▸90, false alarm rate 0.1
+        ▸witness bob
+          specificity ▸80
+        report alice says y
+        report bob says x
+        standard "Sure": guilty above ▸95
+        version v
+          set ▸glare = 1
+    """
+    words = [
+        "':'",
+        "90%",
+        "never closed",
+        "'guilty'?",
+        "80%",
+        "':'",
+        "comma",
+        "90%",
+        "'source'?",
+        "80%",
+        "95%",
+        "glare",
+    ]
+    assert_marked(text, "error", *words)
+
+
+def test_a_gap_is_named_without_the_claims_that_it_does_not_need():
+    text = "event ▸y\n given guilty and x: 0.5\n given guilty and not x: 0.2"
+    assert_marked(BASE + text, "error", "add 'given innocent: …'")

@@ -14,7 +14,7 @@ from cascade.exchange.network import BayesNetwork, Row
 from cascade.syntax.diagnostics import Log, counted, fault
 from cascade.syntax.source import SourceFile
 
-_OPENING_COMMENT = re.compile(r"(?:\s*//[^\n]*)*")
+_OPENING_COMMENT = re.compile(r"(?:\s*+//[^\n]*)*+")
 
 
 def read_bif(file: SourceFile, log: Log) -> BayesNetwork:

@@ -10,11 +10,12 @@ from cascade.exchange.network import BayesNetwork, Node
 from cascade.exchange.rounding import check_sums
 from cascade.exchange.transcript import Transcript
 from cascade.exchange.xml_tree import in_declared_encoding
-from cascade.model.build import build_case
+from cascade.model.build import build_case, collector_paused
 from cascade.model.case import Case
 from cascade.outputs import format_of
 from cascade.syntax.diagnostics import CallError, CaseError, Diagnostic, Log, fault, listing
-from cascade.syntax.files import LARGEST_FILE, decode_file
+from cascade.syntax.files import decode_file
+from cascade.syntax.limits import LARGEST_FILE, Volume
 from cascade.syntax.nodes import name_key
 from cascade.syntax.source import SourceFile, Span
 
@@ -27,10 +28,12 @@ class Import(NamedTuple):
     warnings: tuple[Diagnostic, ...]
 
 
+@collector_paused()
 def import_network(path: Path, compare: str) -> Import:
     """Raises CaseError if the file is at fault, and CallError if its name or `compare` is."""
     reader = READERS[format_of(path, READERS)]
     file, log = _read(path), Log()
+    Volume().add(file)
     network = reader(file, log)
     check_sums(network, log)
     transcript = Transcript(network)
@@ -70,7 +73,7 @@ def _loaded(text: str, origin: SourceFile) -> Case:
     try:
         return build_case(decode_file(text.encode(), "the case", "the case"), None)
     except CaseError as error:
-        first = error.diagnostics[0]
+        first = next(each for each in error.diagnostics if each.severity == "error")
         raise fault(
             Span(origin, 0, 0), f"this network cannot be written as a case: {first.message}", first.hint
         ) from None

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, product
 
 from cascade.exchange.decimals import decimal_text
 from cascade.exchange.network import BayesNetwork, Node, Row
 from cascade.exchange.rounding import rest_position
-from cascade.syntax.diagnostics import Log, listing
+from cascade.syntax.diagnostics import Log, fault, listing
+from cascade.syntax.limits import LARGEST_FILE
 from cascade.syntax.naming import distinct_names, legal_name, one_line, quotable, quoted, wrapped_row
 from cascade.syntax.nodes import is_name
 
@@ -27,8 +28,16 @@ class Transcript:
         lines = [f"# Imported from {one_line(origin)}.", f"case {quoted(network.title or origin)}"]
         lines += [f"  note {quoted(note)}" for note in network.notes]
         lines += ["", f"compare {self.names[compared.name]}"]
+        room = LARGEST_FILE
         for node in network.nodes:
-            lines += ["", *self._event(node)]
+            for line in chain([""], self._event(node)):
+                lines.append(line)
+                if (room := room - len(line)) < 0:
+                    raise fault(
+                        node.span,
+                        f"with the table of '{node.name}', the case would be too large",
+                        f"it may have up to {LARGEST_FILE:,} bytes, and each row names all the parents",
+                    )
         parents = {parent for node in network.nodes for parent in node.parents}
         others = [node.name for node in network.nodes if node is not compared]
         if others:

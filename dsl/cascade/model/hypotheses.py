@@ -98,14 +98,15 @@ def _priors(
             raise fault(
                 name.span,
                 f"'{name.text}' has no '{form}' line like the other hypotheses",
-                "give every hypothesis a 'prior', or every one 'prior odds', or none of them either",
+                f"write '{form} …' under it, or remove all the priors",
                 (first_line.span, f"'{form}' is given here"),
             )
     if not first.odds:
         parts = [
             Part(p.share, probability(f"the prior of {name}", "pi"), line.basis) for name, p, line in stated
         ]
-        return [*read_parts(parts, draft.numbers, "the priors", stated[-1][2].span)], "probabilities"
+        others = [(line.span, f"the prior of {name}") for name, _, line in stated[:-1][:5]]
+        return [*read_parts(parts, draft.numbers, "the priors", stated[-1][2].span, others)], "probabilities"
     odds = []
     for text, prior, line in stated:
         if isinstance(prior.share, Rest):

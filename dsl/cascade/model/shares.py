@@ -38,7 +38,9 @@ def probability(meaning: str, letter: str) -> Role:
     return Role(meaning, letter, Domain.PROBABILITY)
 
 
-def read_parts(parts: Sequence[Part], numbers: Numbers, whole: str, span: Span) -> tuple[Number, ...]:
+def read_parts(
+    parts: Sequence[Part], numbers: Numbers, whole: str, span: Span, related: Sequence[tuple[Span, str]] = ()
+) -> tuple[Number, ...]:
     """The parts' values, which sum to exactly 1. They are never rescaled. `whole` names them in messages."""
     rests = [part for part in parts if isinstance(part.share, Rest)]
     if len(rests) > 1:
@@ -53,6 +55,7 @@ def read_parts(parts: Sequence[Part], numbers: Numbers, whole: str, span: Span) 
             span,
             f"{whole} add up to {in_decimal(total, 20)}, which is more than 1",
             "lower one, or write 'rest' for it",
+            *related,
         )
     if not rests:
         if left.value:
@@ -60,6 +63,7 @@ def read_parts(parts: Sequence[Part], numbers: Numbers, whole: str, span: Span) 
                 span,
                 f"{whole} add up to {in_decimal(total, 20)}, not to 1",
                 "they are never rescaled: correct one, or write 'rest' in its place",
+                *related,
             )
         if left.is_uncertain:
             raise fault(

@@ -2,18 +2,20 @@
 
 from fractions import Fraction
 
+from cascade.model import case
 from cascade.model.case import Rows, Source, Stage, Variable
 from cascade.model.conditions import Coverage
 from cascade.model.draft import Draft
 from cascade.model.events import states_named
 from cascade.model.names import as_written, distinct
 from cascade.model.numbers import in_decimal
-from cascade.model.quantities import Cell, Quantity
+from cascade.model.quantities import Cell, Number, Quantity
 from cascade.model.rates import FALSE_ALARM, HIT, is_complete, read_rates
 from cascade.model.shares import probability, read_shares
 from cascade.syntax import tree
 from cascade.syntax.diagnostics import already_reported, fault
 from cascade.syntax.mistakes import accuracy_is_not_enough
+from cascade.syntax.source import Span
 from cascade.syntax.tree import Line, Name, Rate, Rates, Row, Shares, Statement
 
 
@@ -129,7 +131,13 @@ def _warn_of_odd_rates(draft: Draft, whose: str, rows: Rows, coverage: Coverage)
                 "so a report counts against what it says",
                 "check that the rates are not the wrong way round, and that a specificity was not given "
                 "as a false alarm rate",
+                *_other_lines(rows.rows[index]),
             )
+
+
+def _other_lines(row: case.Row) -> list[tuple[Span, str]]:
+    written = [cell for cell in dict.fromkeys(row.cells) if isinstance(cell, Number)]
+    return [(each.span, f"{each.role.meaning} is here") for each in written if each.span.start > row.span.end]
 
 
 def _rate(cell: Cell) -> Fraction:

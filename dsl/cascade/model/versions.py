@@ -65,7 +65,9 @@ def check_settings(draft: Draft) -> None:
             draft.read_each(names_in(value), lambda name: draft.names.find(name, "parameter"))
             if draft.names.kind_of(parameter) != "parameter":
                 with draft.log:
-                    draft.names.find(parameter, "parameter")
+                    is_declared = draft.names.kind_of(parameter) is not None
+                    hint = "a version sets parameters only: declare one, and use it in place of the number"
+                    draft.names.find(parameter, "parameter", hint=hint * is_declared)
             if (first := seen.setdefault(parameter.key, parameter)) is not parameter:
                 message = f"this version sets '{parameter.text}' twice"
                 draft.log.add(fault(parameter.span, message, "keep one", (first.span, "first here")))

@@ -18,9 +18,14 @@ from lark.parsers.lalr_interactive_parser import InteractiveParser
 from lark.parsers.lalr_parser_state import ParseConf, ParserState
 from platformdirs import user_cache_path
 
+from cascade.syntax.diagnostics import CaseError, already_reported
+from cascade.syntax.limits import LONGEST_HEARSAY
 from cascade.syntax.mistakes import explain
-from cascade.syntax.nodes import NodeBuilder, Token
-from cascade.syntax.source import Span
+from cascade.syntax.nodes import NodeBuilder, Token, nested_too_deeply
+from cascade.syntax.source import SourceFile, Span
+
+# More than any sound line needs. Exact limits are checked as rules close, which in `not not not …` is late.
+MOST_OPEN_RULES = 5 * LONGEST_HEARSAY
 
 
 @cache
@@ -52,7 +57,15 @@ def _scanner(state: int) -> Callable[[str, int, int], re.Match[str]]:
     return re.compile(f"(?:{pattern_of('BLANK')})?+(?:{choices})").match  # type: ignore[return-value]
 
 
-def parse_line(line: Span) -> tuple[Any, list[Token]]:
+def _parses(text: str) -> bool:
+    try:
+        parse_line(Span(SourceFile("", "", text, b""), 0, len(text)), explained=False)
+    except CaseError:
+        return False
+    return True
+
+
+def parse_line(line: Span, *, explained: bool = True) -> tuple[Any, list[Token]]:
     """What the rule `line` builds, and the tokens. Raises CaseError."""
     file, position, end = line
     parser: Any = ParserState(_tables(), None)  # type: ignore[arg-type]
@@ -66,9 +79,13 @@ def parse_line(line: Span) -> tuple[Any, list[Token]]:
             token = Token(kind, match[kind], file, position)
             tokens.append(token)
             parser.feed_token(token)
+            if len(states) > MOST_OPEN_RULES:
+                raise nested_too_deeply(token.span)
         if position == end:
             return parser.feed_token(Token("$END", "", file, end), True), tokens
     except UnexpectedToken as error:
         position = error.token.span.start
+    if not explained:
+        raise already_reported()
     accepted = InteractiveParser(None, parser, LexerThread(None, None)).accepts()  # type: ignore[arg-type]
-    raise explain(line, position, accepted)
+    raise explain(line, position, accepted, _parses)

@@ -48,7 +48,10 @@ KEYWORDS = {
     **_HEADS,
     **{word: Keyword(f'{word} "…"', ("case",)) for word in _CASE_PROSE},
     **{word: Keyword(f'{word} "…"', ("case",), repeats=True) for word in ("assume", "not considered")},
-    **{word: Keyword(f"{word} 0.9", ("source",), True, True) for word in _RATE_WORDS},
+    **{
+        word: Keyword(f"{word} {0.1 if word.startswith(('miss', 'false')) else 0.9}", ("source",), True, True)
+        for word in _RATE_WORDS
+    },
     "positive ratio": Keyword("positive ratio 4, negative ratio 0.25", ("source",), True, True),
     "negative ratio": Keyword("negative ratio 0.25", ("source",), True, True),
     "correct": Keyword("correct 80% either way", ("source",), True, True),

@@ -1,11 +1,13 @@
 """A line that the grammar refuses -> a message in the author's terms."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 
+from cascade.syntax.characters import SAVE_AS_TEXT, foreign_character
 from cascade.syntax.diagnostics import CaseError, fault, listing
 from cascade.syntax.keywords import KEYWORDS
+from cascade.syntax.repairs import repairs
 from cascade.syntax.source import Span
 
 MOST_CHOICES = 500
@@ -27,6 +29,19 @@ _EXPECTED = {
     "$END": "the end of the line",
 }
 _QUOTES = '"“”„'
+LONGEST_LINE_TO_REPAIR = 300
+_OTHER_WORDS = {
+    **dict.fromkeys(("witness", "test", "expert"), "source"),
+    **dict.fromkeys(("if", "when"), "given"),
+    "else": "otherwise",
+    "evidence": "finding",
+    "fact": "observed",
+    "let": "parameter",
+    "title": "case",
+    "true positive rate": "hit rate",
+    "false negative rate": "miss rate",
+    "true negative rate": "correct rejection rate",
+}
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
@@ -48,56 +63,100 @@ def accuracy_is_not_enough(span: Span) -> CaseError:
     )
 
 
+def _opening(text: str) -> tuple[str, int] | None:
+    """The keyword that a line opens with, or seems to, and where the words that stand for it end."""
+    if re.match(r"(?i)[\w-]+\s+(?:says|answers)\b", text[:300]):
+        return "report", 0
+    matches = (re.match(rf"[^\W\d]+(?:[\s_-]+[^\W\d]+){{{more}}}", text[:60]) for more in (2, 1, 0))
+    openings = {re.sub(r"[\s_-]+", " ", match[0].lower()): match.end() for match in matches if match}
+    for words, end in openings.items():
+        if words in KEYWORDS or words in _OTHER_WORDS:
+            return _OTHER_WORDS.get(words, words), end
+    for words, end in reversed(openings.items()):
+        if keyword := nearest(words, KEYWORDS):
+            return keyword, end
+    return None
+
+
 def intended_keyword(text: str) -> str | None:
-    """The keyword that a line opens with, or seems to."""
-    words = re.findall(r"[^\W\d]+", text[:60].lower())
-    openings = [" ".join(words[:count]) for count in (3, 2, 1)]
-    exact = next((opening for opening in openings if opening in KEYWORDS), None)
-    return exact or next(filter(None, (nearest(opening, KEYWORDS) for opening in reversed(openings))), None)
+    opening = _opening(text)
+    return opening[0] if opening else None
 
 
-def explain(line: Span, stuck_at: int, accepted: set[str]) -> CaseError:
+def explain(line: Span, stuck_at: int, accepted: set[str], parses: Callable[[str], bool]) -> CaseError:
     """`accepted` are the terminals that could have stood at `stuck_at`."""
-    text, position, at_end = line.text, stuck_at - line.start, stuck_at == line.end
-    word = re.match(r"\w[\w.%-]*|\S|", "" if at_end else text[position:])
+    text, position = line.text, stuck_at - line.start
+    word = re.match(r"\w[\w.%-]{0,60}(?<![.])|\S|", text[position:])
     found = word[0] if word else ""
-    span = Span(line.file, line.start + position, line.start + position + len(found))
-    keyword = intended_keyword(text)
+    span = Span(line.file, stuck_at, stuck_at + len(found))
+    before, after = text[:position], text[position + len(found) :]
 
+    def is_sound(repaired: str) -> bool:
+        return len(repaired) <= LONGEST_LINE_TO_REPAIR and "\n" not in repaired and parses(repaired)
+
+    if foreign := foreign_character(span):
+        return foreign
     if position == 0:
-        return _unknown_opening(span, keyword)
-    if found and found in _QUOTES and not re.search(f"[{_QUOTES}]", text[position:].lstrip(_QUOTES)):
-        return fault(span, "this quote is never closed", 'close it with "; text of several lines needs """')
+        return _unknown_opening(line, span, is_sound)
+    if found and found in _QUOTES and not re.search(f"[{_QUOTES}]", after.lstrip(_QUOTES)):
+        hint = f'write: {text}"' if is_sound(f'{text}"') else "add the closing quote"
+        return fault(span, "this quote is never closed", f'{hint} (text of several lines goes between """)')
+    if comma := re.search(r",\s*(?:#.*\s*)?(?:\n|\Z)\s*\Z", before[-200:]) or (
+        found == "," and re.match(r"[^\S\n]*(?:#|\n|\Z)", after)
+    ):
+        at = stuck_at if found == "," else stuck_at - len(comma[0])
+        return fault(
+            Span(line.file, at, at + 1),
+            "this line ends in a comma, so it goes on in the next, which does not fit",
+            "remove the comma if the line is complete",
+        )
+    for complaint, repaired in repairs(before, found, after) if len(text) <= LONGEST_LINE_TO_REPAIR else ():
+        if is_sound(repaired):
+            return fault(span, complaint, f"write: {repaired}")
+    keyword = intended_keyword(text)
     if "$END" in accepted and keyword == "parameter":
         accepted = accepted - {"TEXT"}  # a description may follow, but a slip in the number is likelier
     wanted = listing([words for token, words in _EXPECTED.items() if token in accepted], "or")
-    seen = "the line ends" if at_end else f"found '{found}'"
-    return fault(span, f"expected {wanted}, but {seen}", _hint(text[:position], found, keyword, accepted))
+    seen = "the line ends" if not found else "found quoted text" if found in _QUOTES else f"found '{found}'"
+    return fault(span, f"expected {wanted or 'more'}, but {seen}", _hint(before, found, keyword, accepted))
 
 
-def _unknown_opening(span: Span, keyword: str | None) -> CaseError:
-    if span.text.lower() in ("accuracy", "accurate", "reliability"):
-        return accuracy_is_not_enough(span)
-    statements = listing([word for word, use in KEYWORDS.items() if not use.under], "or")
-    return fault(
-        span,
-        f"a line cannot start with '{span.text}'",
-        f"did you mean '{keyword}', as in: {KEYWORDS[keyword].example}"
-        if keyword
-        else f"a statement starts with {statements}; a comment starts with #",
+def _unknown_opening(line: Span, word: Span, is_sound: Callable[[str], bool]) -> CaseError:
+    text = line.text
+    if word.text.lower() in ("accuracy", "accurate", "reliability"):
+        return accuracy_is_not_enough(word)
+    if text.startswith("{\\rtf"):
+        return fault(word, "this file is in Rich Text Format", SAVE_AS_TEXT)
+    hint = (
+        "a line starts with a keyword, such as hypothesis, event, source or report; a comment starts with #"
     )
+    if opening := _opening(text):
+        keyword, end = opening
+        written = "judged by" if keyword == "judged" else keyword
+        if is_sound(
+            repaired := f"{written} {text[end:].lstrip()}".replace(" :", ":", keyword == "otherwise")
+        ):
+            word, hint = (
+                word._replace(end=max(word.end, line.start + end)),
+                f"did you mean '{written}'? Write: {repaired}",
+            )
+        else:
+            hint = f"did you mean '{written}', as in: {KEYWORDS[keyword].example}? A comment starts with #"
+    elif not word.text[:1].isalnum():
+        hint = "a comment starts with #, and any other line with a keyword"
+    return fault(word, f"a line cannot start with '{word.text}'", hint)
 
 
 def _hint(before: str, found: str, keyword: str | None, accepted: set[str]) -> str:
-    if re.search(r",\s*\n\s*\S*\s*\Z", before[-200:]):
-        return "the line above ends in a comma, so this one continues it; remove the comma if it should not"
+    if found and found in _QUOTES and keyword in ("report", "observed", "known", "given", "ask"):
+        return "a claim names a hypothesis or an event; declare an event with these words as its description"
+    if found.lower() == "rest":
+        return "'rest' stands only in a row of states or among the priors; here, give the number"
     if found in ("'", "‘", "’"):
         return 'text goes in double quotes, as in "A neighbour"'
     if found.lower() == "to":
         return "limits go in parentheses after a plain number, as in 0.8 (0.7 to 0.9)"
-    if found.lower() in ("hit", "false", "miss", "sensitivity", "specificity") and "COMMA" in accepted:
-        return "put a comma between two rates"
-    if found == "±" or (found == ")" and "_TO" in accepted):
+    if found == ")" and "_TO" in accepted:
         return "write a range with 'to', as in 0.8 (0.7 to 0.9) or 0.92 (95% CI 0.88 to 0.95)"
     if found == ":" and keyword == "prior":
         return "for odds of 1:99, give one hypothesis 'prior odds 1' and the other 'prior odds 99'"
@@ -110,9 +169,4 @@ def _hint(before: str, found: str, keyword: str | None, accepted: set[str]) -> s
             "a distribution is normal(mean 8, sd 2), lognormal(median 90, factor 3) "
             "or circular(x 27, y 60, cep 20)"
         )
-    example = f"write it as in: {KEYWORDS[keyword].example}" if keyword else "check the line's form"
-    if found[:1].isalpha() and re.fullmatch(
-        r"(hypothesis|event|source|finding|action|version)\s+\S+\s+", before.lower()
-    ):
-        return f"a name is one word (join words with _ or -), and a description goes in quotes; {example}"
-    return example
+    return f"write it as in: {KEYWORDS[keyword].example}" if keyword else "check the line's form"

@@ -72,14 +72,18 @@ def _unquoted(token: str) -> str:
     return token[1:-1].strip()
 
 
+def nested_too_deeply(span: Span) -> CaseError:
+    return fault(
+        span,
+        f"this is nested more than {DEEPEST_NESTING} levels deep",
+        "give its parts names, as parameters or events",
+    )
+
+
 def _deeper(operands: tuple[Any, ...], span: Span) -> int:
-    depth: int = 1 + max(getattr(operand, "depth", 0) for operand in operands)
+    depth: int = 1 + max([getattr(operand, "depth", 0) for operand in operands])
     if depth > DEEPEST_NESTING:
-        raise fault(
-            span,
-            f"this is nested more than {DEEPEST_NESTING} levels deep",
-            "give its parts names, as parameters or events",
-        )
+        raise nested_too_deeply(span)
     return depth
 
 
@@ -114,7 +118,7 @@ class NodeBuilder(Transformer[Any, Any]):
             raise fault(
                 span,
                 f"a name is needed here, and '{text}' is a reserved word",
-                "a name may be missing before it; if it is meant as the name, choose another",
+                f"if it is meant as the name, choose another, such as '{text}_1'; if not, a name is missing before it",
             )
         if not text.isascii() and not is_name(text):
             raise foreign_character(span) or fault(

@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-import lark
-
 from cascade.syntax.characters import check_nothing_is_hidden
 from cascade.syntax.diagnostics import HIDDEN_CHARACTER, CaseError, Log, already_reported, fault, listing
 from cascade.syntax.grammar import parse_line, pattern_of
 from cascade.syntax.keywords import KEYWORDS
 from cascade.syntax.limits import Volume
 from cascade.syntax.mistakes import intended_keyword
-from cascade.syntax.nodes import name_key, words_of
+from cascade.syntax.nodes import Token, name_key, words_of
 from cascade.syntax.source import SourceFile, Span
 from cascade.syntax.tree import Line, Name, Statement, Unreadable
 
@@ -35,19 +33,32 @@ def parse_file(file: SourceFile, log: Log, volume: Volume | None = None) -> list
     check_nothing_is_hidden(file, log)
     statements: list[Statement] = []
     for span in _line_spans(file):
-        try:
-            _add_line(statements, span)
-        except CaseError as error:
-            log.add(already_reported() if HIDDEN_CHARACTER.search(span.text) else error)
-            _mark_unreadable(statements, span)
+        unread: Span | None = span
+        while unread:
+            try:
+                _add_line(statements, unread)
+                unread = None
+            except CaseError as error:
+                is_hidden = HIDDEN_CHARACTER.search(file.text, unread.start, unread.end)
+                log.add(already_reported() if is_hidden else error)
+                _mark_unreadable(statements, unread)
+                unread = None if is_hidden else _after_stray_comma(error.diagnostics[0].span, unread)
     return statements
 
 
-def lexed_lines(file: SourceFile) -> Iterator[tuple[Span, list[lark.Token]]]:
+def _after_stray_comma(blamed: Span, line: Span) -> Span | None:
+    """The lines that a comma joined on by mistake, which are read on their own."""
+    text = line.file.text
+    joint = re.compile(f",(?:{pattern_of('BLANK')})").match(text, blamed.start, line.end)
+    if joint and "\n" in joint[0] and intended_keyword(text[joint.end() : line.end]):
+        return line._replace(start=joint.end())
+    return None
+
+
+def lexed_lines(file: SourceFile) -> Iterator[tuple[Span, list[Token]]]:
     """Each logical line with its tokens, for the formatter. Raises CaseError at a line that is faulty."""
     for span in _line_spans(file):
-        _, tokens = parse_line(span)
-        yield span, [lark.Token(each.type, each.text, each.span.start - span.start) for each in tokens]
+        yield span, parse_line(span)[1]
 
 
 def _line_spans(file: SourceFile) -> Iterator[Span]:
