@@ -1,0 +1,64 @@
+"""`cascade fit`."""
+
+from pathlib import Path
+
+import click
+
+from cascade.cli.console import columns, complain, say, say_bytes, say_json
+from cascade.cli.options import OUTPUT, json_option
+from cascade.outputs import format_of, write_whole
+
+
+@click.command("fit", epilog="Example: cascade fit readings.csv --truth biopsy -o rates.casc")
+@click.argument("table", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option(
+    "--truth", default="", metavar="COLUMN", help="The true answers. Without it, three raters are needed."
+)
+@click.option("--count", default="", metavar="COLUMN", help="How many items each row stands for.")
+@click.option("--yes", multiple=True, metavar="VALUE", help="Which of two codes, such as 1 and 2, means yes.")
+@click.option("--about", default="", metavar="EVENT", help="The event that graded sources rate.")
+@click.option("--ignore", "ignored", multiple=True, metavar="COLUMN", help="A column that is not a rater.")
+@click.option("-o", "--output", type=OUTPUT, help="The .casc file to write. [default: standard output]")
+@click.option("--encoding", default="utf-8", show_default=True, help="Of a CSV file with no byte-order mark.")
+@click.option("--sheet", default="", metavar="NAME", help="Of a workbook. [default: the first with cells]")
+@json_option
+def command(
+    table: Path,
+    truth: str,
+    count: str,
+    yes: tuple[str, ...],
+    about: str,
+    ignored: tuple[str, ...],
+    output: Path | None,
+    encoding: str,
+    sheet: str,
+    as_json: bool,
+) -> None:
+    """Find sources' rates from their track record.
+
+    TABLE has a column for each rater, or the columns item, rater and rating. The result is `source`
+    declarations, ready to `include`.
+    """
+    from cascade.tables.fit.declarations import account, declarations, source_names, yes_rates
+    from cascade.tables.fit.fitting import fit
+    from cascade.tables.fit.ratings import Options
+
+    if output:
+        format_of(output, [".casc"])
+    fitted = fit(table, Options(truth, count, yes, about, ignored), encoding=encoding, sheet=sheet)
+    text = declarations(fitted)
+    for note in fitted.notes:
+        say(note, err=True)
+    complain(fitted.warnings)
+    if output:
+        write_whole(output, text, [table])
+    if as_json:
+        say_json(fitted.to_dict())
+    elif not output:
+        say_bytes(text.encode())
+    else:
+        say(*account(fitted))
+        if fitted.is_yes_no:
+            rows = [[name, *yes_rates(fitted, rater)] for rater, name in enumerate(source_names(fitted))]
+            say("", *columns([["source", "hit rate", "false alarm rate"], *rows], "<<<"), "")
+        say(f"Wrote {output}")

@@ -1,0 +1,78 @@
+"""`cascade study`."""
+
+from pathlib import Path
+
+import click
+
+from cascade.cli.console import complain, say, say_json
+from cascade.cli.options import OUTPUT, json_option
+from cascade.outputs import format_of
+
+
+@click.command("study", epilog="Example: cascade study responses.csv -o study.html")
+@click.argument("table", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("-o", "--output", type=OUTPUT, help="The report: a .html, .tex or .pdf file.")
+@click.option(
+    "--reference",
+    default="",
+    metavar="ASSESSOR",
+    help="Whose likelihoods are the yardstick. [default: reference]",
+)
+@click.option(
+    "--first", type=click.IntRange(1, 10**9), metavar="STEPS", help="Test only the first steps of each run."
+)
+@click.option("--group", "groups", multiple=True, metavar="COLUMN", help="Group by only these columns.")
+@click.option(
+    "--hypothesis", "hypotheses", multiple=True, metavar="COLUMN", help="One that is never the truth."
+)
+@click.option("--ignore", "ignored", multiple=True, metavar="COLUMN", help="A column to pass over.")
+@click.option("--title", default="", help="Of the report.")
+@click.option("--encoding", default="utf-8", show_default=True, help="Of a CSV file with no byte-order mark.")
+@click.option("--sheet", default="", metavar="NAME", help="Of a workbook. [default: the first with cells]")
+@json_option
+def command(
+    table: Path,
+    output: Path | None,
+    reference: str,
+    first: int | None,
+    groups: tuple[str, ...],
+    hypotheses: tuple[str, ...],
+    ignored: tuple[str, ...],
+    title: str,
+    encoding: str,
+    sheet: str,
+    as_json: bool,
+) -> None:
+    """Set people's judgments against the Bayesian processor.
+
+    TABLE has a row for each response, with the columns assessor, case, step, kind (likelihood or posterior),
+    truth, one for each hypothesis, and any to group by.
+    """
+    from cascade.report.formats import SUFFIXES, write_document
+    from cascade.report.study import findings, study_document
+    from cascade.syntax.diagnostics import listing
+    from cascade.tables.study.responses import Options
+    from cascade.tables.study.results import study
+
+    if output:
+        format_of(output, SUFFIXES)
+    result = study(
+        table, Options(hypotheses, groups, ignored, reference, first), encoding=encoding, sheet=sheet
+    )
+    for note in result.notes:
+        say(note, err=True)
+    complain(result.warnings)
+    if output:
+        write_document(study_document(result, title), output, [table])
+    if as_json:
+        say_json(result.to_dict())
+        return
+    responses = result.responses
+    grouping = f" Grouped by {listing(list(responses.groups))}." if responses.groups else ""
+    say(
+        *responses.remarks,
+        f"The hypotheses are {listing(responses.truths.names)}.{grouping}",
+        *findings(result),
+    )
+    if output:
+        say(f"Wrote {output}")

@@ -1,0 +1,60 @@
+"""The section of a study's report that tells each assessor how they did."""
+
+from collections.abc import Iterator
+
+from cascade.report.document import Block, Column, Facts, Heading, Paragraph, Text
+from cascade.report.numbering import MOST_ROWS_IN_BODY, Numbering, numeric
+from cascade.report.prose import words
+from cascade.report.sections.judgments import conservatism, two_places
+from cascade.report.study_figures import KIND_TITLES, mean_of, share
+from cascade.syntax.diagnostics import counted
+from cascade.tables.study.feedback import Feedback
+from cascade.tables.study.results import ByKind, Study
+
+
+def feedback(study: Study, numbering: Numbering) -> Iterator[Block]:
+    people = study.assessors
+    has_reference = study.responses.reference is not None
+    text = "The means are of the posterior on the truth."
+    if any(each.accuracy_ratio is not None for each, _ in people):
+        text += (
+            " The ratio is the change in an assessor’s direct log odds on the truth over the change calculated from "
+            f"{'the reference’s' if has_reference else 'their own'} likelihoods for the same case: the least-squares "
+            "slope through the origin, over all steps and alternatives. Below 1 is conservative. "
+            "An opinion at the end of the scale can move no further, so long runs of strong data lower the ratio."
+        )
+    if has_reference:
+        text += " The correlation is between their likelihoods and the reference’s."
+    yield Paragraph(text)
+    rows: list[list[Text]] = [
+        [
+            words(each.assessor),
+            *map(mean_of, own),
+            *(
+                "" if value is None else two_places(value)
+                for value in (each.accuracy_ratio, each.correlation)
+            ),
+        ]
+        for each, own in people
+    ]
+    columns = [Column("Assessor"), *map(numeric, (*KIND_TITLES, "Ratio", "Correlation"))]
+    yield from numbering.table("Each assessor’s results", columns, rows)
+    messages = Facts([(words(each.assessor), _message(each, own)) for each, own in people])
+    if len(people) <= MOST_ROWS_IN_BODY:
+        yield messages
+    else:
+        numbering.appendix += [Heading("Feedback for each assessor"), messages]
+
+
+def _message(person: Feedback, own: ByKind) -> Text:
+    ways = ("Through likelihoods", "In direct opinions")
+    results = [
+        f"{way}, the truth had {share(each.mean)} on average and ended first in {each.correct:,} of "
+        + f"{counted(each.runs, 'case')}."
+        for way, each in zip(ways, own, strict=True)
+        if each
+    ]
+
+    if person.accuracy_ratio is not None:
+        results.append(f"There, this assessor {conservatism(person.accuracy_ratio)}.")
+    return " ".join(results)

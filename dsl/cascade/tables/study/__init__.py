@@ -1,0 +1,1 @@
+"""The experiment of Kaplan and Newman (1963), on a table of responses. `results.py` shows the whole way."""
