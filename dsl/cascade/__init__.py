@@ -1,6 +1,18 @@
 """What reports from fallible sources are worth: exact likelihood ratios, derived and reported."""
 
-from cascade.api import Audit, Derivation, Evaluation, audit, derive, evaluate, load, parse, render
+from cascade.api import (
+    Audit,
+    Derivation,
+    Evaluation,
+    audit,
+    batch,
+    derive,
+    evaluate,
+    load,
+    parse,
+    query,
+    render,
+)
 from cascade.model.case import Case
 from cascade.syntax.diagnostics import CallError, CaseError, Diagnostic
 from cascade.version import VERSION as __version__
@@ -15,9 +27,11 @@ __all__ = [
     "Evaluation",
     "__version__",
     "audit",
+    "batch",
     "derive",
     "evaluate",
     "load",
     "parse",
+    "query",
     "render",
 ]

@@ -4,14 +4,17 @@ import os
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
+from typing import TypeVar
 
-from cascade.analysis import evaluation, formulas
+from cascade.analysis import evaluation, formulas, queries
 from cascade.analysis.audit import result
+from cascade.analysis.results import Belief
 from cascade.analysis.sampling import DRAWS, SEED, Sampling
 from cascade.model.build import build_case
 from cascade.model.case import Case, Changes
 from cascade.syntax.files import read_file, text_file
 
+Frame = TypeVar("Frame")
 StrPath = str | os.PathLike[str]
 Settings = Mapping[str, str | float | Fraction]
 
@@ -43,7 +46,7 @@ def load(path: StrPath, *, version: str = "", settings: Settings | None = None) 
     `version` takes the case as one of its versions has it; `settings` then gives parameters other values.
     """
     file = Path(path)
-    return build_case(read_file(file, file.name), file.parent, _changes(version, settings))
+    return build_case(read_file(file, file.name), file.parent, _changes(version, settings), for_table=True)
 
 
 def parse(
@@ -56,7 +59,7 @@ def parse(
 ) -> Case:
     """Like `load`, for text. It can include files only if it is given their `folder`."""
     home = None if folder is None else Path(folder)
-    return build_case(text_file(text, name), home, _changes(version, settings))
+    return build_case(text_file(text, name), home, _changes(version, settings), for_table=True)
 
 
 def _changes(version: str, settings: Settings | None) -> Changes:
@@ -65,7 +68,16 @@ def _changes(version: str, settings: Settings | None) -> Changes:
 
 def evaluate(case: Case) -> Evaluation:
     """Λ and the posteriors. Raises CaseError if the evidence is impossible or the model too dense."""
-    return Evaluation(**vars(evaluation.evaluate(case)))
+    return Evaluation(**vars(evaluation.evaluate(case.complete())))
+
+
+def query(case: Case, *claims: str) -> Belief:
+    """Where the case would stand if these were observed or reported too, in floats.
+
+    A claim is a state of an event, or an answer to an `ask`: "not dark", "bp is low", "carol says at_scene".
+    Asking again about the same events is fast. Raises CallError for any other claim, or an impossible one.
+    """
+    return queries.query(case, claims)
 
 
 def derive(case: Case, keep: Sequence[str] = ()) -> Derivation:
@@ -73,14 +85,27 @@ def derive(case: Case, keep: Sequence[str] = ()) -> Derivation:
     from cascade.analysis import derivation
 
     names = keep.split(",") if isinstance(keep, str) else keep
-    return Derivation(**vars(derivation.derive(evaluation.evaluate(case), [name.strip() for name in names])))
+    return Derivation(
+        **vars(derivation.derive(evaluation.evaluate(case.complete()), [name.strip() for name in names]))
+    )
 
 
 def audit(case: Case, *, draws: int = DRAWS, seed: int = SEED) -> Audit:
     """What the result rests on, and how far it could be wrong. `draws=0` skips the sampling."""
     from cascade.analysis.audit import run
 
-    return Audit(**vars(run.audit(evaluation.evaluate(case), Sampling(draws, seed))))
+    return Audit(**vars(run.audit(evaluation.evaluate(case.complete()), Sampling(draws, seed))))
+
+
+def batch(case: Case, frame: Frame, *, truth: str | None = None) -> Frame:
+    """A pandas or polars frame, a case to a row, with the results added. The `truth` column is never evidence.
+
+    A row that cannot be read has a `problem` and no result. A question with no column draws a warning.
+    """
+    from cascade.tables.frames import with_results
+
+    scored: Frame = with_results(case, frame, truth)
+    return scored
 
 
 def render(
@@ -89,5 +114,7 @@ def render(
     """Writes the report as .html, .tex or .pdf, by the suffix. The file is replaced whole or not at all."""
     from cascade.report.publish import publish
 
-    publish(case, Path(path), None if templates is None else Path(templates), Sampling(draws, seed))
+    publish(
+        case.complete(), Path(path), None if templates is None else Path(templates), Sampling(draws, seed)
+    )
     return Path(path)

@@ -11,6 +11,7 @@ import pytest
 import cascade
 from cascade.analysis import network
 from cascade.analysis.audit.reliance import omissions
+from cascade.analysis.audit.reverse import reverse
 from small_cases import BASE, HYPOTHESES, diagnostics, evaluated, event, ratio, source, with_prior, witness
 
 
@@ -44,7 +45,9 @@ def test_ten_thousand_witnesses_who_all_but_cancel(shuffled):
         odds = F(9) ** (2 * answers[:step].count("x") - step)
         assert result.after(step).ratios[0].log10 == log10_close((4 * odds + 1) / (odds + 4))
     left_out = {"x": log10_close(F(1)), "not x": log10_close(F(65, 17))}
-    assert [each.belief.ratios[0].log10 for each in omissions(result)] == [left_out[says] for says in answers]
+    assert [each.belief.ratios[0].log10 for each in omissions(result, reverse(result.network))] == [
+        left_out[says] for says in answers
+    ]
 
 
 @pytest.mark.parametrize("power", [10, 400])
@@ -66,7 +69,7 @@ def test_overwhelming_evidence_is_reversed_through_deterministic_links():
     ]
     assert result.float_ratios[0].log10 == log10_close(F(37, 13))
     assert result.events["e2"]["true"] == pytest.approx(0.9, rel=1e-9)
-    assert [each.belief.ratios[0].log10 for each in omissions(result)] == [
+    assert [each.belief.ratios[0].log10 for each in omissions(result, reverse(result.network))] == [
         log10_close(F(n)) for n in ("4", "1/4", "1")
     ]
 
@@ -108,9 +111,9 @@ def test_no_analysis_changes_the_next():
     case = cascade.parse(with_prior(0.3) + event() + witness("a") + witness("b", "not x", 0.7))
     first = cascade.evaluate(case)
     before = json.dumps(first.to_dict())
-    omitted = [each.to_dict() for each in omissions(first)]
+    omitted = [each.to_dict() for each in omissions(first, reverse(first.network))]
     cascade.derive(case, keep=["a"])
-    assert [each.to_dict() for each in omissions(first)] == omitted
+    assert [each.to_dict() for each in omissions(first, reverse(first.network))] == omitted
     assert json.dumps(first.to_dict()) == json.dumps(cascade.evaluate(case).to_dict()) == before
 
 

@@ -13,6 +13,7 @@ import pytest
 
 import cascade
 from cascade.analysis.audit.reliance import omissions
+from cascade.analysis.audit.reverse import reverse
 from oracle import agrum, enumeration
 from oracle.comparison import assert_belief, assert_events, assert_formula, load
 from oracle.generator import generate
@@ -51,8 +52,10 @@ def check_evaluation(model: Model, folder: Path) -> None:
     }
     assert_belief(model, floats, answer)
 
-    for index, (step, omission) in enumerate(zip(found["steps"], omissions(evaluation), strict=True)):
-        assert step["label"] == omission.label == (model.evidence[index].label or step["label"])
+    for index, (step, omission) in enumerate(
+        zip(found["steps"], omissions(evaluation, reverse(evaluation.network)), strict=True)
+    ):
+        assert step["label"] == omission.belief.label == (model.evidence[index].label or step["label"])
         so_far, others = range(index + 1), [item for item in range(count) if item != index]
         assert_belief(model, step, enumeration.solve(model, so_far, worlds), exact=not model.has_densities)
         assert_belief(model, step, agrum.solve(model, so_far, net))

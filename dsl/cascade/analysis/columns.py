@@ -22,8 +22,9 @@ _DUST = 4e-16
 
 
 def as_float(value: Fraction) -> float:
+    above, below = value.as_integer_ratio()
     try:
-        return value.numerator / value.denominator
+        return above / below
     except OverflowError:
         return math.inf if value > 0 else -math.inf
 

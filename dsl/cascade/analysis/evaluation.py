@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import MappingProxyType
 from typing import Any
 
@@ -77,8 +77,12 @@ class Evaluation:
         }
 
 
+@lru_cache(maxsize=2)
 def evaluate(case: Case) -> Evaluation:
-    """Raises CaseError if the model is too dense, or the evidence or the background impossible."""
+    """Raises CaseError if the model is too dense, or the evidence or the background impossible.
+
+    A case never changes, so deriving, auditing and rendering it share one evaluation.
+    """
     last = len(case.evidence)
     network = Network(case, terms_of(case), in_sequence=True)
     weights = network.log_sequence(range(last + 1))

@@ -1,15 +1,16 @@
 """How probable each event is, given the evidence: one reverse pass for as many events as fit in a plan."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from cascade.analysis.beliefs import normalised
-from cascade.analysis.network import Network
+from cascade.analysis.columns import Columns, InFloats
+from cascade.analysis.network import LARGE_WORK, SAFE, Network
 from cascade.analysis.results import Distribution
 from cascade.analysis.terms import Term, terms_of
 from cascade.analysis.valuations import POINT_LOGARITHMS
-from cascade.engine.arithmetic import LOGARITHMS, Array
+from cascade.engine.arithmetic import LOGARITHMS, REALS, Array
 from cascade.engine.contraction import backward
 from cascade.model.case import Case, Evidence
 from cascade.model.quantities import ONE
@@ -32,7 +33,9 @@ def marginals(
         network = Network(case, [*terms_of(case, evidence, wanted=set(variables)), *probes])
     except CaseError:
         network = None
-    if len(variables) > 1 and (network is None or network.plan.cells > CELLS_FOR_ONE_PASS + 4 * base_cells):
+    # Each part would repeat the work on the evidence, so a split has to save much more than that.
+    affordable = CELLS_FOR_ONE_PASS + max(4, len(variables) // 4) * base_cells
+    if len(variables) > 1 and (network is None or network.plan.cells > affordable):
         halves = variables[: len(variables) // 2], variables[len(variables) // 2 :]
         first, second = (marginals(case, half, evidence, seed, base_cells) for half in halves)
         return first | second
@@ -41,12 +44,28 @@ def marginals(
 
     table_over = {group[0].scope: index for index, group in enumerate(network.groups)}
     wanted = {table_over[variable,]: variable for variable in variables}
-    tables = network.tables(POINT_LOGARITHMS, keep_all=True)
-    slopes = backward(network.plan, tables, seed, wanted, LOGARITHMS)
+    logs = (network.plan.cells > LARGE_WORK and _in_floats(network, seed, wanted)) or _in_logs(
+        network, seed, wanted
+    )
     return {
         variable: Distribution(
-            case.variables[variable].states,
-            tuple(np.ravel(normalised(slopes[index] + tables[index].values)).tolist()),
+            case.variables[variable].states, tuple(np.ravel(normalised(logs[index])).tolist())
         )
         for index, variable in wanted.items()
     }
+
+
+def _in_logs(network: Network, seed: Array, wanted: Collection[int]) -> dict[int, Array]:
+    tables = network.tables(POINT_LOGARITHMS, keep_all=True)
+    slopes = backward(network.plan, tables, seed, wanted, LOGARITHMS)
+    return {index: slopes[index] + tables[index].values for index in wanted}
+
+
+def _in_floats(network: Network, seed: Array, wanted: Collection[int]) -> dict[int, Array]:
+    """Nothing if the total is near underflow. Floats cannot show a state to be impossible, so none is called so."""
+    tables = network.tables(InFloats(Columns(network.case, 1, {})), keep_all=True)
+    weights = np.exp(seed - seed.max())
+    if (weights * tables[-1].values).sum() < SAFE:
+        return {}
+    slopes = backward(network.plan, tables, weights, wanted, REALS)
+    return {index: np.log(np.maximum(slopes[index] * tables[index].values, 5e-324)) for index in wanted}

@@ -52,10 +52,8 @@ class Summation:
         self._cells_left -= cells
 
         inputs = []
-        for group, scope, stack in zip(
-            network.groups, plan.scopes, network.stacks(self._notation), strict=False
-        ):
-            values = self._notation.arithmetic.product(stack)
+        for index, (group, scope) in enumerate(zip(network.groups, plan.scopes, strict=False)):
+            values = self._notation.arithmetic.product(network.folding.stack(index, self._notation))
             labels = [case.evidence[term.step - 1].label for term in group if term.step]
             if len(labels) > 1 and scope != (case.compared,):
                 values = self._named(values, scope, f"the product for {listing(labels, most=4)}")

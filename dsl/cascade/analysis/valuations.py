@@ -23,7 +23,7 @@ class Valuation(Protocol):
 
 def natural_log(value: Fraction) -> float:
     """Right far outside the range of a float too."""
-    above, below = value.numerator, value.denominator
+    above, below = value.as_integer_ratio()
     if not above:
         return -math.inf
     shift = above.bit_length() - below.bit_length()
@@ -72,9 +72,9 @@ class WholeNumbers:
     def stack(self, terms: Sequence[Term]) -> Array:
         whole = []
         for term in terms:
-            values = exact_values(term.cells)
-            common = math.lcm(*[value.denominator for value in values])
-            whole += [value.numerator * (common // value.denominator) for value in values]
+            ratios = [cell.value.as_integer_ratio() for cell in term.cells if isinstance(cell, Quantity)]
+            common = math.lcm(*[below for _, below in ratios])
+            whole += [above * (common // below) for above, below in ratios]
         return np.array(whole, dtype=object).reshape(len(terms), -1, 1)
 
 
@@ -86,10 +86,11 @@ def exact_bits(terms: Sequence[Term]) -> int:
     """A bound on the length of the integers that an exact run makes."""
     bits = 0
     for term in terms:
-        values = exact_values(term.cells)
-        bits += sum([denominator.bit_length() for denominator in {value.denominator for value in values}])
-        if term.step and term.table_of is None and values:
-            bits += int(max(values)).bit_length()
+        bits += sum(
+            map(int.bit_length, {cell.value.denominator for cell in term.cells if isinstance(cell, Quantity)})
+        )
+        if term.step and term.table_of is None:
+            bits += int(max(exact_values(term.cells), default=0)).bit_length()
     return bits
 
 

@@ -16,17 +16,30 @@ class Arithmetic:
     one: Any = 1
     zero: Any = 0
     dtype: type = object
+    large = 2**18  # cells
 
     def multiply(self, left: Array, right: Array) -> Array:
         product: Array = left * right
         return product
 
     def total(self, values: Array, axes: Axes) -> Array:
-        summed: Array = values.sum(axis=axes)
+        summed: Array = np.add.reduce(values, axes)
         return summed
 
+    def add(self, total: Array, part: Array) -> Array:
+        """May overwrite `total`."""
+        total += part
+        return total
+
     def contract(self, left: Array, right: Array, axis: int) -> Array:
-        return self.total(self.multiply(left, right), axis)
+        """Large tables go state by state, so that their whole product is never held."""
+        if left.size + right.size < self.large:
+            return self.total(self.multiply(left, right), axis)
+        before: Any = (slice(None),) * axis
+        total = self.multiply(left[*before, 0], right[*before, 0])
+        for state in range(1, left.shape[axis]):
+            total = self.add(total, self.multiply(left[*before, state], right[*before, state]))
+        return total
 
     def product(self, stack: Array) -> Array:
         """Over the first axis; in halves, because long integers multiply fastest with their like."""
@@ -55,14 +68,7 @@ class Reals(Arithmetic):
     one = 1.0
     zero = 0.0
     dtype = float
-
-    def contract(self, left: Array, right: Array, axis: int) -> Array:
-        """State by state, so that the whole product is never held."""
-        before: Any = (slice(None),) * axis
-        total: Array = left[*before, 0] * right[*before, 0]
-        for state in range(1, left.shape[axis]):
-            total += left[*before, state] * right[*before, state]
-        return total
+    large = 600
 
     def product(self, stack: Array) -> Array:
         product: Array = stack[0] if len(stack) == 1 else stack.prod(axis=0)
@@ -79,6 +85,10 @@ class Logarithms(Arithmetic):
     def multiply(self, left: Array, right: Array) -> Array:
         product: Array = left + right
         return product
+
+    def add(self, total: Array, part: Array) -> Array:
+        summed: Array = np.logaddexp(total, part, out=total)
+        return summed
 
     def product(self, stack: Array) -> Array:
         product: Array = (

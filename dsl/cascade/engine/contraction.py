@@ -1,12 +1,13 @@
 """Runs a plan forwards for its result, and backwards for the result's derivatives."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 
 from cascade.engine.arithmetic import Arithmetic, Array
-from cascade.engine.plan import Move, Plan, Scope
+from cascade.engine.plan import Move, Plan
 
 
 class Factor(NamedTuple):
@@ -32,41 +33,43 @@ def forward(
     revise: Callable[[int, Array], Array] | None = None,
     *,
     keep_all: bool = False,
+    unchanged: Mapping[int, Factor] = MappingProxyType({}),
 ) -> list[Factor]:
-    """The plan's tables, of which the last is the result. `revise` may replace each as it is made."""
+    """The plan's tables, of which the last is the result.
+
+    `revise` may replace each as it is made. Those in `unchanged` are taken from an earlier run.
+    """
     tables = list(inputs)
-    spent = Factor(np.empty(0))
     for move in plan.moves:
-        values, starts = _make(plan, move, tables, arithmetic)
+        table = unchanged.get(len(tables)) or _make(move, tables, arithmetic)
         if not keep_all:
-            tables[move.left] = tables[move.left if move.right is None else move.right] = spent
-        tables.append(Factor(revise(len(tables), values) if revise else values, starts))
+            tables[move.left] = tables[move.left if move.right is None else move.right] = _SPENT
+        tables.append(Factor(revise(len(tables), table.values), table.starts) if revise else table)
     return tables
 
 
-def _make(plan: Plan, move: Move, tables: list[Factor], arithmetic: Arithmetic) -> tuple[Array, Array | None]:
-    left, starts = tables[move.left]
-    axis = None if move.summed is None else move.scope.index(move.summed)
-    if move.right is None:
-        return left if axis is None else arithmetic.total(left, axis), starts
-    right, right_starts = tables[move.right]
+_SPENT = Factor(np.empty(0))
+
+
+def _make(move: Move, tables: list[Factor], arithmetic: Arithmetic) -> Factor:
+    first, second, _, _, axis, left_shape, right_shape = move
+    left, starts = tables[first]
+    if second is None:
+        return Factor(left if axis is None else arithmetic.total(left, axis), starts)
+    right, right_starts = tables[second]
     if starts is None:
         starts = right_starts
     elif right_starts is not None:
         starts = np.sort(np.concatenate([starts, right_starts[1:]]))
         starts = starts[np.concatenate([[True], starts[1:] != starts[:-1]])]
-        left, right = tables[move.left].at(starts), tables[move.right].at(starts)
-    left = _spread(left, plan.scopes[move.left], move.scope, plan.sizes)
-    right = _spread(right, plan.scopes[move.right], move.scope, plan.sizes)
-    return arithmetic.multiply(left, right) if axis is None else arithmetic.contract(
-        left, right, axis
-    ), starts
-
-
-def _spread(values: Array, own: Scope, wider: Scope, sizes: Sequence[int]) -> Array:
-    if len(own) == len(wider):
-        return values
-    return values.reshape([sizes[variable] if variable in own else 1 for variable in wider] + [-1])
+        left, right = tables[first].at(starts), tables[second].at(starts)
+    if left_shape:
+        left = left.reshape(left_shape)
+    if right_shape:
+        right = right.reshape(right_shape)
+    return Factor(
+        arithmetic.multiply(left, right) if axis is None else arithmetic.contract(left, right, axis), starts
+    )
 
 
 def backward(
@@ -76,25 +79,25 @@ def backward(
 
     `tables` come from `forward(keep_all=True)`. Nothing is divided, so exact zeros are safe.
     """
-    leads_to_wanted = [index in wanted for index in range(plan.inputs)]
-    for move in plan.moves:
-        leads_to_wanted.append(
-            leads_to_wanted[move.left] or (move.right is not None and leads_to_wanted[move.right])
-        )
-
+    leads_to_wanted = plan.following_from(wanted)
     slopes = {len(plan.scopes) - 1: seed}
     for result in reversed(range(plan.inputs, len(plan.scopes))):
         if result not in slopes:
             continue
         move = plan.moves[result - plan.inputs]
-        outer = _spread(slopes.pop(result), plan.scopes[result], move.scope, plan.sizes)
-        for own, other in ((move.left, move.right), (move.right, move.left)):
+        outer = slopes.pop(result)
+        if move.axis is not None:
+            outer = outer.reshape(*outer.shape[: move.axis], 1, *outer.shape[move.axis :])
+        for own, other, spread in (
+            (move.left, move.right, move.right_shape),
+            (move.right, move.left, move.left_shape),
+        ):
             if own is None or not leads_to_wanted[own]:
                 continue
             slope = outer
             if other is not None:
-                partner = _spread(tables[other].values, plan.scopes[other], move.scope, plan.sizes)
-                slope = arithmetic.multiply(outer, partner)
+                partner = tables[other].values
+                slope = arithmetic.multiply(outer, partner.reshape(spread) if spread else partner)
             scope = plan.scopes[own]
             if axes := tuple([axis for axis, variable in enumerate(move.scope) if variable not in scope]):
                 slope = arithmetic.total(slope, axes[0] if len(axes) == 1 else axes)

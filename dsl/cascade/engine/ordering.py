@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from heapq import heapify, heappop, heappush
 from itertools import combinations
 from math import log2
+from random import Random
 from typing import Literal
 
 Heuristic = Literal["smallest table", "fewest columns", "least fill"]
@@ -60,7 +61,10 @@ def elimination_order(
     keep: Collection[int],
     heuristic: Heuristic,
     largest_table: int,
+    seed: int = 0,
 ) -> list[int]:
+    """A `seed` other than 0 shakes the scores, for another try at a hard model."""
+    shake = Random(seed).uniform if seed else None
     graph = _Graph(scopes, columns, sizes)
     most_bits = log2(largest_table) * _BIT
 
@@ -71,6 +75,8 @@ def elimination_order(
             score += log2(graph.columns[variable]) * _BIT
         elif bits <= most_bits and heuristic == "least fill":
             score = sum(sizes[a] * sizes[b] for a, b in graph.missing_links(variable))
+        if shake:
+            score *= shake(1, 1.5)
         # On a tie the later variable goes first: effects before causes, as a person would work.
         return bits > most_bits, score, bits, -variable
 

@@ -1,18 +1,24 @@
 """Scopes of tables -> a plan of pairwise products and sums, whose cost is known before it runs."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from math import prod
+from operator import mul
 from typing import NamedTuple
 
 from cascade.engine.ordering import Heuristic, TooDenseError, elimination_order
 
-LARGEST_TABLE = 2**26
+LARGEST_TABLE = 2**27
 MOST_WORK = 10**9
 # Below this, a better order would save less time than looking for it takes.
 CHEAP_WORK = 200_000
+# Greedy orders differ manyfold on a hard model. The budget, in variables of tables, keeps a refusal quick.
+MOST_RETRIES = 16
+RETRY_BUDGET = 5_000
+WORK_WORTH_A_RETRY = 3_000_000
 
 Scope = tuple[int, ...]
+_AS_IT_IS: tuple[int, ...] = ()
 
 
 class Move(NamedTuple):
@@ -22,6 +28,9 @@ class Move(NamedTuple):
     right: int | None
     scope: Scope
     summed: int | None
+    axis: int | None  # of `summed`
+    left_shape: tuple[int, ...]  # with an axis for every variable of `scope`; empty if it has that already
+    right_shape: tuple[int, ...]
 
 
 class Plan(NamedTuple):
@@ -39,6 +48,17 @@ class Plan(NamedTuple):
     def inputs(self) -> int:
         return len(self.scopes) - len(self.moves)
 
+    def following_from(self, inputs: Collection[int]) -> list[bool]:
+        """For each table, whether it is one of these inputs or is made from one."""
+        follows = [index in inputs for index in range(self.inputs)]
+        for move in self.moves:
+            follows.append(follows[move.left] or (move.right is not None and follows[move.right]))
+        return follows
+
+
+def spread_shape(own: Scope, wider: Scope, sizes: Sequence[int]) -> tuple[int, ...]:
+    return () if len(own) == len(wider) else (*[sizes[v] if v in own else 1 for v in wider], -1)
+
 
 def make_plan(
     scopes: Sequence[Scope], sizes: Sequence[int], keep: Scope, columns: Sequence[int] | None = None
@@ -48,10 +68,17 @@ def make_plan(
     heuristics: list[Heuristic] = ["smallest table", "least fill"]
     if max(columns) > 1:
         heuristics.insert(1, "fewest columns")
-    plans, refusals = [], []
-    for heuristic in heuristics:
+    tries = [(heuristic, 0) for heuristic in heuristics]
+    tries += [
+        ("least fill", seed) for seed in range(1, min(MOST_RETRIES, RETRY_BUDGET // sum(map(len, scopes), 1)))
+    ]
+    plans: list[Plan] = []
+    refusals = []
+    for heuristic, seed in tries:
+        if seed and min((plan.work for plan in plans), default=MOST_WORK) < WORK_WORTH_A_RETRY * seed:
+            break
         try:
-            order = elimination_order(scopes, columns, sizes, keep, heuristic, LARGEST_TABLE)
+            order = elimination_order(scopes, columns, sizes, keep, heuristic, LARGEST_TABLE, seed)
         except TooDenseError as refusal:
             refusals.append(refusal)
             continue
@@ -72,7 +99,7 @@ class _Compiler:
         self._columns = list(columns)
         self._sizes = sizes
         self._moves: list[Move] = []
-        self._cells = self._work = self._largest = self._peak = 0
+        self._costs: list[int] = []
 
     def compile(self, order: list[int]) -> Plan:
         last = len(order)
@@ -89,14 +116,10 @@ class _Compiler:
         for variable, bucket in zip(order, buckets, strict=False):
             place(self._gather(bucket, variable))
         self._gather(buckets[last], None)
+        costs = self._costs
+        work = list(map(mul, costs, self._columns[-len(costs) :]))
         return Plan(
-            tuple(self._moves),
-            tuple(self._scopes),
-            self._sizes,
-            self._cells,
-            self._work,
-            self._largest,
-            self._peak,
+            tuple(self._moves), tuple(self._scopes), self._sizes, sum(costs), sum(work), max(costs), max(work)
         )
 
     def _gather(self, tables: list[int], summed: int | None) -> int:
@@ -118,19 +141,21 @@ class _Compiler:
         return self._move(self._balanced(tables[:middle]), self._balanced(tables[middle:]), None)
 
     def _size(self, scope: Scope) -> int:
-        return prod([self._sizes[variable] for variable in scope])
+        return prod(map(self._sizes.__getitem__, scope))
 
     def _move(self, left: int, right: int | None, summed: int | None) -> int:
-        scope, columns = self._scopes[left], self._columns[left]
+        scopes, sizes = self._scopes, self._sizes
+        scope, columns = scopes[left], self._columns[left]
+        left_shape = right_shape = _AS_IT_IS
         if right is not None:
-            scope = tuple(sorted({*scope, *self._scopes[right]}))
             columns += self._columns[right] - 1
-        size = self._size(scope)
-        self._cells += size
-        self._work += size * columns
-        self._largest = max(self._largest, size)
-        self._peak = max(self._peak, size * columns)
-        self._moves.append(Move(left, right, scope, summed))
-        self._scopes.append(scope if summed is None else tuple([v for v in scope if v != summed]))
+            if scopes[right] != scope:
+                scope = tuple(sorted({*scope, *scopes[right]}))
+                left_shape = spread_shape(scopes[left], scope, sizes)
+                right_shape = spread_shape(scopes[right], scope, sizes)
+        axis = None if summed is None else scope.index(summed)
+        self._moves.append(Move(left, right, scope, summed, axis, left_shape, right_shape))
+        self._costs.append(self._size(scope))
+        scopes.append(scope if axis is None else scope[:axis] + scope[axis + 1 :])
         self._columns.append(columns)
-        return len(self._scopes) - 1
+        return len(scopes) - 1

@@ -4,22 +4,27 @@ The likelihoods are linear in an input that one table uses linearly. That makes 
 """
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+import numpy as np
+
+from cascade.analysis.audit.reverse import reverse
 from cascade.analysis.columns import as_float
 from cascade.analysis.densities import log_density_slopes
 from cascade.analysis.evaluation import Evaluation
 from cascade.analysis.terms import Term
 from cascade.analysis.variants import Variants
+from cascade.engine.arithmetic import Array
 from cascade.model.quantities import Cell, Density, Domain, Number, Quantity, inputs_of
 
 _ENDS = {
     Domain.PROBABILITY: (0.0, 1.0),
     Domain.NOT_NEGATIVE: (0.0, math.inf),
     Domain.POSITIVE: (0.0, math.inf),
+    Domain.ANY: (-math.inf, math.inf),
     Domain.ABOVE_ONE: (1.0, math.inf),
 }
 _NONE: frozenset[Number] = frozenset()
@@ -40,13 +45,18 @@ class Dependence:
         case = self.case = evaluation.case
         self.evaluation = evaluation
         self.variants = Variants(evaluation.network)
-        self._partials: dict[Cell, Partials] = {}
-        for row in case.closed_rows:
-            self._balance(row)
-
+        self.reverse = reverse(evaluation.network)
         self.priors = tuple(hypothesis.prior for hypothesis in case.hypotheses if hypothesis.prior)
         stated = [number for number in case.numbers if number.role.letter != "u"]
         self.inputs = [number for number in inputs_of(stated) if number not in case.exponents]
+        self.position = {number: index for index, number in enumerate(self.inputs)}
+        self.values = np.array([as_float(number.value) for number in self.inputs])
+        self._partials: dict[Cell, Partials] = {
+            number: Partials({number: 1.0}, _NONE) for number in self.inputs
+        }
+        for row in case.closed_rows:
+            self._balance(row)
+
         self.uses: Counter[Number] = Counter()
         self.curved: set[Number] = set()
         self.in_background: set[Number] = set()
@@ -99,8 +109,7 @@ class Dependence:
             )
             return Partials(chained.slopes, frozenset(chained.slopes))
         if not cell.operands:
-            is_input = isinstance(cell, Number) and cell not in self.case.exponents
-            return Partials({cell: 1.0}, _NONE) if is_input and isinstance(cell, Number) else _CONSTANT
+            return _CONSTANT
         parts = list(map(self.partials, cell.operands))
         if not cell.operator:
             return parts[0]
@@ -132,20 +141,25 @@ class Dependence:
             (entry, Partials(each, curved)) for entry, each in zip(row, slopes, strict=True)
         )
 
-    def _valid_ranges(self) -> dict[Number, list[float]]:
-        """From the limits that are linear in an input. The others show as invalid columns in a search."""
-        ranges: dict[Number, list[float]] = defaultdict(lambda: [-math.inf, math.inf])
+    def _valid_ranges(self) -> Array:
+        """As (end, input), from the limits that are linear in an input. Others show as invalid columns in a search."""
+        ranges = [_ENDS[number.role.domain] for number in self.inputs]
         for number in self.case.constrained:
-            value, (slopes, curved) = as_float(number.value), self.partials(number)
+            slopes, curved = self.partials(number) if number.operands else _CONSTANT
             for source, slope in slopes.items():
                 if slope and math.isfinite(slope) and source not in curved:
-                    first, last = _ENDS[number.role.domain]
-                    if source is not number:
-                        start = as_float(source.value)
-                        first, last = sorted(_tidy(start, (end - value) / slope) for end in (first, last))
-                    ends = ranges[source]
-                    ends[:] = max(ends[0], first), min(ends[1], last)
-        return ranges
+                    value, index = as_float(number.value), self.position[source]
+                    ends = (
+                        _tidy(float(self.values[index]), (end - value) / slope)
+                        for end in _ENDS[number.role.domain]
+                    )
+                    first, last = sorted(ends)
+                    ranges[index] = max(ranges[index][0], first), min(ranges[index][1], last)
+        return np.array(ranges).reshape(-1, 2).T
+
+    def valid_range(self, number: Number) -> list[float]:
+        ends: list[float] = self.valid[:, self.position[number]].tolist()
+        return ends
 
 
 def _tidy(start: float, change: float) -> float:

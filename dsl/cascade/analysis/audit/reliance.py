@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cascade.analysis.audit.reverse import Reverse
 from cascade.analysis.beliefs import float_beliefs, log10_ratios
 from cascade.analysis.columns import Columns
 from cascade.analysis.evaluation import Evaluation
@@ -41,27 +42,26 @@ class Omission(NamedTuple):
         return self.belief.to_dict() | flags
 
 
-def _by_step(evaluation: Evaluation, logs: Array) -> Array:
+def _by_step(reverse: Reverse, logs: Array) -> Array:
     """Sums (cell, hypothesis) over each item's cells, as (hypothesis, item)."""
-    network = evaluation.network
-    steps = np.array([term.step for term in network.grouped_terms])
-    sums: Array = np.logaddexp.reduceat(logs, network.reverse.starts[:-1])
+    steps = np.array([term.step for term in reverse.terms])
+    sums: Array = np.logaddexp.reduceat(logs, reverse.starts[:-1])
     return sums[np.argsort(steps)[(steps == 0).sum() :]].T
 
 
 @np.errstate(invalid="ignore")
-def omissions(evaluation: Evaluation) -> tuple[Omission, ...]:
-    """In the order of the evidence, all from two reverse passes."""
-    case, network, background = evaluation.case, evaluation.network, evaluation.background
-    without = _by_step(evaluation, network.reverse.slopes)
-    alone = (
-        _by_step(evaluation, network.reverse_before_evidence() + network.reverse.cells[:, None]) - background
-    )
-    now = network.reverse.result[:, None]
+def omissions(evaluation: Evaluation, reverse: Reverse) -> tuple[Omission, ...]:
+    """In the order of the evidence, all from one reverse pass."""
+    case, background = evaluation.case, evaluation.background
+    without = _by_step(reverse, reverse.slopes)
+    alone = _by_step(reverse, reverse.slopes_before + reverse.cells[:, None]) - background
+    now = reverse.result[:, None]
 
     ratios, others = log10_ratios(now - background), log10_ratios(without - background)
     pull = np.where(ratios == others, 0, ratios - others)
-    redundant = (np.abs(pull) < VISIBLE).all(axis=0) & (np.abs(log10_ratios(alone)) >= TWOFOLD).any(axis=0)
+    redundant: Any = (np.abs(pull) < VISIBLE).all(axis=0) & (np.abs(log10_ratios(alone)) >= TWOFOLD).any(
+        axis=0
+    )
     opposed = (pull[0] * others[0] < 0) & (np.abs(pull[0]) >= VISIBLE) & (np.abs(others[0]) >= VISIBLE)
     surprising: Any = ~(now - without - alone >= -math.log(2)).any(axis=0)
     beliefs = float_beliefs(case, [item.label for item in case.evidence], without, background)

@@ -20,7 +20,7 @@ def audit(evaluation: Evaluation, sampling: Sampling) -> Audit:
         raise CallError(f"draws must be from 0 to {MOST_DRAWS:,}, and the seed 0 or more")
     case, dependence = evaluation.case, Dependence(evaluation)
     drawn = uncertainty(dependence, *sampling)
-    without = omissions(evaluation)
+    without = omissions(evaluation, dependence.reverse)
 
     def at(label: str, step: int) -> Position:
         averaged = drawn.averaged.get(step) if drawn else None

@@ -2,25 +2,27 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from cascade.analysis.audit.dependence import Dependence
 from cascade.analysis.audit.probing import probe
-from cascade.analysis.audit.slopes import Ends, range_ends, ratio_slopes
-from cascade.analysis.audit.spreads import default_range, stated_range
+from cascade.analysis.audit.slopes import Ends, Entries, range_ends, ratio_slopes
+from cascade.analysis.audit.spreads import default_ranges, stated_range
 from cascade.analysis.audit.tipping import Crossing, searched, solved
 from cascade.analysis.beliefs import log10_ratios
 from cascade.analysis.columns import as_float
 from cascade.analysis.results import json_log
+from cascade.engine.arithmetic import Array
 from cascade.model.quantities import Number
 
 # In cells multiplied: about two seconds. Past it the least influential inputs are not searched.
 SEARCH_BUDGET = 600_000_000
 COLUMNS_IN_A_SEARCH = 300
 POINTS_IN_A_SWING = 17
+
+Method = Literal["solved", "searched", "not searched"]
 
 
 class Sensitivity(NamedTuple):
@@ -29,10 +31,9 @@ class Sensitivity(NamedTuple):
     number: Number
     slope: float | None
     range: tuple[float, float]
-    is_stated: bool
     swing: tuple[float, float] | None
     crossings: tuple[Crossing, ...]
-    method: Literal["solved", "searched", "not searched"]
+    method: Method
 
     @property
     def name(self) -> str:
@@ -41,6 +42,10 @@ class Sensitivity(NamedTuple):
     @property
     def value(self) -> float:
         return as_float(self.number.value)
+
+    @property
+    def is_stated(self) -> bool:
+        return self.number.uncertainty is not None
 
     @property
     def reach(self) -> float:
@@ -77,74 +82,76 @@ def _finite(value: float) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def range_of(dependence: Dependence, number: Number) -> tuple[float, float]:
-    low, high = stated_range(dependence.case, number) or default_range(dependence.case, number)
-    least, most = dependence.valid[number]
-    return max(low, least), min(high, most)
+def input_ranges(dependence: Dependence) -> Array:
+    """As (end, input): the stated range or else the default, within what is valid."""
+    ranges = default_ranges(dependence.case, dependence.inputs, dependence.values)
+    for index, number in enumerate(dependence.inputs):
+        if number.uncertainty:
+            ranges[:, index] = stated_range(dependence.case, number)
+    clipped: Array = np.clip(ranges, *dependence.valid)
+    return clipped
 
 
 @np.errstate(all="ignore")
 def sensitivities(dependence: Dependence) -> tuple[Sensitivity, ...]:
     """In the order of the file."""
-    slopes = dict(zip(dependence.inputs, ratio_slopes(dependence).tolist(), strict=True))
-    ranges = {number: range_of(dependence, number) for number in dependence.inputs}
-    in_use = [number for number in dependence.inputs if dependence.uses[number]]
-    is_solvable = {
-        n: dependence.is_simple(n) and math.isfinite(dependence.valid[n][0] + as_float(n.value))
-        for n in in_use
-    }
-    simple = [number for number in in_use if is_solvable[number]]
-    others = [number for number in in_use if not is_solvable[number]]
-    others.sort(
-        key=lambda number: -abs(np.nan_to_num(slopes[number] * (ranges[number][1] - ranges[number][0])))
-    )
-    affordable = max(1, SEARCH_BUDGET // (COLUMNS_IN_A_SEARCH * dependence.variants.cells))
-    others, unsearched = others[:affordable], set(others[affordable:])
-
-    crossings: dict[Number, list[Crossing]] = defaultdict(list, searched(dependence, others))
-    across = {number: np.linspace(*ranges[number], POINTS_IN_A_SWING) for number in others}
-    swings = {
-        number: _extremes(found.ratios[0].tolist())
-        for number, found in probe(dependence.variants, across).items()
-    }
-    if simple:
-        ends = range_ends(dependence, simple)
-        for number, crossing in solved(dependence, simple, ends):
-            crossings[number].append(crossing)
-        between = _between(dependence, simple, ends, [ranges[number] for number in simple])
-        swings.update(zip(simple, map(_extremes, between), strict=True))
+    inputs, entries = dependence.inputs, Entries(dependence, dependence.reverse)
+    slopes, ranges = ratio_slopes(dependence, entries), input_ranges(dependence)
+    in_use = np.array([number in dependence.uses for number in inputs], dtype=bool)
+    simple = in_use & np.array(list(map(dependence.is_simple, inputs)), dtype=bool)
+    simple &= np.isfinite(dependence.valid[0] + dependence.values)
 
     now = dependence.evaluation.ratios[0].log10
-    unmoved = None if now is None else (now, now)
-    searched_for = set(others)
+    swings = np.full_like(ranges, np.nan if now is None else now)
+    methods: list[Method] = ["solved"] * len(inputs)
+    crossings: dict[Number, list[Crossing]] = defaultdict(list)
+    if simple.any():
+        ends = range_ends(dependence, entries, simple)
+        for number, crossing in solved(dependence, simple, ends):
+            crossings[number].append(crossing)
+        swings[:, simple] = _between(ends, dependence.valid[:, simple], ranges[:, simple])
+
+    others = np.flatnonzero(in_use & ~simple)
+    if len(others):
+        influence = np.nan_to_num(np.abs(slopes * (ranges[1] - ranges[0])))
+        others = others[np.argsort(-influence[others], kind="stable")]
+        affordable = max(1, SEARCH_BUDGET // (COLUMNS_IN_A_SEARCH * dependence.variants.cells))
+        for rank, index in enumerate(others):
+            methods[index], swings[:, index] = "searched" if rank < affordable else "not searched", np.nan
+        across = {
+            inputs[index]: np.linspace(ranges[0, index], ranges[1, index], POINTS_IN_A_SWING)
+            for index in others[:affordable]
+        }
+        crossings |= searched(dependence, list(across))
+        for number, outcomes in probe(dependence.variants, across).items():
+            swings[:, dependence.position[number]] = _extremes(outcomes.ratios[0])
+
+    figures = zip(
+        inputs, slopes.tolist(), ranges.T.tolist(), _extremes(swings).T.tolist(), methods, strict=True
+    )
     return tuple(
-        Sensitivity(
-            number,
-            _finite(slopes[number]),
-            ranges[number],
-            number.uncertainty is not None,
-            None if number in unsearched else swings.get(number, unmoved),
-            tuple(crossings.get(number, ())),
-            "not searched" if number in unsearched else "searched" if number in searched_for else "solved",
-        )
-        for number in dependence.inputs
+        [
+            Sensitivity(
+                number,
+                None if math.isnan(slope) else slope,
+                (low, high),
+                None if math.isnan(least) else (least, most),
+                tuple(crossings.get(number, ())),
+                method,
+            )
+            for number, slope, (low, high), (least, most), method in figures
+        ]
     )
 
 
-def _extremes(log10s: list[float]) -> tuple[float, float] | None:
-    defined = [each for each in log10s if not math.isnan(each)]
-    return (min(defined), max(defined)) if defined else None
+def _extremes(log10s: Array) -> Array:
+    return np.array([np.fmin.reduce(log10s), np.fmax.reduce(log10s)])
 
 
-def _between(
-    dependence: Dependence, simple: Sequence[Number], ends: Ends, values: Sequence[tuple[float, float]]
-) -> list[list[float]]:
-    """log10 Λ at two values of each input, from its likelihoods at the ends of its valid range."""
-    low, high = np.array([dependence.valid[number] for number in simple]).T
-    at = np.array(values).T
-    towards_low = np.log(np.where(np.isinf(high) | (low == high), 1, high - at))
+def _between(ends: Ends, valid: Array, values: Array) -> Array:
+    """log10 Λ at some values of each input, from its likelihoods at the ends of its valid range."""
+    low, high = valid
+    towards_low = np.log(np.where(np.isinf(high) | (low == high), 1, high - values))
     first, last = ends.likelihoods[:, :2, None, :]
-    ratios: list[list[float]] = log10_ratios(np.logaddexp(first + towards_low, last + np.log(at - low)))[
-        0
-    ].T.tolist()
+    ratios: Array = log10_ratios(np.logaddexp(first + towards_low, last + np.log(values - low)))[0]
     return ratios

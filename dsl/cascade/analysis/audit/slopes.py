@@ -1,18 +1,17 @@
 """From the reverse pass: the likelihoods' slope in every input, and their values at the ends of its range."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from cascade.analysis.audit.dependence import Dependence
+from cascade.analysis.audit.reverse import Reverse, reverse
 from cascade.analysis.beliefs import log_priors
 from cascade.analysis.columns import as_float
-from cascade.analysis.network import Network
 from cascade.analysis.results import LN10
 from cascade.analysis.valuations import exact_values
 from cascade.engine.arithmetic import LOGARITHMS, Array
-from cascade.model.quantities import Density, Number
+from cascade.model.quantities import Density
 
 # Below this share of a sum, what a subtraction leaves of it is mostly rounding.
 FRAGILE = 1e-5
@@ -25,25 +24,23 @@ class Ends(NamedTuple):
     priors: Array
 
 
-class _Entries:
+class Entries:
     """One entry for each pair of an input and a cell that depends on it, grouped by input."""
 
-    def __init__(self, dependence: Dependence, network: Network, inputs: Sequence[Number]) -> None:
-        position = {number: index for index, number in enumerate(inputs)}
-        cells = [cell for term in network.grouped_terms for cell in term.cells]
-        triples = [
-            (position[number], index, slope)
-            for index, cell in enumerate(cells)
-            for number, slope in dependence.partials(cell).slopes.items()
-            if number in position
-        ]
-        table = np.array(triples).reshape(-1, 3)
-        table = table[np.argsort(table[:, 0], kind="stable")]
-        self.input, self.cell, self.slope = table[:, 0].astype(int), table[:, 1].astype(int), table[:, 2]
-        self.used, self.starts = np.unique(self.input, return_index=True)
+    def __init__(self, dependence: Dependence, reverse: Reverse) -> None:
+        position, partials = dependence.position, dependence.partials
+        cells = [cell for term in reverse.terms for cell in term.cells]
+        found = [partials(cell).slopes for cell in cells]
+        inputs = np.array([position[number] for slopes in found for number in slopes], dtype=int)
+        order = np.argsort(inputs, kind="stable")
+        self.input = inputs[order]
+        self.cell = np.repeat(np.arange(len(cells)), list(map(len, found)))[order]
+        self.slope = np.array([slope for slopes in found for slope in slopes.values()])[order]
+        self.starts = np.flatnonzero(np.diff(self.input, prepend=-1))
+        self.used = self.input[self.starts]
         self.is_density = np.array([isinstance(cell, Density) for cell in cells])
-        self.count = len(inputs)
-        self.reverse = network.reverse
+        self.count = len(position)
+        self.reverse = reverse
 
     def relative_slopes(self) -> Array:
         """d log(result) / d input, as (input, hypothesis)."""
@@ -64,13 +61,13 @@ class _Entries:
             )
         return result
 
-    def remainders(self) -> Array:
-        """For an input in one table, the part of the result that the table's other cells make."""
-        slopes, logs, total, starts = self.reverse
+    def remainders(self, wanted: Array) -> Array:
+        """For each `wanted` input, which is in one table, the part of the result that its other cells make."""
+        _, starts, logs, total, slopes, _ = self.reverse
         share = -np.expm1(np.minimum(self.sums(logs[self.cell]) - total, 0))
         remainders: Array = np.where(np.isneginf(total), -np.inf, total + np.log(share))
         stops = [*self.starts[1:], len(self.cell)]
-        for index in np.flatnonzero((share[self.used] < FRAGILE).any(axis=1)):
+        for index in np.flatnonzero((share[self.used] < FRAGILE).any(axis=1) & wanted[self.used]):
             own = self.cell[self.starts[index] : stops[index]]
             term = starts.searchsorted(own[0], side="right")
             parts = slopes[starts[term - 1] : starts[term]] + logs[starts[term - 1] : starts[term], None]
@@ -80,15 +77,15 @@ class _Entries:
 
 
 @np.errstate(all="ignore")
-def ratio_slopes(dependence: Dependence) -> Array:
+def ratio_slopes(dependence: Dependence, entries: Entries) -> Array:
     """d log10 Λ / d input for the first ratio; nan where that is not a finite number."""
-    networks = dependence.variants.network, dependence.variants.background
-    evidence, background = (
-        _Entries(dependence, each, dependence.inputs).relative_slopes()[:, :2] for each in networks
-    )
+    evidence = entries.relative_slopes()[:, :2]
+    background, before = np.zeros_like(evidence), dependence.variants.background
+    if len(before.terms) > 1:
+        background = Entries(dependence, reverse(before)).relative_slopes()[:, :2]
     slopes = (evidence - background) @ np.array([1.0, -1.0])
     noise = 1e-13 * (np.abs(evidence) + np.abs(background)).sum(axis=1)
-    is_finite = np.isfinite(slopes) & np.isfinite(networks[0].reverse.result[:2]).all()
+    is_finite = np.isfinite(slopes) & np.isfinite(entries.reverse.result[:2]).all()
     return np.where(is_finite, np.where(np.abs(slopes) <= noise, 0, slopes / LN10), np.nan)
 
 
@@ -101,14 +98,11 @@ def _moved(values: Array, slopes: Array, changes: Array) -> Array:
 
 
 @np.errstate(all="ignore")
-def range_ends(dependence: Dependence, simple: Sequence[Number]) -> Ends:
-    """For inputs that are simple and have a lower limit. Each end is a sum of positive parts, so it is accurate."""
+def range_ends(dependence: Dependence, entries: Entries, simple: Array) -> Ends:
+    """For the inputs marked `simple`. Each end is a sum of positive parts, so it is accurate."""
     case, background = dependence.case, dependence.evaluation.background
-    entries = _Entries(dependence, dependence.variants.network, simple)
-    changes = np.array([dependence.valid[each] for each in simple]).T - [
-        as_float(each.value) for each in simple
-    ]
-    values, remainders = np.exp(entries.reverse.cells[entries.cell]), entries.remainders()
+    changes = dependence.valid - dependence.values
+    values, remainders = np.exp(entries.reverse.cells[entries.cell]), entries.remainders(simple)
     likelihoods = np.array(
         [
             np.logaddexp(
@@ -121,11 +115,11 @@ def range_ends(dependence: Dependence, simple: Sequence[Number]) -> Ends:
     )
     prior = log_priors(case, background)
     priors = np.zeros_like(likelihoods) + (0 if prior is None else prior)
-    for index, number in enumerate(simple):
-        if cells := dependence.in_prior.get(number):
+    for number, cells in dependence.in_prior.items():
+        if simple[index := dependence.position[number]]:
             likelihoods[:, :, index] = entries.reverse.result - background[:, 0]
             now = np.array(list(map(as_float, exact_values(cells))))
             slopes = np.array([dependence.partials(cell).slopes.get(number, 0.0) for cell in cells])
             others = background[:, 0] - np.log(now) if case.priors == "model" else 0
             priors[:, :, index] = _moved(now, slopes, changes[:, index, None]) + others
-    return Ends(likelihoods, priors)
+    return Ends(likelihoods[..., simple], priors[..., simple])

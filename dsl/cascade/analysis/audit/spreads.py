@@ -71,17 +71,18 @@ DEFAULT_RANGE = (
 )
 
 
-def default_range(case: Case, number: Number) -> tuple[float, float]:
-    value = as_float(number.value)
-    if number in case.probability_inputs:
-        return (
-            (value / (2 - value), 2 * value / (1 + value))
-            if 0 < number.value < 1
-            else (value - 0.01, value + 0.01)
-        )
-    if value > 0 and number.role.letter != "x":
-        return value / 2, value * 2
-    return value - (abs(value) or 1) / 10, value + (abs(value) or 1) / 10
+@np.errstate(all="ignore")
+def default_ranges(case: Case, numbers: Sequence[Number], values: Array) -> Array:
+    """As (end, number)."""
+    is_probability = np.array([number in case.probability_inputs for number in numbers], dtype=bool)
+    is_weight = np.array([number.role.letter != "x" for number in numbers], dtype=bool) & (values > 0)
+    sides, factors = np.array([[-1], [1]]), np.array([[0.5], [2]])
+    ranges: Array = np.select(
+        [is_probability & (values > 0) & (values < 1), is_probability, is_weight],
+        [factors * values / (1 + (factors - 1) * values), values + 0.01 * sides, factors * values],
+        values + sides * np.where(values, np.abs(values), 1) / 10,
+    )
+    return ranges
 
 
 def mean(case: Case, number: Number) -> float:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cascade.analysis.audit.dependence import Dependence
-from cascade.analysis.audit.sensitivity import range_of
+from cascade.analysis.audit.sensitivity import input_ranges
 from cascade.analysis.columns import Columns, as_float
 from cascade.analysis.evaluation import Evaluation
 from cascade.analysis.variants import Outcomes
@@ -77,7 +77,7 @@ def sweep(evaluation: Evaluation, wanted: Sequence[str], points: int) -> Sweep:
 def _axis(dependence: Dependence, wanted: str, points: int) -> Axis:
     name, _, span = wanted.partition("=")
     number = _input_named(dependence, name)
-    least, most = dependence.valid[number]
+    least, most = dependence.valid_range(number)
     if span:
         try:
             low, high = map(float, span.split(":"))
@@ -88,7 +88,7 @@ def _axis(dependence: Dependence, wanted: str, points: int) -> Axis:
     elif not number.uncertainty and math.isfinite(most - least):
         low, high = least, most
     else:
-        low, high = range_of(dependence, number)
+        low, high = input_ranges(dependence)[:, dependence.position[number]].tolist()
     if not (low < high and math.isfinite(high - low)):
         raise CallError(f"'{name}' has no range to sweep; give one as in {name}=0.1:0.5")
     return Axis(number, np.linspace(low, high, points))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -43,9 +44,9 @@ def targets(case: Case) -> list[Standard]:
 
 
 @np.errstate(all="ignore")
-def solved(dependence: Dependence, simple: Sequence[Number], ends: Ends) -> Iterator[tuple[Number, Crossing]]:
-    """The margin is linear between the ends, so there is one crossing or none."""
-    low, high = np.array([dependence.valid[number] for number in simple]).T
+def solved(dependence: Dependence, simple: Array, ends: Ends) -> Iterator[tuple[Number, Crossing]]:
+    """For the inputs marked `simple`. The margin is linear between the ends, so there is one crossing or none."""
+    (low, high), numbers = dependence.valid[:, simple], list(compress(dependence.inputs, simple))
     for target in targets(dependence.case):
         over, under = sides(target, ends.likelihoods.swapaxes(0, 1), ends.priors.swapaxes(0, 1))
         gap = np.where(np.abs(over - under) <= ON_THE_EDGE, 0, over - under)
@@ -59,7 +60,7 @@ def solved(dependence: Dependence, simple: Sequence[Number], ends: Ends) -> Iter
         at_an_end = ~(np.abs(nearest) > TOO_NEAR_AN_END) & np.isfinite(odds)
         for index in np.flatnonzero(flips & (np.isfinite(values) | np.isfinite(odds))).tolist():
             yield (
-                simple[index],
+                numbers[index],
                 Crossing(target, float(values[index]), bool(gap[1, index] > 0), bool(at_an_end[index])),
             )
 
@@ -132,7 +133,7 @@ class _Search:
 def searched(dependence: Dependence, numbers: Sequence[Number]) -> dict[Number, list[Crossing]]:
     goals = targets(dependence.case)
     searches = {number: _Search(goals) for number in numbers}
-    trials = {number: _grid(dependence.valid[number], as_float(number.value)) for number in numbers}
+    trials = {number: _grid(dependence.valid_range(number), as_float(number.value)) for number in numbers}
     for turn in range(MOST_ROUNDS):
         trials = {number: values for number, values in trials.items() if len(values)}
         for number, outcomes in probe(dependence.variants, trials).items():

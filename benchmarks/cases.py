@@ -1,0 +1,101 @@
+"""Seeded, simulated cases, as .casc text and as pyAgrum networks."""
+
+import itertools
+import random
+from typing import NamedTuple
+
+import numpy as np
+import pyagrum as gum
+
+SHAPES = ("star", "tree", "mesh")
+MARGIN = 0.04  # of an uncertain number's limits, either side
+
+
+class Event(NamedTuple):
+    name: str
+    parents: tuple[str, ...]
+    chances: tuple[float, ...]  # for each combination of the parents, true first, the last changing fastest
+
+
+class Report(NamedTuple):
+    name: str
+    event: str
+    hit: float
+    false_alarm: float
+    says_yes: bool
+
+    @property
+    def likelihood(self) -> np.ndarray:
+        rates = np.array([self.hit, self.false_alarm])
+        return rates if self.says_yes else 1 - rates
+
+
+class Model(NamedTuple):
+    events: list[Event]
+    reports: list[Report]
+
+    def text(self, *, uncertain: bool = False, asked: bool = False) -> str:
+        def number(value: float) -> str:
+            return f"{value} ({value - MARGIN:.3f} to {value + MARGIN:.3f})" if uncertain else str(value)
+
+        lines = ["hypothesis h", "  prior 0.5", "hypothesis other", "  prior rest"]
+        for name, parents, chances in self.events:
+            lines.append(f"event {name}")
+            for denials, chance in zip(
+                itertools.product(("", "not "), repeat=len(parents)), chances, strict=True
+            ):
+                condition = " and ".join(
+                    denial + parent for denial, parent in zip(denials, parents, strict=True)
+                )
+                lines.append(f"  given {condition}: {number(chance)}")
+        for name, event, hit, false_alarm, says_yes in self.reports:
+            lines += [f"source {name}", f"  hit rate {number(hit)}, false alarm rate {number(false_alarm)}"]
+            lines.append(
+                f"ask {name} about {event}"
+                if asked
+                else f"report {name} says {'not ' * (not says_yes)}{event}"
+            )
+        return "\n".join(lines) + "\n"
+
+    def network(self, *, with_reports: bool) -> gum.BayesNet:
+        """State 0 is true."""
+        network = gum.BayesNet()
+        reports = [Event(each.name, (each.event,), (each.hit, each.false_alarm)) for each in self.reports]
+        for name, parents, chances in [
+            Event("h", (), (0.5,)),
+            *self.events,
+            *(reports if with_reports else ()),
+        ]:
+            network.add(name, 2)
+            for parent in reversed(parents):
+                network.addArc(parent, name)
+            fill(network, name, chances)
+        return network
+
+
+def fill(network: gum.BayesNet, name: str, chances: tuple[float, ...] | list[float]) -> None:
+    network.cpt(name).fillWith([cell for chance in chances for cell in (chance, 1 - chance)])
+
+
+def model(shape: str, events: int, reports: int, seed: int) -> Model:
+    """A star has independent events; in a tree each also has one earlier event as a cause, in a mesh two."""
+    draw, made = random.Random(seed), []
+    for index in range(events):
+        earlier = [f"e{each}" for each in range(0 if shape == "tree" else max(0, index - 5), index)]
+        parents = ("h", *draw.sample(earlier, min(len(earlier), SHAPES.index(shape))))
+        made.append(
+            Event(
+                f"e{index}", parents, tuple(draw.randint(100, 900) / 1000 for _ in range(2 ** len(parents)))
+            )
+        )
+    heard = [
+        Report(
+            f"w{index}",
+            f"e{index % events}",
+            draw.randint(600, 940) / 1000,
+            draw.randint(60, 400) / 1000,
+            draw.random() < 0.5,
+        )
+        for index in range(reports)
+    ]
+    return Model(made, heard)

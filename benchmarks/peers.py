@@ -1,0 +1,154 @@
+"""The same work in pyAgrum, in the ordinary way and as its expert would do it, and in ProbLog."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+import pyagrum as gum
+from cases import MARGIN, Model, fill
+
+# Each gives log10 Λ after each report, without each report, and its slope in each input in the file's order.
+Audit = tuple[list[float], list[float], list[float]]
+
+
+def _engine(network: gum.BayesNet) -> gum.LazyPropagation:
+    engine = gum.LazyPropagation(network)
+    engine.setNumberOfThreads(1)
+    engine.addTarget("h")
+    return engine
+
+
+def _ratio(engine: gum.LazyPropagation) -> float:
+    engine.makeInference()
+    first, second = engine.posterior("h").tolist()
+    return math.log10(first / second)
+
+
+def audit_ordinary(model: Model, network: gum.BayesNet) -> Audit:
+    """A node for each report, one query for each figure, and slopes by differences."""
+    evidence = {report.name: int(not report.says_yes) for report in model.reports}
+
+    def ask(engine: gum.LazyPropagation, names: Iterable[str]) -> float:
+        engine.setEvidence({name: evidence[name] for name in names})
+        return _ratio(engine)
+
+    engine, names = _engine(network), list(evidence)
+    steps = [ask(engine, names[:count]) for count in range(1, len(names) + 1)]
+    without = [ask(engine, set(names) - {name}) for name in names]
+    slopes = []
+    tables = [(each.name, each.chances) for each in model.events]
+    for name, chances in [*tables, *((each.name, (each.hit, each.false_alarm)) for each in model.reports)]:
+        for index in range(len(chances)):
+            fill(network, name, [chance + 1e-7 * (at == index) for at, chance in enumerate(chances)])
+            slopes.append((ask(_engine(network), names) - steps[-1]) / 1e-7)
+        fill(network, name, chances)
+    return steps, without, slopes
+
+
+def audit_tuned(model: Model, network: gum.BayesNet) -> Audit:
+    """Reports folded into soft evidence; omissions and slopes from the families' marginals, in one more inference."""
+    engine, steps = _engine(network), []
+    folded = {event.name: np.ones(2) for event in model.events}
+    engine.setEvidence({name: [1, 1] for name in folded})
+    for report in model.reports:
+        folded[report.event] = folded[report.event] * report.likelihood
+        engine.chgEvidence(report.event, folded[report.event].tolist())
+        steps.append(_ratio(engine))
+
+    engine = gum.LazyPropagation(network)
+    engine.setNumberOfThreads(1)
+    engine.setEvidence({name: each.tolist() for name, each in folded.items()})
+    engine.makeInference()
+    slopes, given = [], {}
+    for name, parents, chances in model.events:
+        family = (
+            engine.jointPosterior({name, *parents})
+            .reorganize([name, *reversed(parents)])
+            .toarray()
+            .reshape(2, -1, 2)
+        )
+        family = family / family.sum(axis=(1, 2), keepdims=True)
+        chance = np.reshape(chances, (2, -1))
+        slopes += ((family[..., 0] / chance - family[..., 1] / (1 - chance)) * [[1], [-1]]).ravel().tolist()
+        given[name] = family.sum(axis=1)
+    without = []
+    for report in model.reports:
+        others = given[report.event] / report.likelihood
+        without.append(steps[-1] + math.log10(others[0].sum() / others[1].sum()))
+        slopes += ((others[0] - others[1]) * (1 if report.says_yes else -1)).tolist()
+    return steps, without, [slope / math.log(10) for slope in slopes]
+
+
+def interval(model: Model, network: gum.BayesNet, draws: int) -> list[float]:
+    """The 95% interval of log10 Λ. All the numbers are drawn at once, and the reports folded, in numpy."""
+    generator = np.random.default_rng(0)
+
+    def drawn(values: Iterable[float]) -> np.ndarray:
+        centres = np.array(list(values))
+        return centres + MARGIN * (2 * generator.beta(3, 3, (draws, len(centres))) - 1)
+
+    tables = {}
+    for event in model.events:
+        chances = drawn(event.chances)
+        tables[event.name] = np.stack([chances, 1 - chances], axis=2).reshape(draws, -1).tolist()
+    folded = {event.name: np.ones((draws, 2)) for event in model.events}
+    for report in model.reports:
+        folded[report.event] *= drawn(report.likelihood)
+    soft, ratios = {name: each.tolist() for name, each in folded.items()}, []
+    for index in range(draws):
+        for name, table in tables.items():
+            network.cpt(name).fillWith(table[index])
+        engine = _engine(network)
+        engine.setEvidence({name: each[index] for name, each in soft.items()})
+        ratios.append(_ratio(engine))
+    return np.quantile(ratios, [0.025, 0.975]).tolist()
+
+
+def rows_ordinary(model: Model, network: gum.BayesNet, answers: np.ndarray) -> list[float]:
+    engine, names, ratios = _engine(network), [report.name for report in model.reports], []
+    for row in (1 - answers).tolist():
+        engine.setEvidence(dict(zip(names, row, strict=True)))
+        ratios.append(_ratio(engine))
+    return ratios
+
+
+def rows_tuned(model: Model, network: gum.BayesNet, answers: np.ndarray) -> list[float]:
+    """Answers folded into soft evidence in numpy, on one engine whose junction tree is kept."""
+    folded = {event.name: np.ones((len(answers), 2)) for event in model.events}
+    for report, column in zip(model.reports, answers.T, strict=True):
+        rates = np.array([report.hit, report.false_alarm])
+        folded[report.event] *= np.where(column[:, None], rates, 1 - rates)
+    engine, ratios = _engine(network), []
+    engine.setEvidence({name: [1, 1] for name in folded})
+    for row in zip(*(each.tolist() for each in folded.values()), strict=True):
+        for name, likelihood in zip(folded, row, strict=True):
+            engine.chgEvidence(name, likelihood)
+        ratios.append(_ratio(engine))
+    return ratios
+
+
+def problog_program(model: Model) -> str:
+    """For a model of one event."""
+    (event,) = model.events
+    lines = ["0.5::h.", f"{event.chances[0]}::e0 :- h.", f"{event.chances[1]}::e0 :- \\+h."]
+    for name, _, hit, false_alarm, says_yes in model.reports:
+        lines += [
+            f"{hit}::{name} :- e0.",
+            f"{false_alarm}::{name} :- \\+e0.",
+            f"evidence({name}, {str(says_yes).lower()}).",
+        ]
+    return "\n".join([*lines, "query(h)."])
+
+
+def problog_ratio(program: str) -> float:
+    from problog import get_evaluatable
+    from problog.evaluator import SemiringLogProbability
+    from problog.program import PrologString
+
+    (chance,) = (
+        get_evaluatable()
+        .create_from(PrologString(program))
+        .evaluate(semiring=SemiringLogProbability())
+        .values()
+    )
+    return math.log10(chance / (1 - chance))

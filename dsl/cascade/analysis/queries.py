@@ -1,0 +1,136 @@
+"""What if this were observed too? One more query on a loaded case, in floats, with its plan kept."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache, partial
+
+import numpy as np
+
+from cascade.analysis.beliefs import float_beliefs
+from cascade.analysis.columns import Columns, InFloats
+from cascade.analysis.evaluation import evaluate
+from cascade.analysis.folding import Folding
+from cascade.analysis.network import SAFE, plan_for
+from cascade.analysis.results import Belief
+from cascade.analysis.terms import Term, terms_of
+from cascade.analysis.valuations import POINT_LOGARITHMS, Valuation
+from cascade.engine.arithmetic import Array
+from cascade.engine.contraction import Factor, forward
+from cascade.engine.plan import Plan
+from cascade.model.case import Case
+from cascade.syntax.diagnostics import CallError
+from cascade.syntax.mistakes import nearest
+from cascade.syntax.nodes import name_key
+
+_QUOTES = str.maketrans("", "", '"“”')
+
+
+@lru_cache(maxsize=4096)
+def _key(claim: str) -> str:
+    return " ".join(name_key(claim).translate(_QUOTES).split())
+
+
+@lru_cache(maxsize=4)
+def _open_claims(case: Case) -> dict[str, tuple[int, int]]:
+    """Each state of an event, and each answer to an `ask`. Any other report might count something twice."""
+    variables = [event.variable for event in case.events if event.variable != case.compared]
+    variables += [question.variable for question in case.questions if question.variable is not None]
+    return {
+        _key(claim): (variable, state)
+        for variable in variables
+        for state, claim in enumerate(case.variables[variable].claims)
+    }
+
+
+class _Tables:
+    """A valuation that converts each of the case's own tables only once, whichever queries use it."""
+
+    def __init__(self, valuation: Valuation) -> None:
+        self.arithmetic = valuation.arithmetic
+        self._valuation = valuation
+        self._stacks: dict[object, Array] = {}
+
+    def stack(self, terms: Sequence[Term]) -> Array:
+        key = tuple([(term.table_of, term.step, term.scope) for term in terms])
+        if key not in self._stacks:
+            self._stacks[key] = self._valuation.stack(terms)
+        return self._stacks[key]
+
+
+class _Runner:
+    """In one arithmetic. What no queried variable touches is worked out once."""
+
+    def __init__(self, folding: Folding, plan: Plan, tables: _Tables) -> None:
+        self._plan, self._arithmetic = plan, tables.arithmetic
+        self._inputs = [
+            Factor(tables.arithmetic.product(folding.stack(g, tables))) for g in range(plan.inputs)
+        ]
+        self._open = {
+            index: scope for index, scope in enumerate(folding.scopes) if scope != plan.scopes[index]
+        }
+        self._unchanged: dict[int, Factor] | None = None
+
+    def weights(self, states: dict[int, int]) -> Array:
+        inputs, whole = self._inputs.copy(), slice(None)
+        for index, scope in self._open.items():
+            inputs[index] = Factor(
+                inputs[index].values[tuple([states.get(variable, whole) for variable in scope])]
+            )
+        if self._unchanged is not None:
+            return forward(self._plan, inputs, self._arithmetic, unchanged=self._unchanged)[-1].values
+        tables = forward(self._plan, inputs, self._arithmetic, keep_all=True)
+        self._unchanged = {
+            i: tables[i] for i, varies in enumerate(self._plan.following_from(self._open)) if not varies
+        }
+        return tables[-1].values
+
+
+class _Prepared:
+    """All that does not depend on which states these variables are found in. They are indexed, not summed over."""
+
+    def __init__(self, case: Case, variables: tuple[int, ...]) -> None:
+        folding = Folding(terms_of(case, wanted=set(variables)), case.sizes)
+        scopes = [tuple([each for each in scope if each not in variables]) for scope in folding.scopes]
+        self._runner = cache(partial(_Runner, folding, plan_for(case, scopes, (case.compared,))))
+        self._in_floats, self._in_logs = _tables(case)
+        self._tries_floats = True
+        self.background = evaluate(case).background
+
+    def log_weights(self, states: dict[int, int]) -> Array:
+        """Up to a factor that all the hypotheses share."""
+        if self._tries_floats:
+            weights = self._runner(self._in_floats).weights(states)
+            if weights.min() >= SAFE:
+                logs: Array = np.log(weights)
+                return logs
+            self._tries_floats = False
+        return self._runner(self._in_logs).weights(states)
+
+
+@lru_cache(maxsize=4)
+def _tables(case: Case) -> tuple[_Tables, _Tables]:
+    return _Tables(InFloats(Columns(case, 1, {}))), _Tables(POINT_LOGARITHMS)
+
+
+_prepared = lru_cache(maxsize=16)(_Prepared)
+
+
+def query(case: Case, claims: Sequence[str]) -> Belief:
+    open_claims, states = _open_claims(case), dict[int, int]()
+    for claim in claims:
+        if _key(claim) not in open_claims:
+            close = nearest(_key(claim), list(open_claims)[:2000])
+            raise CallError(
+                f"'{claim}' is neither a state of an event nor an answer to an 'ask' line"
+                + (f"; did you mean '{close}'?" if close else "")
+            )
+        variable, state = open_claims[_key(claim)]
+        if states.setdefault(variable, state) != state:
+            raise CallError(f"'{claim}' contradicts another of the claims")
+    prepared = _prepared(case, tuple(sorted(states)))
+    weights = prepared.log_weights(states)
+    (belief,) = float_beliefs(case, [" and ".join(claims)], weights, prepared.background)
+    if weights.max() == -np.inf or (belief.posterior and np.isnan(belief.posterior.logs[0])):
+        raise CallError(
+            f"with the case's evidence, this is impossible under every hypothesis: {belief.label}"
+        )
+    return belief

@@ -1,0 +1,64 @@
+"""`cascade.query` against enumeration of the same model."""
+
+import pytest
+
+import cascade
+from oracle import enumeration
+from oracle.comparison import assert_belief
+from oracle.generator import generate
+from small_cases import BASE, HYPOTHESES, event, witness
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_a_query_equals_the_case_with_those_lines_added(seed):
+    model = generate(seed, includes=False)
+    try:
+        case = cascade.parse(model.text)
+        assert_belief(model, cascade.query(case).to_dict(), enumeration.solve(model))
+    except cascade.CaseError:
+        return
+    events = [case.variables[each.variable] for each in case.events if each.variable != case.compared]
+    for chosen in (events[:2], events[1:], events[:2]):
+        for state in (0, 1):
+            claims = [each.claims[state] for each in chosen]
+            try:
+                written = cascade.evaluate(
+                    cascade.parse(model.text + "".join(f"\nobserved {each}" for each in claims))
+                )
+            except cascade.CaseError:
+                with pytest.raises(cascade.CallError, match="impossible"):
+                    cascade.query(case, *claims)
+                continue
+            found = cascade.query(case, *claims)
+            assert [each.log10 for each in found.ratios] == pytest.approx(
+                [each.log10 for each in written.ratios], abs=1e-9
+            )
+            assert (found.posterior and dict(found.posterior)) == pytest.approx(
+                written.posterior and dict(written.posterior)
+            )
+
+
+def test_an_open_question_can_be_answered():
+    case = cascade.parse(BASE + "ask alice about x")
+    assert cascade.query(case, "Alice says x").ratios[0].value == pytest.approx(37 / 13)
+    assert cascade.query(case, "alice says not x").ratios[0].value == pytest.approx(13 / 37)
+
+
+def test_nothing_underflows():
+    assert cascade.query(cascade.parse(HYPOTHESES + event(0.9, "1e-400")), "x").ratios[
+        0
+    ].log10 == pytest.approx(399.9542425)
+
+
+@pytest.mark.parametrize(
+    ("claims", "message"),
+    [
+        (["alice says x"], "neither"),
+        (["guilty"], "neither"),
+        (["nto x"], "did you mean 'not x'"),
+        (["x", "not x"], "contradicts"),
+    ],
+)
+def test_a_claim_that_is_not_open_is_refused(claims, message):
+    with pytest.raises(cascade.CallError, match=message):
+        cascade.query(cascade.parse(HYPOTHESES + event() + witness("alice")), *claims)
