@@ -40,8 +40,9 @@ def suggestions(outline: Outline, above: Sequence[str], typed: str) -> Iterator[
     clause = re.split("[,:]", code)[-1].lstrip()
     if clause == code.lstrip() and not carries_on:
         allowed = [word for word, use in KEYWORDS.items() if not use.under or keyword in use.under]
-        yield from _keywords(allowed, clause)
-        if not re.search(r"\s", clause):
+        openings = list(_keywords(allowed, clause))
+        if openings or not re.search(r"\s", clause):
+            yield from openings
             return
     elif keyword == "source":
         yield from _keywords(_RATES, clause)

@@ -11,7 +11,7 @@ from cascade.editor.reading import Reading
 from cascade.model.case import Case, Rows, Source
 from cascade.syntax.diagnostics import listing
 from cascade.syntax.source import SourceFile, Span
-from cascade.syntax.tree import Row, Stage, Statement
+from cascade.syntax.tree import Declaration, Row, Stage, Statement
 
 MOST_LINES = 30
 MOST_RATIOS = 3
@@ -29,7 +29,8 @@ def hover(reading: Reading, file: SourceFile, offset: int) -> Remark | None:
         return Remark(mention.name.span, _described(statement, reading.case))
     if found := outline.line_at(file, offset):
         statement, line = found
-        if statement.head.keyword == "source" and isinstance(line.content, Row | Stage):
+        is_source = statement.head.keyword == "source" and isinstance(statement.head.content, Declaration)
+        if is_source and isinstance(line.content, Row | Stage):
             return Remark(line.span, _described(statement, reading.case))
         for _, belief in _beliefs(reading, file.name, range(line.span.line, line.span.line + 1)):
             assert reading.case

@@ -8,7 +8,7 @@ from cascade.analysis.evaluation import Evaluation, evaluate
 from cascade.analysis.expectations import unmet_expectations
 from cascade.editor.folder import Buffers, content_of
 from cascade.editor.outline import Outline
-from cascade.model.build import build_case
+from cascade.model.build import build_case, collector_paused
 from cascade.model.case import Case
 from cascade.model.versions import within_version
 from cascade.syntax.diagnostics import CaseError, Diagnostic, fault
@@ -54,6 +54,7 @@ class Reader:
         self._outlines: dict[Path, Outline] = {}
         self._readings: dict[Outline, Reading] = {}
 
+    @collector_paused()
     def read(self, buffers: Buffers, projects: Sequence[Path]) -> list[Reading]:
         """A file that another includes is read as part of that one: alone it would be full of errors."""
         earlier, self._outlines = self._outlines, {}

@@ -8,6 +8,7 @@ from lsprotocol import types
 from cascade.editor import explanations
 from cascade.editor.completion import suggestions
 from cascade.editor.session import Session
+from cascade.model.build import collector_paused
 from cascade.report.document import Mark
 from cascade.report.highlighting import highlighted
 from cascade.syntax.diagnostics import CaseError
@@ -95,7 +96,7 @@ async def show_ratios(params: types.InlayHintParams) -> list[types.InlayHint]:
 @server.feature(types.TEXT_DOCUMENT_FORMATTING)
 def tidy(params: types.DocumentFormattingParams) -> list[types.TextEdit]:
     file = _as_typed(params.text_document.uri)
-    with suppress(CaseError):  # the diagnostics say why
+    with collector_paused(), suppress(CaseError):  # the diagnostics say why
         if (text := formatted(file)) != file.text:
             return [types.TextEdit(server.range(Span(file, 0, len(file.text))), text)]
     return []

@@ -76,12 +76,10 @@ class Session(LanguageServer):
                     sent := self._diagnostic(reading, diagnostic)
                 ) not in listed:  # two cases may share a file
                     listed.append(sent)
+        versions = {each.uri: each.version for each in self.workspace.text_documents.values()}
         for uri in sorted({*self._uris.values(), *self._published, *found}):
-            document = self.workspace.text_documents.get(uri)
             self.text_document_publish_diagnostics(
-                types.PublishDiagnosticsParams(
-                    uri, found.get(uri, []), document.version if document else None
-                )
+                types.PublishDiagnosticsParams(uri, found.get(uri, []), versions.get(uri))
             )
         self._published = {*self._uris.values(), *found}
         # A change in one file moves Λ in another, which the editor cannot know.

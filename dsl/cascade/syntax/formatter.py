@@ -5,11 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from lark import Token
-
 from cascade.syntax.diagnostics import CaseError, Log, display_width, fault
 from cascade.syntax.files import text_file
-from cascade.syntax.nodes import words_of
+from cascade.syntax.nodes import Token, words_of
 from cascade.syntax.parser import lexed_lines, parse_file
 from cascade.syntax.source import SourceFile, Span
 from cascade.syntax.tree import Row, Stage, Statement
@@ -84,8 +82,7 @@ def _printed(
         current, part, end = _Printed(indent, [""] * 4), _OPENING, span.start
         yield current
         for before, token in zip([None, *tokens], tokens, strict=False):
-            start = span.start + (token.start_pos or 0)
-            gap, end = file.text[end:start], start + len(token)
+            gap, end = file.text[end : token.span.start], token.end
             if "\n" in gap:
                 yield from _between(current, gap, blank_lines=False)
                 current, part = _Printed(indent + 2 * INDENT, [""] * 4), _OPENING
@@ -115,17 +112,17 @@ def _between(above: _Printed | None, gap: str, *, blank_lines: bool) -> Iterator
 
 
 def _spelling(token: Token) -> str:
-    if token.type in _AS_WRITTEN or not token[0].isalpha():
-        return str(token)
+    if token.type in _AS_WRITTEN or not token.text[0].isalpha():
+        return token.text
     if token.type == "_CI":
         return "CI"
-    return re.sub(r" \($", "(", words_of(token))
+    return re.sub(r" \($", "(", words_of(token.text))
 
 
 def _is_spaced(before: Token, token: Token, was_spaced: bool) -> bool:
-    if token in (",", ":", ")") or before.endswith("("):
+    if token.text in (",", ":", ")") or before.text.endswith("("):
         return False
-    if before in (",", ":", "=") or before.type == "_CI":
+    if before.text in (",", ":", "=") or before.type == "_CI":
         return True
     return was_spaced or (before.type not in _OPERATORS and token.type not in _OPERATORS)
 

@@ -1,0 +1,55 @@
+// Runs the grammar in VS Code's own tokenizer.
+const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
+const { test } = require("node:test");
+const oniguruma = require("vscode-oniguruma");
+const textmate = require("vscode-textmate");
+
+const scenarios = path.join(__dirname, "..", "..", "scenarios");
+const grammar = new textmate.Registry({
+  onigLib: oniguruma.loadWASM(fs.readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm"))).then(() => oniguruma),
+  loadGrammar: async () => require("./casc.tmLanguage.json"),
+}).loadGrammar("source.casc");
+
+// For each line, its pieces as [text, kind]. A piece with no colour has the kind "source".
+async function pieces(text) {
+  const tokenizer = await grammar;
+  let state = textmate.INITIAL;
+  return text.split("\n").map((line) => {
+    const { tokens, ruleStack } = tokenizer.tokenizeLine(line, state);
+    state = ruleStack;
+    return tokens
+      .map((token) => [line.slice(token.startIndex, token.endIndex).trim(), token.scopes.at(-1).split(".")[0]])
+      .filter(([piece]) => piece);
+  });
+}
+
+for (const name of fs.readdirSync(scenarios).filter((each) => each.endsWith(".casc"))) {
+  test(`every line of ${name} opens with a keyword, and no number is missed`, async () => {
+    let carriesOn = false;
+    for (const line of await pieces(fs.readFileSync(path.join(scenarios, name), "utf8"))) {
+      const code = line.filter(([, kind]) => kind !== "comment");
+      if (!code.length) continue;
+      assert.ok(carriesOn || ["keyword", "string"].includes(code[0][1]), `${line}`);
+      for (const [piece, kind] of code) if (kind === "source") assert.doesNotMatch(piece, /(?<![\w])\d|["“”#]/);
+      carriesOn = code.at(-1)[1] === "source" && code.at(-1)[0].endsWith(",");
+    }
+  });
+}
+
+const EXAMPLES = {
+  'Source d-dimer "No. #1" # why': "keyword:Source|entity:d-dimer|string:\"No. #1\"|comment:# why",
+  "report source says not report": "keyword:report|source:source|keyword:says|keyword:not|source:report",
+  "observed is-wet_2": "keyword:observed|source:is-wet_2",
+  "  otherwise: false alarm rate 12,5 %": "keyword:otherwise|source::|keyword:false alarm rate|constant:12,5 %",
+  "  correct rejection rate 1 in 73 million": "keyword:correct rejection rate|constant:1|keyword:in|constant:73 million",
+  "judged by “A “fair” jury”": "keyword:judged by|string:“A “fair” jury”",
+  'note """one\ngiven # two"""\nask गवाह': 'keyword:note|string:"""|string:one|string:given # two|string:"""|keyword:ask|source:गवाह',
+};
+
+for (const [text, expected] of Object.entries(EXAMPLES)) {
+  test(text, async () => {
+    assert.equal((await pieces(text)).flat().map(([piece, kind]) => `${kind}:${piece}`).join("|"), expected);
+  });
+}
