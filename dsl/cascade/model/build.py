@@ -59,8 +59,7 @@ def build_case(
     log, allowance, changes = Log(), Allowance(), changes or Changes()
     expansion = Expansion(main, folder, log)
     statements, files = expansion.statements, tuple(expansion.files)
-    case = _assemble(statements, files, set(), log, allowance, is_as_written=True)
-    case = case if for_table else case.complete()
+    case = _assemble(statements, files, set(), log, allowance, is_as_written=True, for_table=for_table)
     versions = read_versions(statements, case, expansion.volume.words)
     settings = read_settings(changes.settings, case)
 
@@ -91,6 +90,7 @@ def _assemble(
     allowance: Allowance,
     *,
     is_as_written: bool = False,
+    for_table: bool = True,
 ) -> Case:
     draft = Draft(statements, log, allowance)
     declared = draft.names.statements
@@ -119,7 +119,7 @@ def _assemble(
     with log:
         check_no_cycle(draft)
     probability_inputs = draft.numbers.probability_inputs(log)
-    if log.failed:
+    if awaited and not for_table:
         log.add(CaseError(error for _, error in awaited))
     log.finish()
     assert hypotheses

@@ -8,10 +8,18 @@ from cascade.analysis.figures import log_figure
 from cascade.analysis.sentences import changes_sentence
 from cascade.report.cohort_charts import histogram
 from cascade.report.cohort_record import record, the_table
-from cascade.report.cohort_truth import calibration, discrimination, score, second_look, share, shown
+from cascade.report.cohort_truth import (
+    calibration,
+    discrimination,
+    score,
+    second_look,
+    share,
+    shown,
+    unbroken,
+)
 from cascade.report.document import Block, Column, Document, Facts, Paragraph, Text
 from cascade.report.numbering import Numbering, numeric
-from cascade.report.prose import name, say, words
+from cascade.report.prose import name, paragraphs, say, words
 from cascade.syntax.diagnostics import counted
 from cascade.tables.cohort import Cohort
 from cascade.version import VERSION
@@ -61,6 +69,9 @@ def summary(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
         which = "all" if known == sound > 0 else f"{known:,}"
         text += f" The truth is recorded for {which} of those with a result, and was not used to reach it."
     yield Paragraph(say(text))
+    for note in case.notes:
+        if note.keyword == "case":
+            yield from (Paragraph(each, is_aside=True) for each in paragraphs(note.text))
     if not sound:
         return
     for other, each in cohort.separations.items():
@@ -81,13 +92,13 @@ def summary(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
     columns = [
         Column("Hypothesis"),
         Column("In words"),
-        numeric("Most probable in" if has_priors else "Favoured in"),
+        numeric("Likeliest in" if has_priors else "Favoured in"),
         numeric("Expected"),
         numeric("True in"),
     ]
     rows: list[list[Text]] = [
         [
-            name(each.name),
+            unbroken(each.name),
             words(each.description),
             share(leading, sound),
             f"{expected:,.1f}" * has_priors,

@@ -20,12 +20,17 @@ MOST_CELLS_SHOWN = 8
 
 
 def share(count: float, total: float) -> str:
-    return f"{round(count):,}" + (f" ({percent(Fraction(round(count), round(total)), 2)})" if count else "")
+    return f"{round(count):,}" + (f" ({percent(Fraction(round(count), round(total)))})" if count else "")
 
 
 def shown(cell: object, most: int = 40) -> str:
     """A table's own text, which may hold anything."""
     return shortened(HIDDEN_CHARACTER.sub("\ufffd", " ".join(str(cell).split()))[: 4 * most], most)
+
+
+def unbroken(hypothesis: str) -> Text:
+    """In a narrow column, 'not' must not be left on a line of its own."""
+    return name(hypothesis.replace("not ", "not\u00a0"))
 
 
 def score(value: float) -> str:
@@ -180,8 +185,8 @@ def _surprise(cohort: Cohort, surprise: Surprise, label: int | None) -> list[Tex
     return [
         f"{surprise.row:,}",
         "" if label is None or cells[label] is None else words(shown(cells[label], 20)),
-        name(hypotheses[surprise.truth].name),
-        name(hypotheses[surprise.rival].name) if len(hypotheses) > 2 else "",
+        unbroken(hypotheses[surprise.truth].name),
+        unbroken(hypotheses[surprise.rival].name) if len(hypotheses) > 2 else "",
         log_figure(surprise.against, 2),
         "" if chance is None else _chance(chance),
         joined(entries, ", "),

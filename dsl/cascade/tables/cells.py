@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -12,6 +13,7 @@ from cascade.model.case import NO, YES
 from cascade.syntax.nodes import name_key
 
 BLANK, UNREADABLE, LONE_DASH = -1, -2, -3
+FEW_SPELLINGS = 8
 BLANKS = ("", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null")
 YES_NO_WORDS = {
     **dict.fromkeys(("yes", "y", "positive", "pos", "true", "1", "+", "+ve"), YES),
@@ -25,10 +27,12 @@ _DASHES = str.maketrans("−–—‐", "----", "\u200b\ufeff")
 _GAP = re.compile(r"(?<=[^\W\d_])[ _-]+(?=[^\W_])|(?<=\d)[ _-]+(?=[^\W\d_])")
 
 
+@lru_cache(maxsize=4096)
 def plain_key(text: str) -> str:
     return " ".join(name_key(text).translate(_DASHES).split())
 
 
+@lru_cache(maxsize=4096)
 def loose_key(text: str) -> str:
     """'D dimer', 'd_dimer' and 'D-Dimer' are one; '1-2' and '12' are not, nor 'A-' and 'A'."""
     return _GAP.sub("", re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", plain_key(text)))
@@ -93,26 +97,42 @@ class Vocabulary:
 
     def read(self, column: pl.Series, holds: Holds | None = None) -> Array:
         """The state of each cell. `-` is 'no' only in a column that also holds `+`: elsewhere it may be 'not done'."""
-        spellings, codes = self._spellings(column)
-        states = [*map(self.state_of, spellings), BLANK]
+        spellings, codes = _spellings(column)
+        states = [BLANK, *map(self.state_of, spellings)]
         if LONE_DASH in states and self._dash is not None and (holds or holds_in(column))(r"^\s*[+＋]\s*$"):
             states = [self._dash if state == LONE_DASH else state for state in states]
         return np.array(states, dtype=np.int16).take(codes)
 
-    def _spellings(self, column: pl.Series) -> tuple[list[str], Array]:
-        """The different cells, and which of them each row has; null is one past the last."""
-        if column.dtype == pl.Boolean:
-            return ["false", "true"], column.cast(pl.UInt8).fill_null(2).to_numpy()
-        if column.dtype.is_numeric():
-            numbers = column.cast(pl.Float64).to_numpy()
-            is_one, is_null = numbers == 1, np.isnan(numbers)
-            if (is_one | is_null | (numbers == 0)).all():
-                return ["0", "1"], is_one.view(np.uint8) + 2 * is_null.view(np.uint8)
+
+def _spellings(column: pl.Series) -> tuple[list[str], Array]:
+    """The different cells, and which of them each row has: counted from 1, with 0 for null."""
+    if column.dtype == pl.Boolean:
+        return _among(column, [False, True])
+    if (
+        column.dtype.is_numeric()
+        and (found := _among(column.fill_nan(None) if column.dtype.is_float() else column, [0, 1]))[0]
+    ):
+        return found
+    if not isinstance(column.dtype, pl.Enum):
         text = as_text(column)
-        # The first rows nearly always show every spelling, and looking them up is faster than finding them.
-        for seen in (text.head(200), text):
-            spellings = seen.drop_nulls().unique().to_list()
-            coded = text.cast(pl.Enum(spellings), strict=False)
-            if coded.null_count() == text.null_count():
-                break
-        return spellings, coded.to_physical().cast(pl.UInt32).fill_null(len(spellings)).to_numpy()
+        # The first rows nearly always show every spelling, and comparing is several times faster than hashing.
+        usual = text.head(200).drop_nulls().unique().to_list()
+        if len(usual) <= FEW_SPELLINGS and (found := _among(text, usual))[0]:
+            return found
+        column = text.cast(pl.Enum(text.drop_nulls().unique()))
+    assert isinstance(column.dtype, pl.Enum)
+    return column.dtype.categories.to_list(), (column.to_physical().cast(pl.UInt32) + 1).fill_null(
+        0
+    ).to_numpy()
+
+
+def _among(column: pl.Series, values: Sequence[str | int]) -> tuple[list[str], Array]:
+    """As `_spellings`, but with none if some cell is not one of the `values`."""
+    codes = np.zeros(len(column), dtype=np.uint8)
+    for code, value in enumerate(values, 1):
+        is_it = column == value
+        codes += (is_it.fill_null(False) if is_it.has_nulls() else is_it).to_numpy().view(
+            np.uint8
+        ) * np.uint8(code)
+    is_complete = np.count_nonzero(codes) == column.count()
+    return [str(value) for value in values] if is_complete else [], codes

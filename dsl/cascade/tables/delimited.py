@@ -46,19 +46,20 @@ class DelimitedFile:
                 raise table_fault(self.path, f"this is not text in {name}", "save it as CSV UTF-8") from None
 
     def _find_separator(self) -> str:
-        from clevercsv import Detector
-
         with self._opened() as text:
             lines = text.read(2**14).splitlines()
         if lines and (stated := re.fullmatch("sep=(.)", lines[0])) and stated[1] in SEPARATORS:
             return stated[1]
-        # Only the separators' pattern matters, and the detector is slow on odd text.
         sample = "\n".join(line for line in lines[:ROWS_SAMPLED] if line.strip())
+        # One inside a quoted cell says nothing.
+        sample = re.sub(r'(?<![^\n,;\t|])"[^"]*(?:""[^"]*)*"', "x", sample)
         present = [separator for separator in SEPARATORS if separator in sample]
-        if len(present) > 1 and (
-            dialect := Detector().detect(re.sub(r"[^\w\n,;\t|\".]", "x", sample), present)
-        ):
-            present = [dialect.delimiter] if dialect.delimiter in present else present
+        if len(present) > 1:
+            from clevercsv import Detector  # slow to load
+
+            # Only the separators' pattern matters, and the detector is slow on odd text.
+            dialect = Detector().detect(re.sub(r"[^\w\n,;\t|.]", "x", sample), present)
+            present = [dialect.delimiter] if dialect and dialect.delimiter in present else present
         return present[0] if present else "\t" if self.path.suffix.lower() == ".tsv" else ","
 
     def sample(self) -> list[list[str]]:
@@ -112,9 +113,10 @@ class DelimitedFile:
     def _records(self, lines: Iterable[str], row: int) -> Iterator[list[str]]:
         def checked() -> Iterator[str]:
             for line in lines:
-                if _NOT_TEXT.search(line):
+                if stray := _NOT_TEXT.search(line):
+                    pieces = line[: stray.start()], "\ufffd", line[stray.end() :].rstrip()
                     raise fault(
-                        row_span(self.path, row, _NOT_TEXT.split(line.rstrip(), 1), 1, "\ufffd"),
+                        row_span(self.path, row, pieces, 1, ""),
                         f"this table is not text in the encoding {self._encoding.name.upper()}",
                         "save it as 'CSV UTF-8', or name its encoding, as in: --encoding windows-1252",
                     )

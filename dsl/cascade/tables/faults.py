@@ -35,7 +35,7 @@ def row_span(
 ) -> Span:
     """The cell `at` of a row, which is numbered as a spreadsheet would show it."""
     texts = ["" if cell is None else " ".join(str(cell).splitlines()) for cell in cells] or [""]
-    start = sum(len(text) + 1 for text in texts[:at])
+    start = sum(len(text) + len(separator) for text in texts[:at])
     line = _Row(str(path), path.name, separator.join(texts), b"", number=row)
     return _RowSpan(line, start, start + len(texts[min(at, len(texts) - 1)]))
 

@@ -43,10 +43,12 @@ def _results(
 
 
 def _from_pandas(column: Any) -> pl.Series:
-    """By its distinct values, which needs no pyarrow and copes with a column of mixed types."""
+    """In general by its distinct values, which needs no pyarrow and copes with mixed types."""
     name = str(column.name)
     if column.dtype.kind in "biuf" and not hasattr(column.dtype, "na_value"):
         return pl.Series(name, column.to_numpy())
+    if getattr(column.dtype, "storage", "") == "pyarrow" and column.dtype.type is str:
+        return pl.Series(name, column)
     try:
         codes, values = column.factorize()
     except TypeError:  # lists, as positions may be

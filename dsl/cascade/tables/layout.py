@@ -22,7 +22,7 @@ def reach(cells: Sequence[str]) -> int:
 
 
 def find_layout(sample: Sequence[Sequence[str]], expected: Collection[str]) -> Layout | None:
-    """The header is the first row that is as wide as the table and has an `expected` name, or else does either."""
+    """The header is the row with the most `expected` names; among equals, the first as wide as the table."""
     filled = [[cell for cell in row if cell.strip()] for row in sample]
     used = [index for index, cells in enumerate(filled) if cells]
     if not used:
@@ -30,9 +30,9 @@ def find_layout(sample: Sequence[Sequence[str]], expected: Collection[str]) -> L
     usual = median_high([reach(sample[index]) for index in used if len(filled[index]) > 1] or [0])
     keys = set(map(loose_key, expected))
 
-    def likeness(index: int) -> tuple[bool, bool]:
+    def likeness(index: int) -> tuple[int, bool]:
         is_wide = reach(sample[index]) >= usual and len(filled[index]) >= min(2, usual)
-        return not keys.isdisjoint(map(loose_key, filled[index])), is_wide
+        return len(keys.intersection(map(loose_key, filled[index]))), is_wide
 
     first = max(used, key=likeness)
     width = min(len(sample[first]), max(map(reach, sample[first:])))

@@ -33,6 +33,6 @@ class ParquetFile:
             total, step = scan.select(pl.len()).collect().item(), CELLS_IN_BLOCK // len(names)
         for first in range(0, total or 1, step):
             with self._scanned() as scan:
-                frame = scan.slice(first, step).collect()[:, : len(names)]
+                frame = scan.slice(first, step).collect()
             frame.columns = names
             yield frame, min(1.0, (first + step) / (total or 1))

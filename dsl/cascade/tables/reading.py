@@ -23,7 +23,7 @@ from cascade.syntax.source import Span
 from cascade.tables.cells import as_text, loose_key
 from cascade.tables.delimited import DelimitedFile
 from cascade.tables.faults import row_span, table_fault
-from cascade.tables.layout import MOST_COLUMNS, distinct_names, find_layout
+from cascade.tables.layout import MOST_COLUMNS, Layout, distinct_names, find_layout
 from cascade.tables.parquet import ParquetFile
 from cascade.tables.workbook import Worksheet
 
@@ -61,8 +61,9 @@ class TableFile:
             ) from None
         if max(map(len, sample), default=0) > MOST_COLUMNS:
             raise table_fault(path, "this table has too many columns", f"keep {MOST_COLUMNS:,} at most")
-        layout = find_layout(sample, expected)
-        if layout is None:
+        is_named = isinstance(self._file, ParquetFile)
+        layout = Layout(1, tuple(sample[0]), ()) if is_named else find_layout(sample, expected)
+        if not (layout and layout.header):
             raise table_fault(
                 path, "this table is empty", "it needs a row of column names, then a row for each case"
             )

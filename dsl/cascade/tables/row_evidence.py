@@ -9,7 +9,7 @@ from cascade.analysis.columns import Columns
 from cascade.analysis.densities import log_density
 from cascade.analysis.terms import Term, restricted, settled_by
 from cascade.engine.arithmetic import Array
-from cascade.model.case import Case, Evidence, Proposition
+from cascade.model.case import Evidence, Proposition
 from cascade.model.quantities import Cell, Density
 from cascade.tables.matching import Meaning
 
@@ -39,13 +39,17 @@ def stand_in(meaning: Meaning) -> Evidence:
 class RowColumns(Columns):
     """`given` has what the rows say, by the step of its stand-in. Where a row says nothing, the term is 1."""
 
-    given: Mapping[int, Answers | Measurements] = {}
+    def __init__(self, *arguments: Any, given: Mapping[int, Answers | Measurements] | None = None) -> None:
+        super().__init__(*arguments)
+        self.given = given or {}
+        self._same_in_every_row: dict[tuple[object, ...], Array] = {}
 
     def part(self, chosen: slice | Array) -> Self:
         part = super().part(chosen)
         part.given = {
             step: type(each)(*(array[..., chosen] for array in each)) for step, each in self.given.items()
         }
+        part._same_in_every_row = self._same_in_every_row
         return part
 
     def table(self, term: Term, *, in_logs: bool) -> Sequence[Array | float] | Array:
@@ -55,18 +59,20 @@ class RowColumns(Columns):
         if isinstance(given, Measurements):
             logs = np.array([self._density(cell, given) for cell in term.cells])
             return logs if in_logs else np.exp(logs)
-        choices = self._choices(term, in_logs)
-        unasked = np.full_like(choices[:, :1], 0.0 if in_logs else 1.0)
-        choices = np.concatenate([choices, unasked], axis=1)
-        if choices.shape[2] == 1:
-            return choices[..., 0].take(given.states, axis=1)
-        return choices[:, given.states, np.arange(self.count)]
+        key = term.step, term.scope, term.table_of, in_logs
+        if key not in self._same_in_every_row:
+            choices, is_varied = self._choices(term, in_logs)
+            choices = np.concatenate([choices, np.full_like(choices[:, :1], 0.0 if in_logs else 1.0)], axis=1)
+            if is_varied:
+                return choices[:, given.states, np.arange(self.count)]
+            self._same_in_every_row[key] = choices[..., 0]
+        return self._same_in_every_row[key].take(given.states, axis=1)
 
-    def _choices(self, term: Term, in_logs: bool) -> Array:
-        """The term's cells for each answer, as (cell, answer, row)."""
+    def _choices(self, term: Term, in_logs: bool) -> tuple[Array, bool]:
+        """The term's cells for each answer, as (cell, answer, row), and whether they depend on the row."""
         if term.table_of is None:  # the variable keeps its axis, because others depend on it
             is_it = np.eye(len(term.cells))[..., None]
-            return np.where(is_it, 0.0, -np.inf) if in_logs else is_it
+            return np.where(is_it, 0.0, -np.inf) if in_logs else is_it, False
         table = self.case.tables[term.table_of]
         assert table
         settled = {
@@ -75,7 +81,7 @@ class RowColumns(Columns):
         cells = super().table(restricted(self.case, Term(*table), settled), in_logs=in_logs)
         is_varied = any(isinstance(cell, np.ndarray) for cell in cells)
         values = np.array(np.broadcast_arrays(*cells) if is_varied else cells)
-        return values.reshape(len(term.cells), self.case.sizes[term.table_of], -1)
+        return values.reshape(len(term.cells), self.case.sizes[term.table_of], -1), is_varied
 
     def _density(self, cell: Cell, given: Measurements) -> Array:
         """nan where the measurement is too far off to compute."""
@@ -87,11 +93,3 @@ class RowColumns(Columns):
                 logs = np.where(is_censored, log_density(cell.family, censoring, arguments, measured), logs)
         is_sound = (np.abs(logs) < FARTHEST) | ((cell.family == "lognormal") & (measured[0] <= 0))
         return np.where(np.isnan(measured[0]), 0.0, np.where(is_sound, logs, np.nan))
-
-
-def with_rows(
-    case: Case, count: int, values: Mapping[Any, Array], given: Mapping[int, Answers | Measurements]
-) -> RowColumns:
-    columns = RowColumns(case, count, values)
-    columns.given = given
-    return columns

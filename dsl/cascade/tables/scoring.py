@@ -20,7 +20,7 @@ from cascade.tables.cells import Holds
 from cascade.tables.entries import read_answers, read_measurements, read_parameter, read_truth
 from cascade.tables.matching import Matching
 from cascade.tables.problems import Problems
-from cascade.tables.row_evidence import Answers, Measurements, RowColumns, stand_in, with_rows
+from cascade.tables.row_evidence import Answers, Measurements, RowColumns, stand_in
 from cascade.tables.soundness import check_outcomes, check_parameters
 
 # Expected payoffs this close, as a share of the largest payoff, are a tie.
@@ -117,7 +117,7 @@ class Scorer:
             elif meaning.variable is not None:
                 given[self._steps[position]] = answers = read_answers(self.case, meaning.variable, *source)
                 filled[position] = answers.states >= 0
-        return with_rows(self._unbalanced, count, values, given), filled
+        return RowColumns(self._unbalanced, count, values, given=given), filled
 
     def _best(self, columns: RowColumns, outcomes: Outcomes, problems: Problems) -> Array:
         actions = len(self.case.actions)

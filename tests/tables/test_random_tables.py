@@ -1,0 +1,86 @@
+"""Each row of a table gives what `evaluate` gives for the same case written out."""
+
+import math
+import pickle
+import re
+from random import Random
+
+import polars as pl
+import pytest
+
+import cascade
+from oracle.generator import generate
+from oracle.spelling import quoted
+
+ROWS = 6
+
+
+def opened(seed):
+    """A random case with its reports turned into questions, and its measurements and most events left open."""
+    model = generate(seed, includes=False)
+    whole = cascade.parse(model.text)
+    text = re.sub(
+        r"(?m)^(?:report|observed) .*$" if seed % 2 else r"(?m)^(?:report|observed|known) .*$", "", model.text
+    )
+    text = re.sub(r"(?m)^  measured .*$", "", text)
+    asks, writers = [], {}
+    for index, item in enumerate(each for each in whole.evidence if each.kind == "report"):
+        variable = whole.variables[item.proposition.variable]
+        about = f" about {whole.wording(variable.question)}" if variable.question else ""
+        asks.append(f"ask {variable.source}{about} as q{index}")
+        writers[f"q{index}"] = ("report", variable)
+    stated = {item.proposition.variable for item in whole.known} if seed % 2 else set()
+    for event in whole.events:
+        if event.variable not in {whole.compared, *stated}:
+            is_effect = whole.compared in whole.with_ancestors([event.variable])
+            writers[event.name] = ("observed" if is_effect else "known", whole.variables[event.variable])
+    return text, "\n".join([text, *asks]), writers
+
+
+def a_row(random, text, case, writers):
+    """The cells, and the case that they stand for."""
+    cells, lines, settings = {}, [], {}
+    for column, (keyword, variable) in writers.items():
+        state = random.randrange(len(variable.states))
+        is_blank = random.random() < (0.3 if keyword == "report" else 0.6) and not column.startswith("band")
+        cells[column] = (
+            None if is_blank else ("yes", "no")[state] if variable.is_yes_no else variable.states[state]
+        )
+        claim = (
+            variable.claims[state]
+            if variable.is_yes_no or variable.source
+            else f"{column} is {quoted(variable.states[state])}"
+        )
+        lines += [] if is_blank else [f"{keyword} {claim}"]
+    for finding in (each for each in case.findings if each.is_open):
+        x, y = random.randint(1, 40), random.randint(1, 40)
+        choices = [(f"{x}", f"{x}"), (f"<{x}", f"below {x}"), (f">{x}", f"above {x}")]
+        if finding.rows.rows[0].cells[0].family == "circular":
+            choices = [(f"({x}, {y})",) * 2]
+        cells[finding.name], written = random.choice([*choices, (None, None)])
+        if written:
+            text = text.replace(f"finding {finding.name}\n", f"finding {finding.name}\n measured {written}\n")
+    for parameter in list(case.parameters)[:2]:
+        cells[parameter] = settings[parameter] = random.choice(["0", "1", "0.25", "0,3", "85%", "1/3"])
+    return cells, "\n".join([text, *lines]), settings
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_rows_equal_the_cases_written_out(seed):
+    text, with_questions, writers = opened(seed)
+    case, random = pickle.loads(pickle.dumps(cascade.parse(with_questions))), Random(seed)
+    rows = [a_row(random, text, case, writers) for _ in range(ROWS)]
+    found = cascade.batch(case, pl.DataFrame([{"id": 1, **cells} for cells, _, _ in rows]))
+    for row, (_, written, settings) in zip(found.iter_rows(named=True), rows, strict=True):
+        try:
+            expected = cascade.evaluate(cascade.parse(written, settings=settings))
+        except cascade.CaseError as error:
+            assert "impossible" in (row["problem"] or ""), error
+            continue
+        assert row["problem"] is None
+        for ratio in expected.ratios:
+            assert row[f"log10_ratio_{ratio.against.replace(' ', '_')}"] == pytest.approx(
+                ratio.log10, abs=1e-9
+            )
+        for name, chance in dict(expected.posterior or {}).items():
+            assert math.isclose(row[f"p_{name.replace(' ', '_')}"], chance, rel_tol=1e-9, abs_tol=1e-300)

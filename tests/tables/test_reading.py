@@ -1,0 +1,109 @@
+"""Files as people save them, and files that are not tables."""
+
+import datetime
+import zipfile
+
+import polars as pl
+import pytest
+from openpyxl import Workbook
+
+from cascade import CaseError
+from cascade.tables import delimited, workbook
+from cascade.tables.reading import TableFile
+
+CLEAN = "id,name,test\n007,Müller,yes\n008,,no\n"
+ROWS = [("007", "Müller", "yes"), ("008", None, "no")]
+
+
+def opened(folder, content, name="t.csv", **options):
+    (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return TableFile(folder / name, **options)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.rstrip(),
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", "\n\n,,\n , ,\n"),
+        CLEAN.replace("\n", ",,\n"),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        "Audit, March 2026\n\n" + CLEAN.replace(",", ";"),
+        "Audit,,\nExported:,today,\n,,\n" + CLEAN,
+        '"id","name","test"\n"007","Müller","yes"\n"008",,"no"\n',
+    ],
+)
+def test_each_dialect_gives_the_same_cells(tmp_path, content):
+    text = opened(tmp_path, content).whole().text
+    assert (text.columns, text.rows()) == (["id", "name", "test"], ROWS)
+
+
+def test_a_title_is_reported_and_rows_keep_their_numbers(tmp_path):
+    table = opened(tmp_path, "Ward 7\n\ntest\nyes\n\nno\n", expected=["Test"])
+    assert table.notes == ["Skipped 1 title row above the header: “Ward 7”."]
+    assert table.whole().numbers.tolist() == [4, 6]
+
+
+def test_another_encoding_is_named_not_guessed(tmp_path):
+    with pytest.raises(CaseError, match=r"(?s)t.csv:2:6: error: .*UTF-8.*--encoding windows-1252"):
+        opened(tmp_path, CLEAN.encode("cp1252"))
+    assert opened(tmp_path, CLEAN.encode("cp1252"), encoding="windows-1252").whole().text.rows() == ROWS
+
+
+@pytest.mark.parametrize("block", [64, 2**22])
+def test_quotes_never_join_or_split_rows(tmp_path, monkeypatch, block):
+    monkeypatch.setattr(delimited, "CHARACTERS_IN_BLOCK", block)
+    lines = '1,5" tall\n2,6" wide\n3,"two\nlines, ""quoted"""\n4\n'
+    rows = [("1", '5" tall'), ("2", '6" wide'), ("3", 'two\nlines, "quoted"'), ("4", None)]
+    whole = opened(tmp_path, "id,note\n" + lines * 40).whole()
+    assert whole.text.rows() == rows * 40
+    assert whole.numbers.tolist() == list(range(2, 162))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("t.csv", "", "t.csv:1:1: error: this table is empty"),
+        ("t.csv", "a,b\n" + "1,2\n" * 99 + "1,2,3\n", "t.csv:101:5: error: this row has 3 cells"),
+        ("t.csv", 'a,b\n1,2\n3,"4\n5,6\n', "t.csv:3:1: error: a quote"),
+        ("t.csv", CLEAN.encode("utf-16-le"), "not text"),
+        ("t.csv", "a," * 20_000, "too many columns"),
+        ("t.csv", "a" * 2**21, "too long"),
+        ("t.xlsx", CLEAN, "cannot be read as an Excel workbook"),
+        ("t.parquet", CLEAN, "cannot be read as a Parquet file"),
+    ],
+    ids=range(8),
+)
+def test_what_is_not_a_table_is_refused_with_its_place(tmp_path, name, content, message):
+    with pytest.raises(CaseError, match=message):
+        opened(tmp_path, content, name).whole()
+
+
+def test_a_sheet_keeps_small_numbers_errors_and_leading_zeros(tmp_path):
+    book = Workbook()
+    for row in (["Audit"], [], ["id", "p", "test", "on"], [7, 1e-12, "#DIV/0!", datetime.date(2026, 3, 14)]):
+        book.active.append(row)
+    book.active["A4"].number_format = "000"
+    book.save(tmp_path / "t.xlsx")
+    assert TableFile(tmp_path / "t.xlsx").whole().frame.rows() == [
+        ("007", 1e-12, "#DIV/0!", datetime.date(2026, 3, 14))
+    ]
+
+
+def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "LARGEST_UNPACKED", 1000)
+    with zipfile.ZipFile(tmp_path / "t.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", " " * 2000)
+    with pytest.raises(CaseError, match="too large"):
+        TableFile(tmp_path / "t.xlsx")
+
+
+def test_parquet_keeps_its_types_and_every_row(tmp_path):
+    frame = pl.DataFrame({"n": [1, None], "test": [True, None], "tags": [["a"], None], "": [None, None]})
+    frame.write_parquet(tmp_path / "t[1].parquet")
+    assert TableFile(tmp_path / "t[1].parquet").whole().frame.rows() == frame.rows()
