@@ -63,9 +63,11 @@ def sampling_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_sampling
 
 
-def read_case(file: Path, changes: Changes | None = None, *, quietly: bool = False) -> Case:
+def read_case(
+    file: Path, changes: Changes | None = None, *, quietly: bool = False, for_table: bool = False
+) -> Case:
     """Warnings are printed unless `quietly`."""
-    case = build_case(read_input(file), file.parent, changes)
+    case = build_case(read_input(file), file.parent, changes, for_table=for_table)
     if not quietly:
         complain(case.warnings)
     return case
