@@ -67,7 +67,7 @@ def test_the_section_says_how_conservative_they_were():
     by_kind = {type(block): block for block in blocks}
     assert isinstance(blocks[0], Heading)
     assert "Jury was conservative, moving 60% as far" in unmarked(by_kind[Bullets].items[0])
-    first_row = ["Jury", "1", "90.9%", "99.0%", "+1.00", "+2.00", "0.50"]
+    first_row = ["1", "one", "90.9%", "99.0%", "+1.00", "+2.00", "0.50"]
     assert list(map(unmarked, by_kind[Table].rows[0])) == first_row
     assert Figure in by_kind
 

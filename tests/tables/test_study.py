@@ -176,6 +176,7 @@ def test_names_stay_text(tmp_path):
         ("truth,a", "truth,c", (), 1, "no column is named 'a'"),
         ("0.6,0.2", "0.6,", (), 1, "'b' needs a number"),
         ("0.6,0.2", "-0.6,0.2", (), 1, "'a' needs a number"),
+        ("0.6,0.2", "60,0.2", (), 0, "this number is above 1"),
         ("0.6,0.2", "0,0", (), 1, "every hypothesis 0"),
         (
             "70%,10%\np,1,1,likelihood,a,0.7,0.1",

@@ -6,7 +6,7 @@ from cascade.report.document import Block, Column, Facts, Heading, Paragraph, Te
 from cascade.report.numbering import MOST_ROWS_IN_BODY, Numbering, numeric
 from cascade.report.prose import words
 from cascade.report.sections.judgments import conservatism, two_places
-from cascade.report.study_figures import KIND_TITLES, mean_of, share
+from cascade.report.study_figures import KIND_TITLES, mean_of
 from cascade.syntax.diagnostics import counted
 from cascade.tables.study.feedback import Feedback
 from cascade.tables.study.results import ByKind, Study
@@ -47,14 +47,12 @@ def feedback(study: Study, numbering: Numbering) -> Iterator[Block]:
 
 
 def _message(person: Feedback, own: ByKind) -> Text:
-    ways = ("Through likelihoods", "In direct opinions")
-    results = [
-        f"{way}, the truth had {share(each.mean)} on average and ended first in {each.correct:,} of "
-        + f"{counted(each.runs, 'case')}."
-        for way, each in zip(ways, own, strict=True)
+    records = [
+        f"{each.correct:,} of {counted(each.runs, 'case')} {way}"
+        for way, each in zip(("through likelihoods", "directly"), own, strict=True)
         if each
     ]
-
-    if person.accuracy_ratio is not None:
-        results.append(f"There, this assessor {conservatism(person.accuracy_ratio)}.")
-    return " ".join(results)
+    text = f"Ended with the truth first in {' and '.join(records)}."
+    if person.accuracy_ratio is None:
+        return text
+    return f"{text} In direct opinions, {conservatism(person.accuracy_ratio)}."

@@ -39,8 +39,8 @@ def judgments(composer: Composer) -> Iterator[Block]:
     )
     yield Bullets([_summary(person) for person in people])
     columns = [
-        Column("Assessor"),
-        numeric("Step"),
+        Column("Step"),
+        Column("After"),
         numeric("Judged"),
         numeric("Calculated"),
         Column("Against"),
@@ -48,9 +48,10 @@ def judgments(composer: Composer) -> Iterator[Block]:
         numeric("Calculated change"),
         numeric("Ratio"),
     ]
-    rows = [row for person in people for each in person.revisions for row in _rows(evaluation, person, each)]
-    caption = "The probability of {} after each step, normalised, and the changes in its log odds"
-    yield from composer.table(say(caption, first), columns, rows)
+    for person in people:
+        rows = [row for revision in person.revisions for row in _rows(evaluation, revision)]
+        caption = "{}: the probability of {}, normalised, and the changes in its log odds"
+        yield from composer.table(say(caption, words(person.assessor), first), columns, rows)
     if any(person.changes for person in people):
         yield Paragraph(_explanation(people), is_aside=True)
     if has_priors and evaluation.steps:
@@ -88,25 +89,30 @@ def two_places(value: float | None, *, signed: bool = False) -> str:
 
 def _summary(person: Assessment) -> Text:
     if (ratio := person.accuracy_ratio) is not None:
-        return words(person.assessor), f" {conservatism(ratio)}: a ratio of {two_places(ratio)} in log odds."
+        return words(person.assessor), f" {conservatism(ratio)} (a ratio of {two_places(ratio)})."
     if not person.changes:
         return words(person.assessor), " gave one opinion, so there is no change to compare."
     return words(person.assessor), " has no ratio: the calculation did not move, or a probability was 0."
 
 
-def _rows(evaluation: Evaluation, person: Assessment, revision: Revision) -> Iterator[list[Text]]:
+def _rows(evaluation: Evaluation, revision: Revision) -> Iterator[list[Text]]:
     judgment = revision.judgment
-    calculated = evaluation.after(judgment.step).posterior
-    opening: list[Text] = [
-        words(person.assessor),
-        f"{judgment.step:,}",
+    belief, step = evaluation.after(judgment.step), f"{judgment.step:,}"
+    opinion: list[Text] = [
+        name(belief.label) if judgment.step else "No evidence",
         percent(judgment.probabilities[0]),
-        percent(calculated.rational(0)) if calculated else "",
+        percent(belief.posterior.rational(0)) if belief.posterior else "",
     ]
     if not revision.changes:
-        yield [*opening, "", "", "", ""]
+        yield [step, *opinion, "", "", "", ""]
     for change in revision.changes:
-        yield [*opening, name(change.against) if len(revision.changes) > 1 else "", *_change_cells(change)]
+        yield [
+            step,
+            *opinion,
+            name(change.against) if len(revision.changes) > 1 else "",
+            *_change_cells(change),
+        ]
+        opinion = ["", "", ""]
 
 
 def _change_cells(change: Change) -> list[Text]:

@@ -20,6 +20,7 @@ NOT_GIVEN = "not given"
 MOST_LEVELS = 20
 MOST_HYPOTHESES = 100
 MOST_REMARKS = 3
+STRAY = 0.125
 
 
 class Options(NamedTuple):
@@ -89,6 +90,8 @@ def read_responses(records: Records, options: Options) -> Responses:
         values.max(axis=1) == 0, hypotheses[0], "this response gives every hypothesis 0", "raise one of them"
     )
 
+    _warn_of_stray_percentages(records, hypotheses, values)
+
     def by_run(labels: Labels) -> Labels:
         return Labels(labels.names, labels.codes[heads])
 
@@ -133,6 +136,14 @@ def _check_steps(records: Records, column: str, runs: Array, steps: Array, rows:
             column,
             int((strides > 1).argmax()),
         )
+
+
+def _warn_of_stray_percentages(records: Records, columns: Sequence[str], values: Array) -> None:
+    """Only ratios matter, so any scale will do; but 85 among numbers like 0.85 is a slip."""
+    if 0 < (is_large := values > 1).mean() <= STRAY:
+        row, column = np.argwhere(is_large)[0].tolist()
+        hint = "it is used as written; if it is a percentage, add the % sign"
+        records.warn("this number is above 1, and nearly all the others are not", hint, columns[column], row)
 
 
 def _columns_of_truths(records: Records, column: str, truths: Labels, taken: set[str | None]) -> list[str]:
