@@ -49,10 +49,10 @@ def feedback(study: Study, numbering: Numbering) -> Iterator[Block]:
 def _message(person: Feedback, own: ByKind) -> Text:
     records = [
         f"{each.correct:,} of {counted(each.runs, 'case')} {way}"
-        for way, each in zip(("through likelihoods", "directly"), own, strict=True)
+        for way, each in zip(("by likelihoods", "directly"), own, strict=True)
         if each
     ]
-    text = f"Ended with the truth first in {' and '.join(records)}."
+    text = f"Ended on the truth in {' and '.join(records)}."
     if person.accuracy_ratio is None:
         return text
     return f"{text} In direct opinions, {conservatism(person.accuracy_ratio)}."

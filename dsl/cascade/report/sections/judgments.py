@@ -72,10 +72,10 @@ def conservatism(ratio: float) -> str:
     if shown == 0:
         return "did not move with the evidence, on balance"
     if shown == 1:
-        return "moved as far as the calculation did"
+        return "moved as far as the calculation"
     if shown < 1:
-        return f"was conservative, moving {shown:.0%} as far as the calculation did"
-    return f"moved {shown:,.2f} times as far as the calculation did"
+        return f"was conservative, moving {shown:.0%} as far as the calculation"
+    return f"moved {shown:,.2f} times as far as the calculation"
 
 
 def two_places(value: float | None, *, signed: bool = False) -> str:
