@@ -107,3 +107,12 @@ def test_parquet_keeps_its_types_and_every_row(tmp_path):
     frame = pl.DataFrame({"n": [1, None], "test": [True, None], "tags": [["a"], None], "": [None, None]})
     frame.write_parquet(tmp_path / "t[1].parquet")
     assert TableFile(tmp_path / "t[1].parquet").whole().frame.rows() == frame.rows()
+
+
+def test_the_sheet_with_an_expected_column_is_read(tmp_path):
+    book = Workbook()
+    book.active.append(["About this audit"])
+    book.create_sheet("data").append(["id", "Test"])
+    book.save(tmp_path / "t.xlsx")
+    table = TableFile(tmp_path / "t.xlsx", ["test"])
+    assert (table.header, table.notes) == (("id", "Test"), ["Read the sheet 'data', one of 2."])

@@ -37,7 +37,7 @@ _KINDS = {
 @click.option("--truth", metavar="COLUMN", help="The column with the true hypothesis. It is never evidence.")
 @click.option("--report", type=OUTPUT, help="Also write a report on the cohort, as .html, .tex or .pdf.")
 @click.option("--encoding", default="utf-8", show_default=True, help="Of a CSV file with no byte-order mark.")
-@click.option("--sheet", default="", metavar="NAME", help="Of a workbook. [default: the first with cells]")
+@click.option("--sheet", default="", metavar="NAME", help="Of a workbook. [default: the first that fits]")
 @change_options
 @json_option
 def command(

@@ -89,9 +89,11 @@ def calibration_chart(calibration: Calibration) -> Drawing:
 
 
 def _square(x_title: str, y_title: str) -> Axes:
-    axes = Axes(PERCENTS, PERCENTS, x_title, "", height=240, left=130, right=114)
+    axes = Axes(PERCENTS, PERCENTS, x_title, "", height=194, left=145, right=145)
     axes.drawing.labels.append(
-        axes.drawing.labels[-1]._replace(x=92, y=(axes.top + axes.bottom) / 2 + 3, text=y_title, anchor="end")
+        axes.drawing.labels[-1]._replace(
+            x=107, y=(axes.top + axes.bottom) / 2 + 3, text=y_title, anchor="end"
+        )
     )
     axes.plot([(0, 0), (1, 1)], BOUND)
     return axes

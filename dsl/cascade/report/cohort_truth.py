@@ -34,7 +34,11 @@ def unbroken(hypothesis: str) -> Text:
 
 
 def score(value: float) -> str:
-    return "infinite" if math.isinf(value) else f"{value:,.3f}"
+    """Never rounded to a perfect 0 or 1."""
+    if math.isinf(value):
+        return "infinite"
+    is_near = round(value, 12) not in (0, 1) and round(value, 3) in (0, 1)
+    return f"{value:,.{math.ceil(-math.log10(abs(value - round(value)))) if is_near else 3}f}"
 
 
 def discrimination(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:

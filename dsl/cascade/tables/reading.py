@@ -51,7 +51,7 @@ class TableFile:
         self._file: DelimitedFile | Worksheet | ParquetFile
         try:
             if suffix == ".xlsx":
-                self._file = Worksheet(path, sheet)
+                self._file = Worksheet(path, sheet, expected)
             else:
                 self._file = ParquetFile(path) if suffix == ".parquet" else DelimitedFile(path, encoding)
             sample = self._file.sample()
@@ -119,11 +119,13 @@ class TableFile:
 
 
 def _filled_rows(frame: pl.DataFrame) -> Array:
-    """A column at a time, since the first usually settles it."""
-    empty = np.arange(frame.height)
-    for column in frame:
-        if not len(empty):
-            break
-        cells = as_text(column if len(empty) == frame.height else column[empty])
-        empty = empty[(cells.str.strip_chars() == "").fill_null(True).to_numpy()]
+    """The first column usually settles it."""
+
+    def is_blank(cells: pl.Series) -> Array:
+        return (as_text(cells).str.strip_chars() == "").fill_null(True).to_numpy()
+
+    empty = np.flatnonzero(is_blank(frame.to_series()))
+    if len(empty):
+        joined = pl.concat_str(pl.all().cast(pl.String), ignore_nulls=True)
+        empty = empty[is_blank(frame[empty].select(joined).to_series())]
     return np.delete(np.arange(frame.height), empty)

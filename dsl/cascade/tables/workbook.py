@@ -3,7 +3,7 @@
 import datetime
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -11,6 +11,7 @@ from zipfile import ZipFile
 import polars as pl
 
 from cascade.syntax.diagnostics import CallError, CaseError, fault, listing
+from cascade.tables.cells import loose_key
 from cascade.tables.faults import row_span, table_fault
 from cascade.tables.layout import ROWS_SAMPLED, Layout, reach
 
@@ -24,8 +25,9 @@ class Worksheet:
 
     separator = ","
 
-    def __init__(self, path: Path, sheet: str) -> None:
+    def __init__(self, path: Path, sheet: str, expected: Collection[str] = ()) -> None:
         self.path = path
+        self._expected = set(map(loose_key, expected))
         self.notes: list[str] = []
         try:
             with warnings.catch_warnings(
@@ -56,12 +58,19 @@ class Worksheet:
                 raise CallError(
                     f"{self.path.name} has no sheet '{wanted}'; it has {listing(titles, most=12)}"
                 )
-            for sheet in sheets:
+            for sheet in sorted(sheets, key=self._has_expected_name, reverse=True):
                 if any(rows := self._values(sheet)):
                     if len(titles) > 1 and not wanted:
                         self.notes.append(f"Read the sheet '{sheet.title}', one of {len(titles)}.")
                     return rows
         return []
+
+    def _has_expected_name(self, sheet: Any) -> bool:
+        """A sheet of notes often comes before the data."""
+        rows = sheet.iter_rows(max_row=ROWS_SAMPLED, values_only=True) if self._expected else ()
+        return any(
+            isinstance(cell, str) and loose_key(cell) in self._expected for row in rows for cell in row
+        )
 
     def _values(self, sheet: Any) -> list[list[Any]]:
         sheet.reset_dimensions()  # some programs state too few rows
