@@ -27,7 +27,7 @@ def joined(count):
 PAST_A_LIMIT = {
     "20,000,000 bytes": lambda: "#" * 20_000_001,
     "500,000 lines": lambda: "\n" * 500_001,
-    "2,000,000 words": lambda: "(" * 2_000_001,
+    "3,000,000 words": lambda: "(" * 3_000_001,
     "more than 200 characters": lambda: "event " + "a" * 201,
     "4,000 digits": lambda: "parameter k = 10^(10^9)",
     "nested more than 100": lambda: "parameter k = " + "(" * 50_000 + "1" + ")" * 50_000,
@@ -42,7 +42,7 @@ PAST_A_LIMIT = {
     "tests of a claim": lambda: events(18) + "event y\n" + joined(18) * 2200,
     "more than 10,000 hypotheses": lambda: each(10_000, "hypothesis h§\n"),
     "more than 10,000 states": lambda: "event y\n states " + each(10_001, "s§", ", "),
-    "more than 1,000 sources": lambda: "report " + "alice says " * 1001 + "x",
+    "more than 2,000 sources": lambda: "report " + "alice says " * 2001 + "x",
     "characters to spell out": lambda: source("a" * 200) + "report " + f"{'a' * 200} says " * 999 + "x",
     "400,000 stages": lambda: (
         events(700)

@@ -7,6 +7,8 @@ from cascade.syntax.source import Span
 
 MOST_STATES = 10_000
 MOST_COMBINATIONS = 2**18
+# Shorter wording costs no more than the words that it is made from, which are limited already.
+ORDINARY_WORDING = 250
 
 
 class Resource(Enum):
@@ -19,7 +21,11 @@ class Resource(Enum):
         "gather some of the conditions into an event of its own, and depend on that",
     )
     STAGES = (400_000, "stages, counted for each thing that a source speaks of", "give sources fewer stages")
-    WORDING = (50_000_000, "characters to spell out its claims", "shorten the chains of hearsay")
+    WORDING = (
+        50_000_000,
+        "characters to spell out its claims",
+        "shorten its names, conditions or chains of hearsay",
+    )
     LONG_DIGITS = (2_000_000, "digits in numbers of more than 100 digits", "use shorter numbers")
     TRIALS = (
         200_000,

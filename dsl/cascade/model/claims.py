@@ -1,10 +1,9 @@
 """Claims -> propositions. Whatever a source says, or is mentioned as saying, becomes a variable here."""
 
-from cascade.model.allowance import Allowance, Resource
+from cascade.model.allowance import ORDINARY_WORDING, Allowance, Resource
 from cascade.model.case import YES, YES_NO, Proposition, Variable
 from cascade.model.names import Names, Positions, as_written
 from cascade.syntax.diagnostics import already_reported, fault, listing
-from cascade.syntax.limits import LONGEST_NAME
 from cascade.syntax.nodes import name_key
 from cascade.syntax.tree import Claim, Name
 
@@ -29,8 +28,8 @@ class Variables:
         self._claim_of_state: dict[str, tuple[str, str]] | None = None
 
     def add(self, variable: Variable) -> int:
-        if len(variable.name) > LONGEST_NAME:
-            self.allowance.spend(Resource.WORDING, len(variable.name), variable.span)
+        if len(variable.claims[0]) > ORDINARY_WORDING:
+            self.allowance.spend(Resource.WORDING, sum(map(len, variable.claims)), variable.span)
         self.all.append(variable)
         return len(self.all) - 1
 

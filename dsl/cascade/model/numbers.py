@@ -7,7 +7,7 @@ from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from math import lcm
 
-from cascade.model.allowance import Allowance, Resource
+from cascade.model.allowance import ORDINARY_WORDING, Allowance, Resource
 from cascade.model.names import Names
 from cascade.model.quantities import (
     Counts,
@@ -112,6 +112,8 @@ class Numbers:
 
     def _number(self, expression: Expression, role: Role, basis: str, parameter: str = "") -> Number:
         span = expression.span
+        if len(role.meaning) > ORDINARY_WORDING:
+            self.allowance.spend(Resource.WORDING, len(role.meaning), span)
         while isinstance(expression, Operation) and expression.operator == "group":
             expression = expression.operands[0]
         uncertainty: Uncertainty | None = None
@@ -148,9 +150,7 @@ class Numbers:
                 self.powers.append(operands[1])
             return self._apply(expression, operands)
         written = " ".join(expression.span.text.split())
-        return self._number(
-            expression, Role(f"the {written} in {role.meaning[:1000]}", "x", Domain.ANY), basis
-        )
+        return self._number(expression, Role(f"the {written} in {role.meaning}", "x", Domain.ANY), basis)
 
     def _constant(self, expression: Expression, counting: bool = False) -> Fraction:
         if isinstance(expression, Numeral):

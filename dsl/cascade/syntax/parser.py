@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from cascade.syntax.characters import check_nothing_is_hidden
-from cascade.syntax.diagnostics import HIDDEN_CHARACTER, CaseError, Log, already_reported, fault, listing
+from cascade.syntax.diagnostics import HIDDEN_CHARACTER, CaseError, Log, fault, listing
 from cascade.syntax.grammar import parse_line, pattern_of
 from cascade.syntax.keywords import KEYWORDS
 from cascade.syntax.limits import Volume
@@ -35,15 +35,20 @@ def parse_file(file: SourceFile, log: Log, volume: Volume | None = None) -> list
     for span in _line_spans(file):
         unread: Span | None = span
         while unread:
-            try:
-                _add_line(statements, unread)
-                unread = None
-            except CaseError as error:
-                is_hidden = HIDDEN_CHARACTER.search(file.text, unread.start, unread.end)
-                log.add(already_reported() if is_hidden else error)
-                _mark_unreadable(statements, unread)
-                unread = None if is_hidden else _after_stray_comma(error.diagnostics[0].span, unread)
+            unread = _read_line(statements, unread, log)
     return statements
+
+
+def _read_line(statements: list[Statement], line: Span, log: Log) -> Span | None:
+    """Gives any part of a faulty line that is still to be read."""
+    try:
+        _add_line(statements, line)
+    except CaseError as error:
+        _mark_unreadable(statements, line)
+        if not HIDDEN_CHARACTER.search(line.text):  # that has an error of its own
+            log.add(error)
+            return _after_stray_comma(error.diagnostics[0].span, line)
+    return None
 
 
 def _after_stray_comma(blamed: Span, line: Span) -> Span | None:
