@@ -187,7 +187,7 @@ class InLogarithms:
         self._columns = columns
 
     def stack(self, terms: Sequence[Term]) -> Array:
-        return _stacked([self._columns.table(term, in_logs=True) for term in terms])
+        return _stacked([self._columns.table(term, in_logs=True) for term in terms], LOGARITHMS)
 
 
 class InFloats:
@@ -203,24 +203,32 @@ class InFloats:
         self.scales: dict[int, Array] = {}
 
     def stack(self, terms: Sequence[Term]) -> Array:
-        return _stacked([self._table(term) for term in terms])
+        return _stacked([self._table(term) for term in terms], REALS)
 
     def _table(self, term: Term) -> Sequence[Array | float] | Array:
         if not term.step or term.table_of is not None:
             return self._columns.table(term, in_logs=False)
-        logs = _stacked([self._columns.table(term, in_logs=True)])[0]
+        logs = _stacked([self._columns.table(term, in_logs=True)], LOGARITHMS)[0]
         peak = logs.max(axis=0)
         self.scales[term.step] = np.where(np.isfinite(peak), peak, 0)
         scaled: Array = np.exp(logs - self.scales[term.step])
         return scaled
 
 
-def _stacked(tables: Sequence[Sequence[Array | float] | Array]) -> Array:
-    width = max(
-        [len(cell) for table in tables for cell in table if isinstance(cell, np.ndarray) and cell.ndim],
-        default=0,
-    )
-    if not width:
+def _stacked(tables: Sequence[Sequence[Array | float] | Array], arithmetic: Arithmetic) -> Array:
+    """As (term, cell, column). Where some terms vary, only their product is needed, so the others become one."""
+    widths = [
+        max([np.size(cell) for cell in table if isinstance(cell, np.ndarray)], default=1) for table in tables
+    ]
+    if (width := max(widths)) > 1 and widths.count(1) > 1:
+        steady = _stacked(
+            [table for table, each in zip(tables, widths, strict=True) if each == 1], arithmetic
+        )
+        tables = [
+            arithmetic.product(steady),
+            *(table for table, each in zip(tables, widths, strict=True) if each > 1),
+        ]
+    elif width == 1 and not any(isinstance(cell, np.ndarray) for table in tables for cell in table):
         return np.array(tables, dtype=float)[..., None]
     stack = np.empty((len(tables), len(tables[0]), width))
     for layer, table in zip(stack, tables, strict=True):

@@ -23,7 +23,8 @@ class Bundle(NamedTuple):
 
     def values(self, valuation: Valuation) -> Array:
         """As (term, group, the variables in ascending order…, column)."""
-        return valuation.stack(self.terms).reshape(*self.shape, -1).transpose(self.axes)
+        stack = valuation.stack(self.terms)
+        return stack.reshape(-1, *self.shape[1:], stack.shape[-1]).transpose(self.axes)
 
     def as_written(self, values: Array) -> Array:
         """Undoes `values`: (cell, column), with the cells of `terms` one after another."""

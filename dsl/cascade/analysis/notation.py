@@ -5,9 +5,12 @@ import keyword
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache
+from typing import Any
 
+import mpmath
 import numpy as np
 import sympy
 from sympy.printing.str import StrPrinter
@@ -132,10 +135,10 @@ class Notation:
 
     def expression(self, cell: Cell) -> Expr:
         if isinstance(cell, Density):
-            formula = _density(cell, *map(self.expression, (*cell.measured, *cell.arguments)))
+            formula, value = _worked_density(cell, [*map(self.expression, (*cell.measured, *cell.arguments))])
             noun = "probability" if cell.censoring else "density"
             where = cell.arguments[0].role.meaning.partition(" of ")[2]
-            return self.define(f"d_{self.fresh('d')}", formula, f"the {noun} of {where}")
+            return self.define(f"d_{self.fresh('d')}", formula, f"the {noun} of {where}", value)
         return compute(cell, self.expressions, self._leaf, self._name_parameter)
 
     def stack(self, terms: Sequence[Term]) -> Array:
@@ -179,23 +182,44 @@ def _meaning(number: Number) -> str:
     return f"the parameter {number.parameter}{described}"
 
 
-def _density(density: Density, *numbers: Expr) -> Expr:
-    """The textbook formulas. The float results come from their logarithms, written apart, and must agree."""
-    if density.family == "circular":
-        x, y, centre_x, centre_y, cep = numbers
-        return (
+@cache
+def _density(family: str, censoring: str) -> tuple[Expr, tuple[Expr, ...], Callable[..., Any]]:
+    """The textbook formula, its symbols (the measurement, then the arguments), and a function for its value.
+
+    The float results come from its logarithm, which is written apart, and the two must agree.
+    """
+    symbols = sympy.symbols("x:5" if family == "circular" else "x:3", cls=sympy.Dummy)
+    if family == "circular":
+        x, y, centre_x, centre_y, cep = symbols
+        formula = (
             sympy.log(2) / (sympy.pi * cep**2) * 2 ** (-((x - centre_x) ** 2 + (y - centre_y) ** 2) / cep**2)
         )
-    value, centre, spread = numbers
-    stretch = 1
-    if density.family == "lognormal":
-        if density.measured[0].value <= 0:
-            return sympy.Integer(density.censoring == "above")
-        stretch, value, centre, spread = value, sympy.log(value), sympy.log(centre), sympy.log(spread)
-    score = (value - centre) / spread
-    if density.censoring:
-        return sympy.erfc((score if density.censoring == "above" else -score) / sympy.sqrt(2)) / 2
-    return sympy.exp(-(score**2) / 2) / (stretch * spread * sympy.sqrt(2 * sympy.pi))
+    else:
+        value, centre, spread = map(sympy.log, symbols) if family == "lognormal" else symbols
+        score, stretch = (value - centre) / spread, symbols[0] if family == "lognormal" else 1
+        formula = sympy.exp(-(score**2) / 2) / (stretch * spread * sympy.sqrt(2 * sympy.pi))
+        if censoring:
+            formula = sympy.erfc((score if censoring == "above" else -score) / sympy.sqrt(2)) / 2
+    return formula, symbols, sympy.lambdify(symbols, formula, "mpmath")
+
+
+def _worked_density(density: Density, numbers: Sequence[Expr]) -> tuple[Expr, Expr]:
+    if density.family == "lognormal" and density.measured[0].value <= 0:
+        return (sympy.Integer(density.censoring == "above"),) * 2
+    formula, symbols, function = _density(density.family, density.censoring)
+    with mpmath.workdps(DIGITS):
+        exact = (number.value for number in (*density.measured, *density.arguments))
+        value = sympy.Float(
+            function(*(mpmath.mpf(each.numerator) / each.denominator for each in exact)), DIGITS
+        )
+    return _put_in(formula, dict(zip(symbols, numbers, strict=True))), value
+
+
+def _put_in(formula: Expr, parts: dict[Expr, Expr]) -> Expr:
+    """Like `xreplace`, but with no tidying, which for a thousand densities would take most of the time."""
+    if formula.is_number or formula in parts:
+        return parts.get(formula, formula)
+    return formula.func(*(_put_in(each, parts) for each in formula.args), evaluate=False)
 
 
 class _ShortProducts(Arithmetic):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -12,6 +13,9 @@ from cascade.analysis.terms import Term
 from cascade.engine.arithmetic import LOGARITHMS, OBJECTS, Arithmetic, Array
 from cascade.model.quantities import Cell, Density, Number, Quantity
 from cascade.syntax.diagnostics import fault
+
+# Past this, a float's logarithm leaves fewer than six digits for the rest of the evidence.
+FURTHEST_LOG_DENSITY = 1e10
 
 
 class Valuation(Protocol):
@@ -44,12 +48,12 @@ def point_log(cell: Cell) -> float:
     return _point_density(cell) if isinstance(cell, Density) else natural_log(cell.value)
 
 
+@lru_cache(maxsize=2**15)
 def _point_density(density: Density) -> float:
     family, arguments, measured, censoring = density
     value = float(log_density(family, censoring, [*map(_as_float, arguments)], [*map(_as_float, measured)]))
     truly_zero = family == "lognormal" and measured[0].value <= 0
-    # Past this a float's logarithm has no digits left for the rest of the evidence.
-    if not (abs(value) < 1e12 or truly_zero):
+    if not (abs(value) < FURTHEST_LOG_DENSITY or truly_zero):
         raise fault(
             arguments[0].span,
             "the measurement is too far from this distribution to compute its density",

@@ -8,13 +8,11 @@ import numpy as np
 from cascade.analysis.columns import Columns
 from cascade.analysis.densities import log_density
 from cascade.analysis.terms import Term, restricted, settled_by
+from cascade.analysis.valuations import FURTHEST_LOG_DENSITY
 from cascade.engine.arithmetic import Array
 from cascade.model.case import Evidence, Proposition
 from cascade.model.quantities import Cell, Density
 from cascade.tables.matching import Meaning
-
-# Past this a float's logarithm has no digits left for the rest of the evidence.
-FARTHEST = 1e12
 
 
 class Answers(NamedTuple):
@@ -91,5 +89,5 @@ class RowColumns(Columns):
         for side, censoring in ((-1, "below"), (1, "above")):
             if (is_censored := given.sides == side).any():
                 logs = np.where(is_censored, log_density(cell.family, censoring, arguments, measured), logs)
-        is_sound = (np.abs(logs) < FARTHEST) | ((cell.family == "lognormal") & (measured[0] <= 0))
+        is_sound = (np.abs(logs) < FURTHEST_LOG_DENSITY) | ((cell.family == "lognormal") & (measured[0] <= 0))
         return np.where(np.isnan(measured[0]), 0.0, np.where(is_sound, logs, np.nan))

@@ -7,7 +7,7 @@ on one proposition act through one product, so they count as one switch with two
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
@@ -28,8 +28,9 @@ CELLS_FOR_CORNERS = 50_000_000
 MOST_INPUTS_IN_A_REPORT = 6
 MOST_STATES_PROVED = 6
 POINTS_ON_A_CURVE = 9
-RANDOM_STARTS = 256
+RANDOM_STARTS = 64
 MOST_CLIMBS = 40
+CELLS_FOR_A_CLIMB = 100_000_000
 
 
 class Bounds(NamedTuple):
@@ -49,7 +50,8 @@ class _Switch(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def bounds(dependence: Dependence) -> Bounds | None:
+def bounds(dependence: Dependence, slopes: Mapping[Number, float]) -> Bounds | None:
+    """`slopes` say where a search should start."""
     case = dependence.case
     ranges = {number: ends for number in dependence.inputs if (ends := stated_range(case, number))}
     if not ranges:
@@ -72,7 +74,7 @@ def bounds(dependence: Dependence) -> Bounds | None:
     low, high, guaranteed = 0.0, 0.0, True
     for terms, background in parts.values():
         variants = Variants(Network(case, [hypotheses, *terms]), [hypotheses, *background])
-        part = _Extremes(variants, list(finder.of(terms))).found()
+        part = _Extremes(variants, list(finder.of(terms))).found(slopes)
         low, high, guaranteed = low + part.low, high + part.high, guaranteed and part.guaranteed
     return None if math.isnan(low) or math.isnan(high) else Bounds(low, high, guaranteed)
 
@@ -163,7 +165,7 @@ class _Extremes:
         ratios: Array = outcomes.ratios[0]
         return ratios
 
-    def found(self) -> Bounds:
+    def found(self, slopes: Mapping[Number, float]) -> Bounds:
         switches, sizes = self._switches, [len(switch.settings) for switch in self._switches]
         corners = math.prod(sizes)
         if corners <= max(2, min(MOST_CORNERS, CELLS_FOR_CORNERS // self._variants.cells)):
@@ -174,9 +176,11 @@ class _Extremes:
                     float(np.fmin.reduce(ratios)), float(np.fmax.reduce(ratios)), not self._met_invalid
                 )
         else:
+            pulls = [each.settings @ [slopes.get(number, 0) for number in each.inputs] for each in switches]
             choices = np.random.default_rng(0).integers(
                 np.array(sizes)[:, None], size=(len(sizes), RANDOM_STARTS)
             )
+            choices[:, :2] = [(pull.argmin(), pull.argmax()) for pull in pulls]
             ratios = self._ratios(switches, choices)
         low, high = (sign * self._climb(choices[:, _best(sign * ratios)], sign) for sign in (-1, 1))
         return Bounds(low, high, False)
@@ -184,6 +188,7 @@ class _Extremes:
     def _climb(self, choice: Array, sign: int) -> float:
         """Takes every move of one switch that helps, or else the best alone; then looks closer along each curve."""
         switches, closer = self._switches, 6
+        columns_left = CELLS_FOR_A_CLIMB // self._variants.cells
         best = float(sign * self._ratios(switches, choice[:, None])[0])
         for _ in range(MOST_CLIMBS):
             moves = [
@@ -192,7 +197,8 @@ class _Extremes:
                 for to in range(len(switch.settings))
                 if to != choice[at]
             ]
-            moves = moves[: max(64, 4 * CELLS_FOR_CORNERS // self._variants.cells)]
+            moves = moves[:columns_left]
+            columns_left -= len(moves)
             trials = np.repeat(choice[:, None], len(moves), axis=1)
             trials[[at for at, _ in moves], range(len(moves))] = [to for _, to in moves]
             gains = (

@@ -21,6 +21,7 @@ def audit(evaluation: Evaluation, sampling: Sampling) -> Audit:
     case, dependence = evaluation.case, Dependence(evaluation)
     drawn = uncertainty(dependence, *sampling)
     without = omissions(evaluation, dependence.reverse)
+    inputs = sensitivities(dependence)
 
     def at(label: str, step: int) -> Position:
         averaged = drawn.averaged.get(step) if drawn else None
@@ -31,9 +32,9 @@ def audit(evaluation: Evaluation, sampling: Sampling) -> Audit:
         sampling=sampling,
         without=without,
         without_sources=without_each_source(evaluation, without),
-        inputs=sensitivities(dependence),
+        inputs=inputs,
         uncertainty=drawn,
-        bounds=bounds(dependence),
+        bounds=bounds(dependence, {each.number: each.slope for each in inputs if each.slope}),
         questions=tuple(worth(evaluation, question) for question in case.questions),
         moments=tuple(at(*moment) for moment in case.moments),
         decision=at("", len(case.evidence)),

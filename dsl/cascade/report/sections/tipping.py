@@ -12,6 +12,7 @@ from cascade.report.composer import Composer
 from cascade.report.document import Block, Bullets, Column, Heading, Paragraph, Text
 from cascade.report.numbering import numeric
 from cascade.report.prose import about_pair, input_name, joined, name, quoted, say
+from cascade.report.sections.sequence import MOST_RATIO_COLUMNS
 
 MOST_SENTENCES = 6
 TARGETS_IN_A_TABLE = 3
@@ -82,12 +83,10 @@ def _sentence(composer: Composer, turn: _Turn) -> Text:
 
 def tipping_sentences(composer: Composer, *, only_near: bool = False) -> list[Text]:
     """The nearest first. `only_near` keeps those within an input's stated or default range."""
-    goals = targets(composer.case)
     turns = [
         turn
         for each in composer.audit.inputs
-        if each.crossings
-        for goal in goals
+        for goal in dict.fromkeys(crossing.target for crossing in each.crossings)
         for turn in _turns(each, goal)
     ]
     turns.sort(key=lambda turn: (not turn.is_inside, round(turn.distance, 9)))
@@ -120,7 +119,8 @@ def tipping_points(composer: Composer) -> Iterator[Block]:
     else:
         yield Paragraph(f"No value of any one number was found that makes {what}.")
 
-    goals, ranked = targets(case), sorted(inputs, key=lambda each: not each.crossings)
+    goals = [goal for goal in targets(case) if goal.wording or (goal.against or 0) <= MOST_RATIO_COLUMNS]
+    ranked = sorted(inputs, key=lambda each: not each.crossings)
     for first in range(0, len(goals), TARGETS_IN_A_TABLE):
         shown = goals[first : first + TARGETS_IN_A_TABLE]
         columns = [Column("Number"), numeric("Value"), *(Column(_heading(composer, goal)) for goal in shown)]
