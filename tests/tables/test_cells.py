@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from cascade.tables.amounts import read_amounts, read_positions
-from cascade.tables.cells import BLANK, LONE_DASH, UNREADABLE, Vocabulary
+from cascade.tables.cells import BLANK, LONE_DASH, UNREADABLE, Vocabulary, holds_in
 
 
 @pytest.mark.parametrize(
@@ -67,3 +67,9 @@ def test_limits_of_detection():
 def test_positions():
     x, y = read_positions(pl.Series(["(21, 64)", "21,5; -64,5", "(21,64)", "21 64", "21,64", "1, 2, 3"]))
     np.testing.assert_array_equal(x.values + y.values, [85, -43, 85, 85, nan, nan])
+
+
+def test_a_point_is_unclear_if_any_batch_of_the_column_has_decimal_commas():
+    whole_column = holds_in(pl.Series(["1.250", "980", "0,5"]))
+    assert read_amounts(pl.Series(["1.250", "980"]), whole_column).is_unreadable.tolist() == [True, False]
+    assert read_amounts(pl.Series(["1.250", "980"])).values.tolist() == [1.25, 980]

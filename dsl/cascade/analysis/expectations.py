@@ -4,9 +4,10 @@ import math
 from fractions import Fraction
 from typing import Literal
 
-from cascade.analysis.evaluation import Evaluation
+from cascade.analysis.evaluation import Evaluation, evaluate
 from cascade.analysis.figures import figure, ratio_figure
-from cascade.model.case import Expectation, Proposition
+from cascade.model.case import Case, Expectation, Proposition
+from cascade.model.versions import within_version
 from cascade.syntax.diagnostics import Diagnostic
 
 # A value known only as a float may miss the edge of its range by rounding alone.
@@ -35,6 +36,15 @@ def unmet_expectations(evaluation: Evaluation, severity: Literal["error", "warni
         for expectation in evaluation.case.expectations
         if (found := _instead(evaluation, expectation))
     ]
+
+
+def checked(case: Case) -> tuple[Evaluation, list[Diagnostic]]:
+    """The evaluation, with an error for each unmet expectation. Raises CaseError if any version is impossible."""
+    evaluation = evaluate(case)
+    for version in case.versions:
+        with within_version(version.name):
+            evaluate(version.case)
+    return evaluation, unmet_expectations(evaluation, "error")
 
 
 def _instead(evaluation: Evaluation, expectation: Expectation) -> str:

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING
 import click
 
 from cascade.cli.console import say, say_json
-from cascade.cli.options import OUTPUT, case_argument, change_options, json_option, read_case
+from cascade.cli.options import (
+    OUTPUT,
+    case_argument,
+    change_options,
+    encoding_option,
+    json_option,
+    read_case,
+    sheet_option,
+    table_argument,
+)
 from cascade.cli.progress import progress_bar
 from cascade.model.case import Changes
 from cascade.outputs import format_of
@@ -32,12 +41,12 @@ _KINDS = {
     epilog="Example: cascade batch protocol.casc patients.csv -o results.csv --truth outcome --report audit.html",
 )
 @case_argument
-@click.argument("table", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@table_argument
 @click.option("-o", "--output", type=OUTPUT, required=True, help="A .csv, .tsv, .xlsx or .parquet file.")
 @click.option("--truth", metavar="COLUMN", help="The column with the true hypothesis. It is never evidence.")
 @click.option("--report", type=OUTPUT, help="Also write a report on the cohort, as .html, .tex or .pdf.")
-@click.option("--encoding", default="utf-8", show_default=True, help="Of a CSV file with no byte-order mark.")
-@click.option("--sheet", default="", metavar="NAME", help="Of a workbook. [default: the first that fits]")
+@encoding_option
+@sheet_option
 @change_options
 @json_option
 def command(

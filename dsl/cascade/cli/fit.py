@@ -5,12 +5,12 @@ from pathlib import Path
 import click
 
 from cascade.cli.console import columns, complain, say, say_bytes, say_json
-from cascade.cli.options import OUTPUT, json_option
+from cascade.cli.options import OUTPUT, encoding_option, json_option, sheet_option, table_argument
 from cascade.outputs import format_of, write_whole
 
 
 @click.command("fit", epilog="Example: cascade fit readings.csv --truth biopsy -o rates.casc")
-@click.argument("table", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@table_argument
 @click.option(
     "--truth", default="", metavar="COLUMN", help="The true answers. Without it, three raters are needed."
 )
@@ -19,8 +19,8 @@ from cascade.outputs import format_of, write_whole
 @click.option("--about", default="", metavar="EVENT", help="The event that graded sources rate.")
 @click.option("--ignore", "ignored", multiple=True, metavar="COLUMN", help="A column that is not a rater.")
 @click.option("-o", "--output", type=OUTPUT, help="The .casc file to write. [default: standard output]")
-@click.option("--encoding", default="utf-8", show_default=True, help="Of a CSV file with no byte-order mark.")
-@click.option("--sheet", default="", metavar="NAME", help="Of a workbook. [default: the first with cells]")
+@encoding_option
+@sheet_option
 @json_option
 def command(
     table: Path,

@@ -20,6 +20,13 @@ OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 case_argument = click.argument("file", type=INPUT)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+table_argument = click.argument("table", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+encoding_option = click.option(
+    "--encoding", default="utf-8", show_default=True, help="Of a CSV file with no byte-order mark."
+)
+sheet_option = click.option(
+    "--sheet", default="", metavar="NAME", help="Of a workbook. [default: the first that fits]"
+)
 
 
 def change_options(command: Callable[..., None]) -> Callable[..., None]:

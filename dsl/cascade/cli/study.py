@@ -5,12 +5,12 @@ from pathlib import Path
 import click
 
 from cascade.cli.console import complain, say, say_json
-from cascade.cli.options import OUTPUT, json_option
+from cascade.cli.options import OUTPUT, encoding_option, json_option, sheet_option, table_argument
 from cascade.outputs import format_of
 
 
 @click.command("study", epilog="Example: cascade study responses.csv -o study.html")
-@click.argument("table", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@table_argument
 @click.option("-o", "--output", type=OUTPUT, help="The report: a .html, .tex or .pdf file.")
 @click.option(
     "--reference",
@@ -27,8 +27,8 @@ from cascade.outputs import format_of
 )
 @click.option("--ignore", "ignored", multiple=True, metavar="COLUMN", help="A column to pass over.")
 @click.option("--title", default="", help="Of the report.")
-@click.option("--encoding", default="utf-8", show_default=True, help="Of a CSV file with no byte-order mark.")
-@click.option("--sheet", default="", metavar="NAME", help="Of a workbook. [default: the first with cells]")
+@encoding_option
+@sheet_option
 @json_option
 def command(
     table: Path,

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from cascade.analysis.evaluation import Evaluation, evaluate
-from cascade.analysis.expectations import unmet_expectations
+from cascade.analysis.evaluation import Evaluation
+from cascade.analysis.expectations import checked
 from cascade.editor.folder import Buffers, content_of
 from cascade.editor.outline import Outline
 from cascade.model.build import build_case, collector_paused
 from cascade.model.case import Case
-from cascade.model.versions import within_version
 from cascade.syntax.diagnostics import CaseError, Diagnostic, fault
 from cascade.syntax.files import decode_file, text_file
 from cascade.syntax.source import Span
@@ -40,11 +39,8 @@ class Reading:
         includes_open_file = any(each in buffers for each in folder.asked_for if each != path)
         self.case = build_case(main, folder if includes_open_file else folder.path)
         self.diagnostics += self.case.warnings
-        self.evaluation = evaluate(self.case)
-        self.diagnostics += unmet_expectations(self.evaluation, "error")
-        for version in self.case.versions:
-            with within_version(version.name):
-                evaluate(version.case)
+        self.evaluation, unmet = checked(self.case)
+        self.diagnostics += unmet
 
 
 class Reader:

@@ -21,6 +21,9 @@ class Scale(NamedTuple):
         return (min(max(value, self.low), self.high) - self.low) / (self.high - self.low)
 
 
+PERCENTS = Scale(0, 1, [(fifth / 5, f"{20 * fifth}%") for fifth in range(6)])
+
+
 def _round_step(span: float, most: int) -> float:
     magnitude = 10.0 ** math.floor(math.log10(span / most))
     return next(step for step in (magnitude * factor for factor in (1, 2, 5, 10)) if span / step <= most)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cascade.engine.arithmetic import Array
-from cascade.report.axes import Axes, Scale, linear_scale, ratio_scale
+from cascade.report.axes import PERCENTS, Axes, Scale, linear_scale, ratio_scale
 from cascade.report.charts import BOUND, LINES, NEUTRAL
 from cascade.report.drawing import BLUE, INK, WHITE, Drawing, Pen
 from cascade.report.fitting import shortened
@@ -13,7 +13,6 @@ from cascade.tables.measures import Calibration, Separation
 
 BARS = 40
 MOST_POINTS = 300
-PERCENTS = Scale(0, 1, [(fifth / 5, f"{20 * fifth}%") for fifth in range(6)])
 RATIO_TITLE = "Λ, on a logarithmic scale"
 
 

@@ -1,13 +1,12 @@
 """The sections of a cohort report that say what was read, and from where."""
 
-import hashlib
 from collections.abc import Iterator
 
 from cascade.report.cohort_truth import share, shown
-from cascade.report.document import Block, Bullets, Column, Heading, Listing, Mark, Paragraph, Text
-from cascade.report.highlighting import highlighted
+from cascade.report.document import Block, Bullets, Column, Heading, Paragraph, Text
 from cascade.report.numbering import Numbering, numeric
 from cascade.report.prose import name, names, say, sentence, words
+from cascade.report.sources import as_written, table_digest
 from cascade.tables.cohort import Cohort
 from cascade.version import VERSION
 
@@ -54,16 +53,12 @@ def the_table(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
 
 
 def record(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
-    case, path = cohort.case, cohort.table.path
-    with path.open("rb") as stored:
-        digest = hashlib.file_digest(stored, "sha256").hexdigest()
+    case = cohort.case
     yield Paragraph(
         f"Computed by Cascade {VERSION}, by summation over the whole model for each case, with every input at its best "
         "estimate. Rows are numbered as a spreadsheet shows them. The intervals treat the cases as independent."
     )
-    yield Paragraph(
-        say("The table is {}, with SHA-256 {}.", name(shown(path.name, 80)), Mark("code", digest))
-    )
+    yield table_digest(cohort.table.path)
     if case.warnings:
         yield Heading("Warnings")
         yield Bullets(
@@ -72,6 +67,4 @@ def record(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
                 for each in case.warnings
             ]
         )
-    yield Heading("The model as written")
-    for file in case.files:
-        yield Listing(file.name, hashlib.sha256(file.stored).hexdigest(), highlighted(file), file.stored)
+    yield from as_written(case, numbering, "The model as written")

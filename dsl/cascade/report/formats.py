@@ -24,4 +24,4 @@ def write_document(
         from cascade.report.html import to_html
 
         content = to_html(document, templates)
-    write_whole(path, content, [*inputs, *(templates.iterdir() if templates else ())])
+    write_whole(path, content, inputs)

@@ -1,12 +1,12 @@
 """A study's results -> the document of its report."""
 
-import hashlib
 from collections.abc import Iterator
 
-from cascade.report.document import Block, Bullets, Column, Document, Facts, Heading, Mark, Paragraph, Text
+from cascade.report.document import Block, Bullets, Column, Document, Facts, Heading, Paragraph, Text
 from cascade.report.numbering import Numbering, numeric
 from cascade.report.prose import name, names, say, sentence, words
 from cascade.report.sections.judgments import two_places
+from cascade.report.sources import table_digest
 from cascade.report.study_charts import SERIES, agreement_chart, blocks_chart
 from cascade.report.study_feedback import feedback
 from cascade.report.study_figures import KIND_TITLES, mean_of, median_of, points, share
@@ -173,17 +173,13 @@ def agreement(study: Study, numbering: Numbering) -> Iterator[Block]:
 
 
 def record(study: Study, numbering: Numbering) -> Iterator[Block]:
-    with study.path.open("rb") as stored:
-        digest = hashlib.file_digest(stored, "sha256").hexdigest()
     yield Paragraph(
         f"Computed by Cascade {VERSION}. Likelihoods are accumulated from equal priors, taking the data as "
         "independent under each hypothesis, with no upper limit. Direct posteriors are divided by their sum, which "
         "can itself make them look more cautious."
         + (" The analysis of variance is by statsmodels." if study.variance else "")
     )
-    yield Paragraph(
-        say("The table is {}, with SHA-256 {}.", name(one_line(study.path.name)), Mark("code", digest))
-    )
+    yield table_digest(study.path)
     yield from (Paragraph(words(note)) for note in study.notes)
     yield Paragraph(
         "The design and measures are those of R. J. Kaplan and J. R. Newman (1963), “A study in probabilistic "

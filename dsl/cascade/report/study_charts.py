@@ -4,10 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from cascade.report.axes import Axes, linear_scale
+from cascade.report.axes import PERCENTS, Axes, linear_scale
 from cascade.report.charts import BOUND, LINES, MOST_DOTS, thinned
 from cascade.report.drawing import BLUE, INK, Drawing, Pen
-from cascade.report.sections.judgments import PERCENTAGES
 from cascade.tables.study.feedback import Agreement
 
 SERIES = {"likelihood": "Likelihoods", "posterior": "Direct posteriors", "reference": "Reference"}
@@ -18,7 +17,7 @@ LARGEST_RADIUS = 4
 def blocks_chart(blocks: Mapping[str, Mapping[int, float]], chance: float) -> Drawing:
     last = max(max(means) for means in blocks.values())
     x = linear_scale(0.5, last + 0.5, whole=True, most=10)
-    axes = Axes(x, PERCENTAGES, "Blocks of five steps", "Mean posterior on the truth", right=84)
+    axes = Axes(x, PERCENTS, "Blocks of five steps", "Mean posterior on the truth", right=84)
     axes.rule(chance, BOUND)
     labels = [(chance, "Equal priors", BOUND.stroke or INK)]
     for (series, title), pen in zip(SERIES.items(), LINES, strict=False):

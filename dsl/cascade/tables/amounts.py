@@ -21,6 +21,7 @@ from cascade.tables.cells import BLANKS, Holds, as_text, holds_in, plain_key
 _NUMERAL = r"(?:\d[\d., ]{0,40}|[.,])?\d+(?:e[-+]?\d{1,4})?(?: ?(?:%|thousand|million|billion|trillion))?"
 _AMOUNT = re.compile(rf"([-+]?) ?({_NUMERAL})(?: ?(/|in) ?({_NUMERAL}))?")
 _EITHER_WAY = r"^[-+]?[1-9]\d{0,2},\d{3}$"
+_POINT_EITHER_WAY = r"^[^\d.,]*[1-9]\d{0,2}\.\d{3}[^\d.,]*$"
 _DECIMAL_COMMA = r"(?:^|[^\d.,])(?:0,\d+|\d{4,},\d+|\d+,(?:\d{1,2}|\d{4,}))(?:$|[^\d.,])"
 _SIDES = {-1: r"(?i)^(?:<=?|≤|below|under|less than)\s*", 1: r"(?i)^(?:>=?|≥|above|over|more than)\s*"}
 _NOWHERE = Span(text_file("", ""), 0, 0)
@@ -60,7 +61,7 @@ def exact_amount(text: str) -> Fraction | None:
 
 
 def read_amounts(column: pl.Series, holds: Holds | None = None, unit: str = "") -> Amounts:
-    """1,250 is read only in a column with other decimal commas, and 1.250 only among cells with none.
+    """1,250 is read only in a column with other decimal commas, and 1.250 only in one with none.
 
     A cell may end in `unit`.
     """
@@ -73,26 +74,26 @@ def read_amounts(column: pl.Series, holds: Holds | None = None, unit: str = "") 
     values = _plain(text)
     is_blank = (text == "").to_numpy().copy()
     odd = np.flatnonzero(np.isnan(values) & ~is_blank)
+    # Where decimals have commas, the point of 1.250 may part thousands. That is so for the whole column.
+    pointed = text.str.contains(_POINT_EITHER_WAY).to_numpy()
+    is_unclear = pointed.any() and (holds or holds_in(text))(_DECIMAL_COMMA)
     if not len(odd):
-        return Amounts(values, is_blank, sides)
+        return Amounts(np.where(pointed & is_unclear, np.nan, values), is_blank, sides)
 
     cells = text[odd].str.strip_chars()
     is_blank[odd] = cells.str.to_lowercase().is_in(BLANKS).to_numpy()
     for side, sign in _SIDES.items():
         sides[odd[cells.str.contains(sign).to_numpy()]] = side
     cells = cells.str.replace("|".join(_SIDES.values()), "").str.strip_suffix(unit).str.strip_chars()
-    has_commas = holds_in(cells)(_DECIMAL_COMMA)
     is_doubtful = cells.str.contains(_EITHER_WAY)
-    if is_doubtful.any() and (has_commas or (holds and holds(_DECIMAL_COMMA))):
+    if is_doubtful.any() and (holds or holds_in(cells))(_DECIMAL_COMMA):
         is_doubtful = is_doubtful & False
     found = _plain(cells.zip_with(is_doubtful, cells.str.replace(",", ".", literal=True)))
     rest = np.flatnonzero(np.isnan(found))
     spelled = {each: _as_float(exact_amount(each)) for each in cells[rest].unique()}
     found[rest] = [spelled[each] for each in cells[rest]]
     values[odd] = found
-    if has_commas:
-        values[text.str.contains(r"^[^\d.,]*[1-9]\d{0,2}\.\d{3}[^\d.,]*$").to_numpy()] = np.nan
-    return Amounts(values, is_blank, sides)
+    return Amounts(np.where(pointed & is_unclear, np.nan, values), is_blank, sides)
 
 
 def read_positions(column: pl.Series) -> Sequence[Amounts]:

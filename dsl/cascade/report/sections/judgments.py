@@ -7,7 +7,7 @@ from fractions import Fraction
 from cascade.analysis.evaluation import Evaluation
 from cascade.analysis.figures import figure, percent
 from cascade.analysis.judgments import Assessment, Change, Revision, assessments
-from cascade.report.axes import Axes, Scale, linear_scale
+from cascade.report.axes import PERCENTS, Axes, linear_scale
 from cascade.report.charts import LINES, MOST_DOTS, thinned
 from cascade.report.composer import Composer
 from cascade.report.document import Block, Bullets, Column, Heading, Paragraph, Text
@@ -16,7 +16,6 @@ from cascade.report.fitting import shortened
 from cascade.report.numbering import numeric
 from cascade.report.prose import name, say, words
 
-PERCENTAGES = Scale(0, 1, [(part / 4, f"{25 * part}%") for part in range(5)])
 NO_FIGURE = "–"
 
 
@@ -144,7 +143,7 @@ def _chart(evaluation: Evaluation, people: Sequence[Assessment]) -> Drawing:
         for person in people
     ]
     steps = linear_scale(0, len(evaluation.steps), whole=True)
-    axes = Axes(steps, PERCENTAGES, "Items of evidence taken in", "Probability", height=180, right=100)
+    axes = Axes(steps, PERCENTS, "Items of evidence taken in", "Probability", height=180, right=100)
     labels = []
     for (label, points), pen in zip(series, LINES, strict=False):
         axes.plot(thinned(points), pen)

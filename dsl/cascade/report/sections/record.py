@@ -1,18 +1,15 @@
 """What another expert needs in order to repeat the work, and the place to sign."""
 
-import hashlib
 from collections.abc import Iterator
 from itertools import pairwise
 
 from cascade.analysis.verbal import SCALES
 from cascade.report.composer import Composer
-from cascade.report.document import Block, Bullets, Column, Heading, Listing, Mark, Paragraph, Signature
-from cascade.report.highlighting import highlighted
-from cascade.report.prose import name, say, sentence, words
+from cascade.report.document import Block, Bullets, Column, Heading, Paragraph, Signature
+from cascade.report.prose import name, sentence, words
 from cascade.report.provenance import build
+from cascade.report.sources import as_written
 from cascade.version import VERSION
-
-MOST_LINES_IN_BODY = 150
 
 PAPER = (
     "Schum, D. A., and Kelly, C. W. (1973). A problem in cascaded inference: determining the inferential impact of "
@@ -42,7 +39,7 @@ def record(composer: Composer) -> Iterator[Block]:
     else:
         yield Paragraph("There are none.")
     yield from _scale(composer)
-    yield from _sources(composer)
+    yield from as_written(case, composer, "The case as written")
 
     yield Heading("Method and literature")
     yield Paragraph(
@@ -79,18 +76,3 @@ def _scale(composer: Composer) -> Iterator[Block]:
     yield from composer.table(
         f"The verbal scale, {origin}", [Column("Likelihood ratio"), Column(heading)], rows
     )
-
-
-def _sources(composer: Composer) -> Iterator[Block]:
-    files = composer.case.files
-    listings = [
-        Listing(file.name, hashlib.sha256(file.stored).hexdigest(), highlighted(file), file.stored)
-        for file in files
-    ]
-    yield Heading("The case as written")
-    if sum(len(listing.lines) for listing in listings) <= MOST_LINES_IN_BODY:
-        yield from listings
-        return
-    yield Paragraph("The appendix has the text in full.")
-    yield Bullets([say("{}, SHA-256 {}", name(each.name), Mark("code", each.digest)) for each in listings])
-    composer.appendix += [Heading("The case as written"), *listings]
