@@ -6,6 +6,7 @@ FOLDER holds alarm.bif, hepar2.bif and so on, gzipped or not. See docs/performan
 """
 
 import argparse
+import compileall
 import gzip
 import math
 import platform
@@ -184,6 +185,8 @@ print(gum.getPosterior(network, target="h", evs={evidence})[0])
 
 
 def processes(scratch: Path, seed: int) -> Iterator[Row]:
+    # As pip does for the peer; an editable install may have no bytecode.
+    compileall.compile_dir(Path(cascade.__file__).parent, quiet=1)
     made = model("star", 1, 4, seed)
     (scratch / "four.casc").write_text(made.text())
     (scratch / "forty.casc").write_text(model("tree", 40, 120, seed).text(uncertain=True))

@@ -77,7 +77,7 @@ def query(case: Case, *claims: str) -> Belief:
     A claim is a state of an event, or an answer to an `ask`: "not dark", "bp is low", "carol says at_scene".
     Asking again about the same events is fast. Raises CallError for any other claim, or an impossible one.
     """
-    return queries.query(case, claims)
+    return queries.query(case.complete(), claims)
 
 
 def derive(case: Case, keep: Sequence[str] = ()) -> Derivation:

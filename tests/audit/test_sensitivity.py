@@ -169,6 +169,10 @@ def test_a_parameter_is_one_input_and_a_power_is_none():
     assert found["f"].method == "searched"
 
 
+def test_a_threshold_is_not_an_input_that_no_value_could_tip():
+    assert "bar" not in inputs(BASE + 'report alice says x\nparameter bar = 2\nstandard "s": ratio above bar')
+
+
 def test_past_the_budget_an_input_is_said_not_to_be_searched(monkeypatch):
     monkeypatch.setattr(sensitivity, "SEARCH_BUDGET", 1)
     text = HYPOTHESES + event() + event(name="y") + source("a") + "report a says x\nreport a says y"

@@ -8,9 +8,12 @@ from pathlib import Path
 import cascade
 from cascade.exchange.exporting import export_case
 from cascade.exchange.importing import import_network
+from cascade.report.compose import compose
+from cascade.report.html import to_html
 from cascade.syntax.diagnostics import HIDDEN_CHARACTER
+from command_line import run, saved
 
-SUFFIXES = (".casc", ".bif", ".net", ".xdsl")
+SUFFIXES = (".casc", ".bif", ".net", ".xdsl", ".csv", ".html")
 EVERY_CONSTRUCT = '''
 case "All of it"
   note """Two
@@ -67,12 +70,26 @@ version defence "Their figures"
   exclude sighting
 expect guilty 20%
 '''
+TABLE = '''id,examiner,hue,place,glare,truth
+007,match,yes,(1 2),0.2,guilty
+"a ""b""",unsure,-,,25%,innocent
+=1+1,NA,+,"(3.5; 4)",1 in 8,
+'''
 _FIRST_NODE = re.compile(rb'(?:variable|\nnode|cpt id=)\s*"?(\w+)')
 
 
 @cache
 def samples(suffix: str) -> list[str]:
     folder = files("cascade.scenarios")
+    if suffix == ".csv":
+        return [
+            TABLE,
+            "Audit of May\n\n" + TABLE.replace(",", ";").replace(".", ","),
+            TABLE.replace(",", "\t"),
+        ]
+    if suffix == ".html":
+        page = to_html(compose(cascade.parse(folder.joinpath("cab.casc").read_text("utf-8")))[0])
+        return [re.sub(r"@font-face.*\n", "", page)]
     if suffix != ".casc":
         cases = [
             cascade.parse(folder.joinpath(f"{name}.casc").read_text("utf-8")) for name in ("asia", "cab")
@@ -83,6 +100,8 @@ def samples(suffix: str) -> list[str]:
 
 
 def is_accepted(path: Path, *, with_report: bool = False) -> bool:
+    if path.suffix in (".csv", ".html"):
+        return _is_accepted_by_command(path)
     try:
         if path.suffix == ".casc":
             case = cascade.load(path)
@@ -102,6 +121,20 @@ def is_accepted(path: Path, *, with_report: bool = False) -> bool:
         assert "node" in str(error)  # the damage hit the one that was to be compared
         return False
     return True
+
+
+def _is_accepted_by_command(path: Path) -> bool:
+    if path.suffix == ".html":
+        results = [run("verify", path)]
+    else:
+        case, output = saved(path.parent, EVERY_CONSTRUCT, "for-table.casc"), path.with_name("results.csv")
+        results = [
+            run("batch", case, path, "--truth", "truth", "-o", output),
+            run("fit", path, "--truth", "truth"),
+        ]
+    for result in results:
+        assert result.exit_code == 0 or "error:" in result.stderr, result.output
+    return results[0].exit_code == 0
 
 
 def _check_places(diagnostics: tuple[cascade.Diagnostic, ...]) -> None:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -41,17 +42,25 @@ class Folding:
             by_scope[term.scope].append(term)
         self.groups = list(by_scope.values())
         self.scopes = [tuple(sorted(scope)) for scope in by_scope]
-        self._forms = [
-            (len(group), tuple([sizes[v] for v in scope]), tuple([2 + scope.index(v) for v in ascending]))
-            for (scope, group), ascending in zip(by_scope.items(), self.scopes, strict=True)
-        ]
+        self._sizes = sizes
+
+    @cached_property
+    def bundles(self) -> list[Bundle]:
         alike = defaultdict(list)
-        for index, form in enumerate(self._forms):
-            alike[form].append(index)
-        self.bundles = list(map(self._bundle, alike.values()))
+        for index in range(len(self.groups)):
+            alike[self._form(index)].append(index)
+        return list(map(self._bundle, alike.values()))
+
+    def _form(self, group: int) -> tuple[int, tuple[int, ...], tuple[int, ...]]:
+        scope = self.groups[group][0].scope
+        sizes, order = (
+            [self._sizes[each] for each in scope],
+            [2 + scope.index(each) for each in self.scopes[group]],
+        )
+        return len(self.groups[group]), tuple(sizes), tuple(order)
 
     def _bundle(self, members: list[int]) -> Bundle:
-        depth, sizes, order = self._forms[members[0]]
+        depth, sizes, order = self._form(members[0])
         terms = [self.groups[member][layer] for layer in range(depth) for member in members]
         return Bundle(members, terms, (depth, len(members), *sizes), (0, 1, *order, 2 + len(sizes)))
 

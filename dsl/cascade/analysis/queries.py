@@ -1,7 +1,7 @@
 """What if this were observed too? One more query on a loaded case, in floats, with its plan kept."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,9 +11,9 @@ from cascade.analysis.evaluation import evaluate
 from cascade.analysis.folding import Folding
 from cascade.analysis.network import SAFE, plan_for
 from cascade.analysis.results import Belief
-from cascade.analysis.terms import Term, terms_of
+from cascade.analysis.terms import terms_of
 from cascade.analysis.valuations import POINT_LOGARITHMS, Valuation
-from cascade.engine.arithmetic import Array
+from cascade.engine.arithmetic import LOGARITHMS, Array
 from cascade.engine.contraction import Factor, forward
 from cascade.engine.plan import Plan
 from cascade.model.case import Case
@@ -42,28 +42,26 @@ def _open_claims(case: Case) -> dict[str, tuple[int, int]]:
 
 
 class _Tables:
-    """A valuation that converts each of the case's own tables only once, whichever queries use it."""
+    """Each of the case's tables is converted once, whichever queries use it."""
 
     def __init__(self, valuation: Valuation) -> None:
         self.arithmetic = valuation.arithmetic
         self._valuation = valuation
-        self._stacks: dict[object, Array] = {}
+        self._factors: dict[object, Factor] = {}
 
-    def stack(self, terms: Sequence[Term]) -> Array:
-        key = tuple([(term.table_of, term.step, term.scope) for term in terms])
-        if key not in self._stacks:
-            self._stacks[key] = self._valuation.stack(terms)
-        return self._stacks[key]
+    def factor(self, folding: Folding, group: int) -> Factor:
+        key = tuple([(term.table_of, term.step, term.scope) for term in folding.groups[group]])
+        if key not in self._factors:
+            self._factors[key] = Factor(self.arithmetic.product(folding.stack(group, self._valuation)))
+        return self._factors[key]
 
 
 class _Runner:
     """In one arithmetic. What no queried variable touches is worked out once."""
 
     def __init__(self, folding: Folding, plan: Plan, tables: _Tables) -> None:
-        self._plan, self._arithmetic = plan, tables.arithmetic
-        self._inputs = [
-            Factor(tables.arithmetic.product(folding.stack(g, tables))) for g in range(plan.inputs)
-        ]
+        self._plan, self.arithmetic = plan, tables.arithmetic
+        self._inputs = [tables.factor(folding, group) for group in range(plan.inputs)]
         self._open = {
             index: scope for index, scope in enumerate(folding.scopes) if scope != plan.scopes[index]
         }
@@ -76,8 +74,8 @@ class _Runner:
                 inputs[index].values[tuple([states.get(variable, whole) for variable in scope])]
             )
         if self._unchanged is not None:
-            return forward(self._plan, inputs, self._arithmetic, unchanged=self._unchanged)[-1].values
-        tables = forward(self._plan, inputs, self._arithmetic, keep_all=True)
+            return forward(self._plan, inputs, self.arithmetic, unchanged=self._unchanged)[-1].values
+        tables = forward(self._plan, inputs, self.arithmetic, keep_all=True)
         self._unchanged = {
             i: tables[i] for i, varies in enumerate(self._plan.following_from(self._open)) if not varies
         }
@@ -90,20 +88,21 @@ class _Prepared:
     def __init__(self, case: Case, variables: tuple[int, ...]) -> None:
         folding = Folding(terms_of(case, wanted=set(variables)), case.sizes)
         scopes = [tuple([each for each in scope if each not in variables]) for scope in folding.scopes]
-        self._runner = cache(partial(_Runner, folding, plan_for(case, scopes, (case.compared,))))
-        self._in_floats, self._in_logs = _tables(case)
-        self._tries_floats = True
+        self._folding, self._plan = folding, plan_for(case, scopes, (case.compared,))
+        in_floats, self._in_logs = _tables(case)
+        self._runner = _Runner(folding, self._plan, in_floats)
         self.background = evaluate(case).background
 
     def log_weights(self, states: dict[int, int]) -> Array:
-        """Up to a factor that all the hypotheses share."""
-        if self._tries_floats:
-            weights = self._runner(self._in_floats).weights(states)
-            if weights.min() >= SAFE:
-                logs: Array = np.log(weights)
-                return logs
-            self._tries_floats = False
-        return self._runner(self._in_logs).weights(states)
+        """Up to a factor that all the hypotheses share. Once floats come near underflow, logarithms take over."""
+        weights = self._runner.weights(states)
+        if self._runner.arithmetic is LOGARITHMS:
+            return weights
+        if weights.min() >= SAFE:
+            logs: Array = np.log(weights)
+            return logs
+        self._runner = _Runner(self._folding, self._plan, self._in_logs)
+        return self._runner.weights(states)
 
 
 @lru_cache(maxsize=4)

@@ -124,6 +124,7 @@ def _assemble(
     log.finish()
     assert hypotheses
 
+    thresholds = [number for each in standards if each.as_written for number in each.as_written.operands]
     order = {file: position for position, file in enumerate(files)}
     case = Case(
         details=details,
@@ -145,7 +146,7 @@ def _assemble(
         probability_inputs=probability_inputs,
         notes=read_notes(statements),
         files=files,
-        exponents=frozenset(inputs_of(draft.numbers.powers)),
+        held=frozenset(inputs_of([*draft.numbers.powers, *thresholds])),
         questions=tuple(record.questions),
         moments=tuple(record.moments),
         standards=tuple(standards),

@@ -189,6 +189,7 @@ class Standard(NamedTuple):
     is_above: bool
     threshold: Fraction
     wording: str  # as in 'guilty above 95%'
+    as_written: Number | None = None  # the threshold, which may follow from parameters
 
 
 class Action(NamedTuple):
@@ -264,7 +265,7 @@ class Case:
     probability_inputs: frozenset[Number]
     notes: tuple[Note, ...]
     files: tuple[SourceFile, ...]
-    exponents: frozenset[Number]  # inputs that have to stay whole numbers
+    held: frozenset[Number]  # inputs that an audit cannot move: powers, and the thresholds of standards
     questions: tuple[Question, ...]
     moments: tuple[Moment, ...]
     standards: tuple[Standard, ...]

@@ -58,7 +58,7 @@ def _read_standard(draft: Draft, hypotheses: Hypotheses, statement: tree.Stateme
     domain = Domain.POSITIVE if of_ratio else Domain.PROBABILITY
     threshold = draft.numbers.fixed(written, Role("a standard's threshold", "", domain))
     wording = f"{subject} {'above' if is_above else 'below'} {' '.join(written.span.text.split())}"
-    return Standard(" ".join(text.split()), against, states, is_above, threshold, wording)
+    return Standard(" ".join(text.split()), against, states, is_above, threshold.value, wording, threshold)
 
 
 def _read_action(draft: Draft, hypotheses: Hypotheses, statement: tree.Statement) -> Action:
@@ -110,7 +110,9 @@ def read_judgment(
             raise fault(
                 claim.span, "a judgment gives one number for each hypothesis", "name each of them once"
             )
-        weights[state] = draft.numbers.fixed(value, Role("a judged probability", "", Domain.NOT_NEGATIVE))
+        weights[state] = draft.numbers.fixed(
+            value, Role("a judged probability", "", Domain.NOT_NEGATIVE)
+        ).value
     missing = [each.name for state, each in enumerate(hypotheses.each) if state not in weights]
     if missing:
         raise fault(

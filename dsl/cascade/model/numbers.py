@@ -89,13 +89,13 @@ class Numbers:
             raise already_reported()
         return found
 
-    def fixed(self, expression: Expression, role: Role) -> Fraction:
+    def fixed(self, expression: Expression, role: Role) -> Number:
         """A number that is somebody's choice or opinion, and so neither uncertain nor an input."""
         number = self.read(expression, role, "")
         self.written.pop()
         if number.is_uncertain:
             raise fault(expression.span, f"{role.meaning} cannot be uncertain", "give one plain number")
-        return number.value
+        return number
 
     def record(self, number: Number) -> Number:
         self.written.append(number)

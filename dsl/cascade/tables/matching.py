@@ -1,6 +1,5 @@
 """What each column of a table means to a case, told by its name."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -10,7 +9,6 @@ from cascade.model.case import Case, Finding, Question
 from cascade.model.quantities import Number, Quantity
 from cascade.model.structure import descendants
 from cascade.syntax.diagnostics import CallError, CaseError, fault, listing
-from cascade.syntax.nodes import name_key
 from cascade.syntax.source import Span
 from cascade.tables.cells import loose_key, plain_key
 
@@ -133,8 +131,7 @@ def _check(found: list[Meaning], taken: dict[Meaning, int], written: str, span: 
 def _check_thresholds(case: Case, meaning: Meaning, span: Span) -> None:
     """A threshold is fixed when the case is read, so it would not follow the column."""
     for standard in case.standards if meaning.parameter else ():
-        words = re.findall(r"\w+(?:-[^\W\d]\w*)*", name_key(standard.wording))
-        waiting: set[Quantity] = {case.parameters[word] for word in words if word in case.parameters}
+        waiting: set[Quantity] = {standard.as_written} if standard.as_written else set()
         while waiting and meaning.parameter not in waiting:
             waiting = {operand for each in waiting for operand in each.operands}
         if waiting:

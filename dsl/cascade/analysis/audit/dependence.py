@@ -4,7 +4,6 @@ The likelihoods are linear in an input that one table uses linearly. That makes 
 """
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -48,7 +47,7 @@ class Dependence:
         self.reverse = reverse(evaluation.network)
         self.priors = tuple(hypothesis.prior for hypothesis in case.hypotheses if hypothesis.prior)
         stated = [number for number in case.numbers if number.role.letter != "u"]
-        self.inputs = [number for number in inputs_of(stated) if number not in case.exponents]
+        self.inputs = [number for number in inputs_of(stated) if number not in case.held]
         self.position = {number: index for index, number in enumerate(self.inputs)}
         self.values = np.array([as_float(number.value) for number in self.inputs])
         self._partials: dict[Cell, Partials] = {
@@ -57,7 +56,7 @@ class Dependence:
         for row in case.closed_rows:
             self._balance(row)
 
-        self.uses: Counter[Number] = Counter()
+        self.uses: dict[Number, int] = {}
         self.curved: set[Number] = set()
         self.in_background: set[Number] = set()
         self.in_prior: dict[Number, Sequence[Cell]] = {}
@@ -78,7 +77,7 @@ class Dependence:
 
     def is_multilinear(self, number: Number) -> bool:
         """P(evidence, K, H) and P(K, H) are each linear in it."""
-        return self.uses[number] <= 1 and number not in self.curved
+        return self.uses.get(number, 0) <= 1 and number not in self.curved
 
     def is_simple(self, number: Number) -> bool:
         """The likelihoods themselves are linear in it, or the priors are."""
@@ -86,11 +85,12 @@ class Dependence:
 
     def _note(self, cells: Sequence[Cell], *, is_prior: bool = False) -> None:
         used: set[Number] = set()
-        for cell in cells:
-            slopes, curved = self.partials(cell)
+        for slopes, curved in map(self.partials, cells):
             used.update(slopes)
-            self.curved |= curved
-        self.uses.update(used)
+            if curved:
+                self.curved |= curved
+        for number in used:
+            self.uses[number] = self.uses.get(number, 0) + 1
         if is_prior:
             self.in_prior.update(dict.fromkeys(used, cells))
 
@@ -110,6 +110,9 @@ class Dependence:
             return Partials(chained.slopes, frozenset(chained.slopes))
         if not cell.operands:
             return _CONSTANT
+        if cell.operator == "rest" and len(cell.operands) == 1:  # half of all cells
+            slopes, curved = self.partials(cell.operands[0])
+            return Partials({number: -slope for number, slope in slopes.items()}, curved)
         parts = list(map(self.partials, cell.operands))
         if not cell.operator:
             return parts[0]

@@ -104,7 +104,9 @@ def _input_named(dependence: Dependence, name: str) -> Number:
     if found:
         raise CallError(f"several inputs are called '{name}'; make the one that you mean a parameter")
     if name_key(name) in dependence.case.parameters:
-        raise CallError(f"'{name}' is computed from other numbers, or used as a power, so it cannot be swept")
+        raise CallError(
+            f"'{name}' is computed from other numbers, or is a power or a threshold, so it cannot be swept"
+        )
     names = [key(number.name) for number in dependence.inputs]
     close = nearest(key(name), names[:1000])
     others = listing([f"'{each}'" for each in names], most=6) or "none"

@@ -108,8 +108,8 @@ def _sensitivity(composer: Composer) -> Iterator[Block]:
     note = "The slope is the change in log₁₀ Λ for a change of 1 in the number, at its present value."
     if not all(each.is_stated for each in ranked):
         note += f" A default range is in brackets. {DEFAULT_RANGE}"
-    if case.exponents:
-        note += " A parameter that is used as a power has to stay whole, and is not moved."
+    if case.held:
+        note += " A parameter that is used as a power, or as the threshold of a standard, is not moved."
     yield Paragraph(note, is_aside=True)
 
 
