@@ -31,8 +31,9 @@ def world_fonts(lualatex):
     )
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Not for the whole session: its event loop would stop the language server's tests from running theirs."""
     from playwright.sync_api import sync_playwright
 
     names = ("chromium", "chromium-browser", "google-chrome")

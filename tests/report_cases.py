@@ -56,6 +56,25 @@ def crowd(size):
     )
 
 
+def forty_events():
+    """With 120 reports, and all that a first page can have to hold."""
+    words = ("reference", "author", "qualifications", "for", "question")
+    text = 'case "Forty events (simulated)"\n' + "".join(f' {word} "Simulated"\n' for word in words)
+    text += DOE[DOE.index("hypothesis") : DOE.index("event")] + "parameter f = 0.2 (0.05 to 0.5)\n"
+    for i in range(40):
+        text += (
+            f"event e{i}\n given {f'e{i // 3}' if i > 3 else 'guilty'}: 0.8 (0.7 to 0.9)\n otherwise: 0.2\n"
+        )
+    for i in range(120):
+        text += f'source w{i} "Witness {i}"\n hit rate 0.7, false alarm rate {"f" if i < 9 else 0.3}\n'
+        text += f"report w{i} says {'not ' * (i % 7 < 2)}e{i % 40}\n"
+    text += 'standard "Sure": guilty above 90%\nstandard "Strong": ratio above 100\n'
+    return (
+        text
+        + "action convict\n given guilty: 1\n otherwise: -9\naction acquit\n otherwise: 0\nversion v\n set f = 0.5\n"
+    )
+
+
 def rendered(case, folder, suffix="html", **options):
     case = cascade.parse(case) if isinstance(case, str) else case
     return cascade.render(case, folder / f"report.{suffix}", **options)

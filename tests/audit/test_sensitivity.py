@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 import cascade
-from cascade.analysis.audit import sensitivity
+from cascade.analysis.audit import run, sensitivity, uncertainty
 from oracle.generator import generate
 from small_cases import BASE, HYPOTHESES, event, source, with_prior, witness
 
@@ -171,6 +171,20 @@ def test_a_parameter_is_one_input_and_a_power_is_none():
 
 def test_a_threshold_is_not_an_input_that_no_value_could_tip():
     assert "bar" not in inputs(BASE + 'report alice says x\nparameter bar = 2\nstandard "s": ratio above bar')
+
+
+def test_a_model_too_large_to_audit_still_gets_a_report_that_says_so(monkeypatch, tmp_path):
+    monkeypatch.setattr(run, "MOST_CELLS_IN_REVERSE", 1)
+    case = cascade.parse(HYPOTHESES + event("8 of 10") + witness("a") + witness("b"))
+    found = cascade.audit(case).to_dict()
+    assert (found["whole"], found["inputs"], found["without"], len(found["interval"])) == (False, [], [], 2)
+    assert "too large to leave out" in cascade.render(case, tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+def test_too_many_draws_for_the_model_are_refused(monkeypatch):
+    monkeypatch.setattr(uncertainty, "MOST_CELLS_DRAWN", 1000)
+    with pytest.raises(cascade.CaseError, match="--draws"):
+        cascade.audit(cascade.parse(HYPOTHESES + event("8 of 10") + witness("a")))
 
 
 def test_past_the_budget_an_input_is_said_not_to_be_searched(monkeypatch):

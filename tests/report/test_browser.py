@@ -6,9 +6,13 @@ import pytest
 from pypdf import PdfReader
 
 import cascade
-from report_cases import AWKWARD, DOE, HOSTILE, SCENARIOS, crowd, rendered
+from report_cases import AWKWARD, DOE, HOSTILE, SCENARIOS, crowd, forty_events, rendered
 
-CASES = {path.stem: path for path in SCENARIOS} | {"crowd": crowd(200), "hostile": HOSTILE}
+CASES = {path.stem: path for path in SCENARIOS} | {
+    "forty": forty_events(),
+    "crowd": crowd(200),
+    "hostile": HOSTILE,
+}
 
 FAULTS = """() => {
   const all = selector => [...document.querySelectorAll(selector)];

@@ -29,7 +29,7 @@ def command(file: Path, changes: Changes, as_json: bool) -> None:
         say_json(evaluation.to_dict())
     else:
         # With uncertain numbers the band also depends on the averaged ratio, which takes an audit.
-        is_uncertain = any(number.is_uncertain for number in evaluation.case.numbers)
+        is_uncertain = evaluation.case.is_uncertain
         note = [
             "  This uses the best estimate of each number. 'cascade audit' gives the interval."
         ] * is_uncertain

@@ -53,6 +53,9 @@ class _Commands(click.Group):
         except CallError as error:
             say(f"cascade: error: {error}", err=True)
             sys.exit(2)
+        except MemoryError:
+            say("cascade: error: this input needs more memory than there is", err=True)
+            sys.exit(1)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]}, epilog=_EPILOG)

@@ -308,6 +308,15 @@ class Case:
         return {event.variable: event for event in self.events}
 
     @cached_property
+    def weighed_numbers(self) -> list[Number]:
+        """Those that beliefs rest on: all but payoffs and costs."""
+        return [number for number in self.numbers if number.role.letter != "u"]
+
+    @cached_property
+    def is_uncertain(self) -> bool:
+        return any(number.is_uncertain for number in self.weighed_numbers)
+
+    @cached_property
     def parameters(self) -> dict[str, Number]:
         """By name, as `name_key` gives it."""
         return {name_key(number.parameter): number for number in self.numbers if number.parameter}

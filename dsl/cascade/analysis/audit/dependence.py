@@ -6,11 +6,12 @@ The likelihoods are linear in an input that one table uses linearly. That makes 
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from cascade.analysis.audit.reverse import reverse
+from cascade.analysis.audit.reverse import Reverse, reverse
 from cascade.analysis.columns import as_float
 from cascade.analysis.densities import log_density_slopes
 from cascade.analysis.evaluation import Evaluation
@@ -44,10 +45,8 @@ class Dependence:
         case = self.case = evaluation.case
         self.evaluation = evaluation
         self.variants = Variants(evaluation.network)
-        self.reverse = reverse(evaluation.network)
         self.priors = tuple(hypothesis.prior for hypothesis in case.hypotheses if hypothesis.prior)
-        stated = [number for number in case.numbers if number.role.letter != "u"]
-        self.inputs = [number for number in inputs_of(stated) if number not in case.held]
+        self.inputs = [number for number in inputs_of(case.weighed_numbers) if number not in case.held]
         self.position = {number: index for index, number in enumerate(self.inputs)}
         self.values = np.array([as_float(number.value) for number in self.inputs])
         self._partials: dict[Cell, Partials] = {
@@ -67,6 +66,10 @@ class Dependence:
             if not self._is_prior(term):
                 self.in_background.update(self.inputs_in(term))
         self.valid = self._valid_ranges()
+
+    @cached_property
+    def reverse(self) -> Reverse:
+        return reverse(self.evaluation.network)
 
     def _is_prior(self, term: Term) -> bool:
         """Under `compare`, a table over the hypotheses alone is their prior, and cancels from the ratio."""

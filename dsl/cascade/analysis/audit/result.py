@@ -22,10 +22,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Audit:
-    """`uncertainty` and `bounds` are None if nothing is uncertain; `uncertainty` also with no draws."""
+    """`uncertainty` and `bounds` are None if nothing is uncertain; `uncertainty` also with no draws.
+
+    If not `is_whole`, the model is too large for the omissions, the inputs and the bounds, and they are empty.
+    """
 
     evaluation: Evaluation = field(repr=False, compare=False)
     sampling: Sampling
+    is_whole: bool
     without: tuple[Omission, ...] = field(repr=False)
     without_sources: tuple[Belief, ...] = field(repr=False)
     inputs: tuple[Sensitivity, ...] = field(repr=False)
@@ -54,6 +58,7 @@ class Audit:
         }
         return {
             "schema": SCHEMA,
+            "whole": self.is_whole,
             "ratios": final["ratios"],
             "posterior": final["posterior"],
             "without": [each.to_dict() for each in self.without],

@@ -13,6 +13,9 @@ from cascade.analysis.evaluation import Evaluation
 from cascade.analysis.sampling import MOST_DRAWS, Sampling
 from cascade.syntax.diagnostics import CallError
 
+# For each hypothesis, the reverse pass holds every table of the plan twice over.
+MOST_CELLS_IN_REVERSE = 25_000_000
+
 
 def audit(evaluation: Evaluation, sampling: Sampling) -> Audit:
     """Raises CaseError if a draw makes a number invalid, or a version is impossible."""
@@ -20,8 +23,10 @@ def audit(evaluation: Evaluation, sampling: Sampling) -> Audit:
         raise CallError(f"draws must be from 0 to {MOST_DRAWS:,}, and the seed 0 or more")
     case, dependence = evaluation.case, Dependence(evaluation)
     drawn = uncertainty(dependence, *sampling)
-    without = omissions(evaluation, dependence.reverse)
-    inputs = sensitivities(dependence)
+    is_whole = dependence.variants.cells * len(case.hypotheses) <= MOST_CELLS_IN_REVERSE
+    without = omissions(evaluation, dependence.reverse) if is_whole else ()
+    inputs = sensitivities(dependence) if is_whole else ()
+    slopes = {each.number: each.slope for each in inputs if each.slope}
 
     def at(label: str, step: int) -> Position:
         averaged = drawn.averaged.get(step) if drawn else None
@@ -30,11 +35,12 @@ def audit(evaluation: Evaluation, sampling: Sampling) -> Audit:
     return Audit(
         evaluation=evaluation,
         sampling=sampling,
+        is_whole=is_whole,
         without=without,
-        without_sources=without_each_source(evaluation, without),
+        without_sources=without_each_source(evaluation, without) if is_whole else (),
         inputs=inputs,
         uncertainty=drawn,
-        bounds=bounds(dependence, {each.number: each.slope for each in inputs if each.slope}),
+        bounds=bounds(dependence, slopes) if is_whole else None,
         questions=tuple(worth(evaluation, question) for question in case.questions),
         moments=tuple(at(*moment) for moment in case.moments),
         decision=at("", len(case.evidence)),

@@ -67,12 +67,14 @@ class Entries:
         share = -np.expm1(np.minimum(self.sums(logs[self.cell]) - total, 0))
         remainders: Array = np.where(np.isneginf(total), -np.inf, total + np.log(share))
         stops = [*self.starts[1:], len(self.cell)]
-        for index in np.flatnonzero((share[self.used] < FRAGILE).any(axis=1) & wanted[self.used]):
+        fragile = (share[self.used] < FRAGILE) & wanted[self.used, None]
+        for index in np.flatnonzero(fragile.any(axis=1)):
             own = self.cell[self.starts[index] : stops[index]]
             term = starts.searchsorted(own[0], side="right")
-            parts = slopes[starts[term - 1] : starts[term]] + logs[starts[term - 1] : starts[term], None]
-            parts[own - starts[term - 1]] = -np.inf
-            remainders[self.used[index]] = LOGARITHMS.total(parts, 0)
+            cells = slice(starts[term - 1], starts[term])
+            parts = slopes[cells, fragile[index]] + logs[cells, None]
+            parts[own - cells.start] = -np.inf
+            remainders[self.used[index], fragile[index]] = LOGARITHMS.total(parts, 0)
         return remainders
 
 

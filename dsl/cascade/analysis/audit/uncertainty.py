@@ -17,6 +17,7 @@ from cascade.model.quantities import Number
 from cascade.syntax.diagnostics import fault
 
 NUMBERS_IN_MEMORY = 2**22
+MOST_CELLS_DRAWN = 10**10
 Interval = tuple[float, float]
 
 
@@ -44,6 +45,12 @@ def uncertainty(dependence: Dependence, draws: int, seed: int) -> Uncertainty | 
     uncertain = [number for number in dependence.inputs if number.uncertainty]
     if not uncertain or not draws:
         return None
+    if draws > (affordable := MOST_CELLS_DRAWN // dependence.variants.cells):
+        raise fault(
+            uncertain[0].span,
+            f"this model is too large to draw its uncertain numbers {draws:,} times",
+            f"ask for fewer: --draws {affordable}",
+        )
     last = len(case.evidence)
     outcomes = _drawn(dependence, uncertain, {}, draws, seed, last)
     ratios = np.sort(outcomes.ratios, axis=1)

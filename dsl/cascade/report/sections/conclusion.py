@@ -86,7 +86,7 @@ def _reliance(composer: Composer) -> Iterator[Text]:
     tipping = tipping_sentences(composer, only_near=True)[:1]
     if len(case.evidence) == 1:
         yield say("There is one item of evidence: {}.", introduced(case, case.evidence[0]))
-    elif case.evidence:
+    elif composer.audit.without:
         effects = []
         for item, omission in zip(case.evidence, composer.audit.without, strict=True):
             changes = list(map(change, ratios, omission.belief.ratios))

@@ -19,6 +19,8 @@ from cascade.report.tornado import MOST_BARS, tornado_chart
 
 def robustness(composer: Composer) -> Iterator[Block]:
     if composer.case.evidence:
+        if not composer.audit.is_whole:
+            yield Paragraph("The model is too large to leave out each item, or to move each number.")
         yield from _omissions(composer)
         yield from _sensitivity(composer)
         yield from tipping_points(composer)
@@ -36,7 +38,7 @@ def _remark(omission: Omission) -> str:
 
 def _omissions(composer: Composer) -> Iterator[Block]:
     case, audit = composer.case, composer.audit
-    if len(case.evidence) < 2:
+    if len(audit.without) < 2:
         return
 
     def table(

@@ -23,7 +23,7 @@ def _span(low: float, high: float, digits: int) -> str:
 def uncertainty_sentence(composer: Composer, other: int) -> str:
     """For beside the headline, so turned the same way as it is. Empty if nothing is uncertain."""
     audit, ratio = composer.audit, composer.evaluation.ratios[other - 1]
-    if not any(each.is_stated for each in audit.inputs):
+    if not composer.case.is_uncertain:
         return ""
     if not (audit.uncertainty and audit.averaged):
         return "This uses the best estimate of each number. Their uncertainty was not sampled."
@@ -54,7 +54,7 @@ def uncertainty(composer: Composer) -> Iterator[Block]:
     certain = sorted(
         (each for each in audit.inputs if not each.is_stated), key=lambda each: -round(each.reach, 9)
     )
-    if len(certain) == len(audit.inputs):
+    if not composer.case.is_uncertain:
         yield Heading("Uncertainty")
         yield Paragraph(
             "No number has limits, an interval or counts. All are treated as certain, so there is no interval."
