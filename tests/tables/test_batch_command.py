@@ -1,10 +1,11 @@
 """`cascade batch`, from file to file."""
 
 import csv
+import math
 
 import polars as pl
 import pytest
-from openpyxl import load_workbook
+from openpyxl import Workbook, load_workbook
 from pytest import approx
 
 from cascade.tables import delimited
@@ -95,7 +96,7 @@ def test_text_never_becomes_a_formula(tmp_path):
 def test_a_late_fault_leaves_the_earlier_output_whole(tmp_path, monkeypatch, output):
     monkeypatch.setattr(delimited, "CHARACTERS_IN_BLOCK", 256)
     saved(tmp_path, "earlier", output)
-    assert batch(tmp_path, "id,a\n" + "1,yes\n" * 100 + "2,no,extra\n", output=output).exit_code == 1
+    assert batch(tmp_path, "id,a\n" + "1,yes\n" * 100 + '2,"no\n', output=output).exit_code == 1
     assert (tmp_path / output).read_text() == "earlier"
     assert len(list(tmp_path.iterdir())) == 3
 
@@ -118,3 +119,65 @@ def test_a_wrong_call(tmp_path, output, options):
 def test_only_the_table_commands_take_an_event_without_numbers(tmp_path):
     assert batch(tmp_path, "a,dark\nyes,no\n", case=CASE + "event dark").exit_code == 0
     assert "'dark' has no numbers" in run("eval", tmp_path / "case.casc").stderr
+
+
+@pytest.mark.parametrize("block", [64, 2**22])
+@pytest.mark.parametrize(("overlong", "last_cell"), [("2,70,1,0,1", "0,1"), ("2,70,1,0,", "0,")])
+def test_a_row_with_too_many_cells_is_its_own_problem(tmp_path, monkeypatch, block, overlong, last_cell):
+    """The weight 70,1 moves each answer one column on, where it could still be read."""
+    monkeypatch.setattr(delimited, "CHARACTERS_IN_BLOCK", block)
+    sound = "1,70,1,\n" * 70
+    result = batch(tmp_path, f"id,weight,a,second look\n{sound}\n{overlong}\n{sound}")
+    rows = written(tmp_path)[1:]
+    refused = rows.pop(70)
+    assert refused[:7] == ["2", "70", "1", last_cell, "", "", ""]
+    assert refused[7].startswith("row 73, there are more cells") and "column second" not in refused[7]
+    assert [float(row[5]) for row in rows] == approx([37 / 50] * 140)
+    assert result.exit_code == 1 and "1 of 141 rows" in result.stderr
+
+
+def test_a_separator_at_the_end_of_every_row_is_harmless(tmp_path):
+    assert batch(tmp_path, "id,a\n1,yes,\n2,no,\n").exit_code == 0
+    assert [float(row[3]) for row in written(tmp_path)[1:]] == approx([37 / 50, 13 / 50])
+
+
+def test_a_row_with_too_many_cells_does_not_decide_what_a_dash_means(tmp_path):
+    batch(tmp_path, "id,a,note\n1,-,\n2,+,x,y\n3,yes,\n")
+    assert "could be 'no' or 'not asked'" in written(tmp_path)[1][-1]
+
+
+def from_sheet(folder, book, case=CASE):
+    book.save(folder / "t.xlsx")
+    run("batch", saved(folder, case), folder / "t.xlsx", "-o", folder / "o.csv")
+    return written(folder)[1:]
+
+
+def test_a_remark_far_down_beside_a_sheet_is_kept(tmp_path):
+    book = Workbook()
+    for row in [["id", "a"], *[[1, "yes"]] * 99, [2, "no", None, "checked"]]:
+        book.active.append(row)
+    last = from_sheet(tmp_path, book)[-1]
+    assert (last[3], float(last[5])) == ("checked", approx(13 / 50))
+
+
+def test_a_formula_that_was_never_calculated_is_not_a_blank(tmp_path):
+    book = Workbook()
+    for row in (["id", "a"], [1, "=1=1"]):
+        book.active.append(row)
+    assert from_sheet(tmp_path, book)[0][-1] == "row 2, column a: '=1=1' is not yes or no"
+
+
+@pytest.mark.parametrize("sign", ["", "%"])
+def test_a_percentage_is_measured_on_the_scale_of_its_distributions(tmp_path, sign):
+    """92 is 1 sd from 90 and 3 from 98, so ln Λ = (9 - 1)/2."""
+    case = with_prior(0.5) + (
+        f'finding oxygen\n unit "%"\n given guilty: normal(mean 90{sign}, sd 2{sign})\n'
+        f" otherwise: normal(mean 98{sign}, sd 2{sign})\n"
+    )
+    batch(tmp_path, "id,oxygen\n1,92%\n", case=case)
+    assert float(written(tmp_path)[1][2]) == approx(4 / math.log(10))
+    book = Workbook()
+    for row in (["id", "oxygen"], [1, 0.92]):
+        book.active.append(row)
+    book.active["B2"].number_format = "0%"
+    assert float(from_sheet(tmp_path, book, case)[0][2]) == approx(4 / math.log(10))

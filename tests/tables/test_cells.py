@@ -36,6 +36,7 @@ def test_yes_and_no(cells, states):
         (["very_low", "12", "1-2", "NA"], ["Very low", "12.0", "1–2", "na", "1 2"], [0, 1, 2, 3, UNREADABLE]),
         (["A", "A-", "-"], ["a", "a-", "-", "A+"], [0, 1, 2, UNREADABLE]),
         (["negative", "unclear", "positive"], ["pos", "+", "-", "1"], [2, 2, 0, UNREADABLE]),
+        (["negative", "neutral", "positive"], ["neg", "N"], [0, UNREADABLE]),
     ],
 )
 def test_a_scale(answers, cells, states):

@@ -1,6 +1,7 @@
 """Files as people save them, and files that are not tables."""
 
 import datetime
+import re
 import zipfile
 
 import polars as pl
@@ -116,3 +117,16 @@ def test_the_sheet_with_an_expected_column_is_read(tmp_path):
     book.save(tmp_path / "t.xlsx")
     table = TableFile(tmp_path / "t.xlsx", ["test"])
     assert (table.header, table.notes) == (("id", "Test"), ["Read the sheet 'data', one of 2."])
+
+
+def test_a_formula_gives_its_saved_value(tmp_path):
+    book = Workbook()
+    for row in (["id", "test"], [1, "=A2"], [2, "=A3"]):
+        book.active.append(row)
+    book.save(tmp_path / "plain.xlsx")
+    saved = {"B2": '<c r="B2" t="str"><f>A2</f><v>yes</v></c>', "B3": '<c r="B3" t="str"><f>A3</f><v/></c>'}
+    with zipfile.ZipFile(tmp_path / "plain.xlsx") as plain, zipfile.ZipFile(tmp_path / "t.xlsx", "w") as ours:
+        for name in plain.namelist():
+            text = plain.read(name).decode()
+            ours.writestr(name, re.sub('<c r="(B[23])".*?</c>', lambda cell: saved[cell[1]], text))
+    assert TableFile(tmp_path / "t.xlsx").whole().frame.rows() == [(1, "yes"), (2, None)]

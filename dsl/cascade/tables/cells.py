@@ -75,10 +75,10 @@ class Vocabulary:
         ]
         if not all(len(side) == 1 for side in sides):
             return cls({**(others or {}), **own})
-        # Beside a third answer, 1 and 0 could be the codes of any two.
-        spelled = {
-            word: sides[side][0] for word, side in YES_NO_WORDS.items() if len(own) == 2 or not word.isdigit()
-        }
+        # Beside a third answer, 1 and 0 could be the codes of any two, and N could be its initial.
+        thirds = [plain_key(state) for state, index in own.items() if [index] not in sides]
+        unclear = {"1", "0", *(state[:1] for state in thirds if state[:1].isalpha())} if thirds else set()
+        spelled = {word: sides[side][0] for word, side in YES_NO_WORDS.items() if word not in unclear}
         return cls({**spelled, **(others or {}), **own}, takes_signs=True)
 
     def state_of(self, text: str) -> int:
@@ -89,11 +89,9 @@ class Vocabulary:
                 return self._plain[spelling]
         if key in BLANKS:
             return BLANK
-        return (
-            LONE_DASH
-            if key == "-" and self._dash is not None
-            else self._loose.get(loose_key(text), UNREADABLE)
-        )
+        if key == "-" and self._dash is not None:
+            return LONE_DASH
+        return self._loose.get(loose_key(text), UNREADABLE)
 
     def read(self, column: pl.Series, holds: Holds | None = None) -> Array:
         """The state of each cell. `-` is 'no' only in a column that also holds `+`: elsewhere it may be 'not done'."""
@@ -108,11 +106,10 @@ def _spellings(column: pl.Series) -> tuple[list[str], Array]:
     """The different cells, and which of them each row has: counted from 1, with 0 for null."""
     if column.dtype == pl.Boolean:
         return _among(column, [False, True])
-    if (
-        column.dtype.is_numeric()
-        and (found := _among(column.fill_nan(None) if column.dtype.is_float() else column, [0, 1]))[0]
-    ):
-        return found
+    if column.dtype.is_numeric():
+        found = _among(column.fill_nan(None) if column.dtype.is_float() else column, [0, 1])
+        if found[0]:
+            return found
     if not isinstance(column.dtype, pl.Enum):
         text = as_text(column)
         # The first rows nearly always show every spelling, and comparing is several times faster than hashing.
@@ -121,9 +118,8 @@ def _spellings(column: pl.Series) -> tuple[list[str], Array]:
             return found
         column = text.cast(pl.Enum(text.drop_nulls().unique()))
     assert isinstance(column.dtype, pl.Enum)
-    return column.dtype.categories.to_list(), (column.to_physical().cast(pl.UInt32) + 1).fill_null(
-        0
-    ).to_numpy()
+    codes = (column.to_physical().cast(pl.UInt32) + 1).fill_null(0)
+    return column.dtype.categories.to_list(), codes.to_numpy()
 
 
 def _among(column: pl.Series, values: Sequence[str | int]) -> tuple[list[str], Array]:
@@ -131,8 +127,7 @@ def _among(column: pl.Series, values: Sequence[str | int]) -> tuple[list[str], A
     codes = np.zeros(len(column), dtype=np.uint8)
     for code, value in enumerate(values, 1):
         is_it = column == value
-        codes += (is_it.fill_null(False) if is_it.has_nulls() else is_it).to_numpy().view(
-            np.uint8
-        ) * np.uint8(code)
+        matches = (is_it.fill_null(False) if is_it.has_nulls() else is_it).to_numpy()
+        codes += matches.view(np.uint8) * np.uint8(code)
     is_complete = np.count_nonzero(codes) == column.count()
     return [str(value) for value in values] if is_complete else [], codes

@@ -14,7 +14,7 @@ import webencodings
 
 from cascade.syntax.diagnostics import CallError, fault
 from cascade.tables.faults import row_span, table_fault
-from cascade.tables.layout import ROWS_SAMPLED, Layout, reach
+from cascade.tables.layout import ROWS_SAMPLED, Block, Layout, reach
 
 SEPARATORS = [",", ";", "\t", "|"]
 CHARACTERS_IN_BLOCK = 2**22
@@ -60,23 +60,24 @@ class DelimitedFile:
             # Only the separators' pattern matters, and the detector is slow on odd text.
             dialect = Detector().detect(re.sub(r"[^\w\n,;\t|.]", "x", sample), present)
             present = [dialect.delimiter] if dialect and dialect.delimiter in present else present
-        return present[0] if present else "\t" if self.path.suffix.lower() == ".tsv" else ","
+        if present:
+            return present[0]
+        return "\t" if self.path.suffix.lower() == ".tsv" else ","
 
     def sample(self) -> list[list[str]]:
         with self._opened() as text:
             return list(islice(self._records(_lines(text), 1), ROWS_SAMPLED))
 
-    def frames(self, layout: Layout, names: list[str]) -> Iterator[tuple[pl.DataFrame, float]]:
-        """Every row below the header, empty ones too, with the share of the file that has been read."""
+    def blocks(self, layout: Layout, names: list[str]) -> Iterator[Block]:
         size, row = self.path.stat().st_size, layout.header_row + 1
         with self._opened() as text:
             list(islice(self._records(_lines(text), 1), layout.header_row))
             while block := _block(text, len(names)):
-                frame = self._at_once(block, names)
+                frame, overlong = self._at_once(block, names), dict[int, list[str]]()
                 if frame is None:
-                    frame = self._row_by_row(block, text, names, row)
+                    frame, overlong = self._row_by_row(block, text, names, row, layout.most_cells)
                 row += frame.height
-                yield frame, text.buffer.tell() / size
+                yield Block(frame, text.buffer.tell() / size, overlong)
 
     def _at_once(self, block: str, names: list[str]) -> pl.DataFrame | None:
         """Only for a block that is beyond doubt: polars can take a stray quote (5" tall) to join two rows."""
@@ -95,20 +96,24 @@ class DelimitedFile:
             return frame
         return None
 
-    def _row_by_row(self, block: str, rest: TextIO, names: list[str], first: int) -> pl.DataFrame:
-        """Reads on into the `rest` if the block ends inside a quoted cell."""
-        lines, rows = io.StringIO(block, newline=""), list[list[str | None]]()
+    def _row_by_row(
+        self, block: str, rest: TextIO, names: list[str], first: int, most_cells: int
+    ) -> tuple[pl.DataFrame, dict[int, list[str]]]:
+        """Also gives the rows with too many cells, whose surplus stays in the last column.
+
+        Reads on into the `rest` if the block ends inside a quoted cell.
+        """
+        lines, width = io.StringIO(block, newline=""), len(names)
+        rows, overlong = list[list[str | None]](), {}
         for cells in self._records(chain(lines, _lines(rest)), first):
-            if len(cells) > len(names) and reach(cells) > len(names):
-                raise fault(
-                    row_span(self.path, first + len(rows), cells, len(names), self.separator),
-                    f"this row has {reach(cells):,} cells, but the header has {len(names):,}",
-                    f"put double quotes around a cell that holds {self.separator!r}, or name the extra column",
-                )
-            rows.append([cell or None for cell in cells[: len(names)]] + [None] * (len(names) - len(cells)))
+            kept = cells[:width]
+            if len(cells) > width and reach(cells) > (0 if len(cells) > most_cells else width):
+                overlong[first + len(rows)] = cells
+                kept[-1] = self.separator.join(cells[width - 1 :])
+            rows.append([cell or None for cell in kept] + [None] * (width - len(kept)))
             if lines.tell() == len(block):
                 break
-        return pl.DataFrame(rows, dict.fromkeys(names, pl.String), orient="row")
+        return pl.DataFrame(rows, dict.fromkeys(names, pl.String), orient="row"), overlong
 
     def _records(self, lines: Iterable[str], row: int) -> Iterator[list[str]]:
         def checked() -> Iterator[str]:

@@ -1,12 +1,14 @@
 """One column's cells -> what they tell the case. A cell that cannot be read becomes its row's problem."""
 
+import re
+
 import numpy as np
 import polars as pl
 
 from cascade.analysis.columns import as_float
 from cascade.engine.arithmetic import Array
 from cascade.model.case import NO, YES, Case, Finding
-from cascade.model.quantities import Density, Number
+from cascade.model.quantities import Density, Number, inputs_of
 from cascade.syntax.diagnostics import listing
 from cascade.tables.amounts import read_amounts, read_positions
 from cascade.tables.cells import BLANK, LONE_DASH, UNREADABLE, Holds, Vocabulary, loose_key
@@ -76,11 +78,26 @@ def _states(
 def read_measurements(
     finding: Finding, column: pl.Series, holds: Holds | None, problems: Problems
 ) -> Measurements:
-    axes = read_positions(column) if is_position(finding) else [read_amounts(column, holds, finding.unit)]
+    axes = (
+        read_positions(column)
+        if is_position(finding)
+        else [read_amounts(column, holds, _unit_to_drop(finding))]
+    )
     is_unreadable = np.any([axis.is_unreadable for axis in axes], axis=0)
     complaint = "is not a position, such as (21, 64)" if is_position(finding) else _NOT_A_NUMBER
     problems.in_cells(is_unreadable, column, complaint)
     return Measurements(np.where(is_unreadable, np.nan, [axis.values for axis in axes]), axes[0].sides)
+
+
+def _unit_to_drop(finding: Finding) -> str:
+    """Beside `mean 97%` a cell's 92% is 0.92, as in the file. Beside `mean 97` and `unit "%"` it is 92."""
+    if finding.unit != "%":
+        return finding.unit
+    densities = [row.cells[0] for row in finding.rows.rows]
+    centres = [each.arguments[0] for each in densities if isinstance(each, Density)]
+    # In `usual * 90%` the sign says nothing about the scale, so the largest number decides.
+    largest = max(inputs_of(centres), key=lambda number: abs(number.value), default=None)
+    return "" if largest and re.search(r"%(?!\s*ci\b)", largest.span.text, re.IGNORECASE) else "%"
 
 
 def read_parameter(parameter: Number, column: pl.Series, holds: Holds | None, problems: Problems) -> Array:

@@ -13,6 +13,7 @@ from cascade.model.case import Case
 from cascade.syntax.diagnostics import CallError, listing
 from cascade.tables.faults import row_span
 from cascade.tables.matching import match_columns
+from cascade.tables.problems import Problems
 from cascade.tables.results import check_room, result_columns
 from cascade.tables.scoring import Scorer
 
@@ -39,7 +40,7 @@ def _results(
     matching = match_columns(case, header, truth, locate)
     if matching.unanswered:
         warnings.warn(f"the frame has no column for {listing(matching.unanswered, most=12)}", stacklevel=4)
-    return result_columns(case, Scorer(case, matching).score(cells, labels))
+    return result_columns(case, Scorer(case, matching).score(cells, Problems(labels)))
 
 
 def _from_pandas(column: Any) -> pl.Series:

@@ -1,8 +1,10 @@
 """Where a table starts among the rows of a file, and what its columns are called."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from statistics import median_high
 from typing import NamedTuple
+
+import polars as pl
 
 from cascade.tables.cells import loose_key
 
@@ -14,6 +16,15 @@ class Layout(NamedTuple):
     header_row: int  # counted from 1
     header: tuple[str, ...]  # as written, so some may be empty or alike
     title: tuple[str, ...]  # the text of the rows above it
+    most_cells: int = 0  # in a sound row of text, with any empty ones that trail
+
+
+class Block(NamedTuple):
+    """Rows as they stand in the file, empty ones too."""
+
+    frame: pl.DataFrame
+    progress: float  # the share of the file that has been read
+    overlong: Mapping[int, Sequence[str]] = {}  # by its number, the cells of each row that has too many
 
 
 def reach(cells: Sequence[str]) -> int:
@@ -37,7 +48,9 @@ def find_layout(sample: Sequence[Sequence[str]], expected: Collection[str]) -> L
     first = max(used, key=likeness)
     width = min(len(sample[first]), max(map(reach, sample[first:])))
     title = tuple(" ".join(cells) for cells in filled[:first] if cells)
-    return Layout(first + 1, tuple(sample[first][:width]), title)
+    # Some programs end every row but the header with a separator. In only some rows, one more has moved the cells.
+    shortest = min((len(sample[index]) for index in used if index > first), default=0)
+    return Layout(first + 1, tuple(sample[first][:width]), title, max(len(sample[first]), shortest))
 
 
 def distinct_names(header: Sequence[str]) -> list[str]:

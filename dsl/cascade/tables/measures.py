@@ -85,6 +85,6 @@ class Calibration:
         from scipy.special import betaincinv
 
         true, false = self.true[index], self.cases[index] - self.true[index]
-        return float(betaincinv(true, false + 1, 0.025)) if true else 0.0, float(
-            betaincinv(true + 1, false, 0.975)
-        ) if false else 1.0
+        low = betaincinv(true, false + 1, 0.025) if true else 0
+        high = betaincinv(true + 1, false, 0.975) if false else 1
+        return float(low), float(high)

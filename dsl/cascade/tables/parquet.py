@@ -8,7 +8,7 @@ import polars as pl
 
 from cascade.tables.delimited import CELLS_IN_BLOCK
 from cascade.tables.faults import table_fault
-from cascade.tables.layout import Layout
+from cascade.tables.layout import Block, Layout
 
 
 class ParquetFile:
@@ -28,11 +28,11 @@ class ParquetFile:
         with self._scanned() as scan:
             return [scan.collect_schema().names()]
 
-    def frames(self, layout: Layout, names: list[str]) -> Iterator[tuple[pl.DataFrame, float]]:
+    def blocks(self, layout: Layout, names: list[str]) -> Iterator[Block]:
         with self._scanned() as scan:
             total, step = scan.select(pl.len()).collect().item(), CELLS_IN_BLOCK // len(names)
         for first in range(0, total or 1, step):
             with self._scanned() as scan:
                 frame = scan.slice(first, step).collect()
             frame.columns = names
-            yield frame, min(1.0, (first + step) / (total or 1))
+            yield Block(frame, min(1.0, (first + step) / (total or 1)))

@@ -39,6 +39,11 @@ class Problems:
             at = np.flatnonzero(where & ~self.rows)
             self._add(at, pl.repeat(_shown(message), len(at), eager=True))
 
+    def in_whole_rows(self, where: Array, message: str) -> None:
+        """For rows in which no cell can be trusted, so that nothing more is said of them."""
+        self.in_rows(where, message)
+        self._counts[where] = MOST_IN_A_ROW
+
     def _add(self, at: Array, messages: pl.Series) -> None:
         self._counts[at] += 1
         self._found.append(pl.DataFrame({"at": at, "message": messages}))

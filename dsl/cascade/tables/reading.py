@@ -9,7 +9,7 @@
 This module loads polars, so commands import it only when they run.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +34,11 @@ class Rows(NamedTuple):
     frame: pl.DataFrame  # text from CSV and TSV; xlsx and Parquet columns keep their types
     numbers: Array  # of each row, as a spreadsheet would show it
     progress: float = 1.0  # the share of the file that has been read
+    overlong: Mapping[int, Sequence[str]] = {}  # as in a Block; no cell of such a row can be trusted
+
+    @property
+    def is_overlong(self) -> Array:
+        return np.isin(self.numbers, list(self.overlong))
 
     @property
     def text(self) -> pl.DataFrame:
@@ -67,6 +72,8 @@ class TableFile:
             raise table_fault(
                 path, "this table is empty", "it needs a row of column names, then a row for each case"
             )
+        if isinstance(self._file, Worksheet):
+            layout = self._file.widened(layout)
         self._layout = layout
         self.separator = self._file.separator
         self.header = layout.header
@@ -82,16 +89,30 @@ class TableFile:
     def batches(self) -> Iterator[Rows]:
         """At least one, though it may have no rows. Empty rows are left out, except from Parquet."""
         first = start = self._layout.header_row + 1
-        for frame, progress in self._file.frames(self._layout, self.names):
+        for frame, progress, overlong in self._file.blocks(self._layout, self.names):
             kept = np.arange(frame.height) if isinstance(self._file, ParquetFile) else _filled_rows(frame)
-            yield Rows(frame if len(kept) == frame.height else frame[kept], kept + first, progress)
+            yield Rows(frame if len(kept) == frame.height else frame[kept], kept + first, progress, overlong)
             first += frame.height
         if first == start and isinstance(self._file, DelimitedFile):
             yield Rows(pl.DataFrame(schema=dict.fromkeys(self.names, pl.String)), np.arange(0))
 
     def whole(self) -> Rows:
-        frames, numbers, _ = zip(*self.batches(), strict=True)
+        """Raises CaseError at a row with too many cells."""
+        frames, numbers = [], []
+        for rows in self.batches():
+            for number, cells in rows.overlong.items():
+                raise fault(
+                    row_span(self.path, number, cells, len(self.names), self.separator),
+                    f"this row has {len(cells):,} cells, but the header has {len(self.names):,}",
+                    self.advice_on_overlong,
+                )
+            frames.append(rows.frame)
+            numbers.append(rows.numbers)
         return Rows(pl.concat(frames), np.concatenate(numbers))
+
+    @property
+    def advice_on_overlong(self) -> str:
+        return f"put double quotes around a cell that holds {self.separator!r}, or name the extra column"
 
     def find(self, name: str) -> str | None:
         """The column of that name, in any case and spacing. Two of them are an error."""

@@ -65,12 +65,12 @@ class Scorer:
     def score(
         self,
         cells: Callable[[int], pl.Series],
-        labels: pl.Series,
+        problems: Problems,
         holds: Callable[[int], Holds | None] = lambda _: None,
     ) -> Scores:
-        """`cells` and `holds` take a column's position. `labels` say what each row is called in a problem."""
-        case, problems = self.case, Problems(labels)
-        columns, filled = self._read(cells, holds, problems, len(labels))
+        """`cells` and `holds` take a column's position. `problems` may already have some, and is added to."""
+        case = self.case
+        columns, filled = self._read(cells, holds, problems, len(problems.rows))
         position = self.matching.truth
         truth = None if position is None else read_truth(case, cells(position), holds(position), problems)
         if columns.count:

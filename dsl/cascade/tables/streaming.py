@@ -10,6 +10,7 @@ from cascade.model.case import Case
 from cascade.syntax.source import Span
 from cascade.tables.cells import holds_in
 from cascade.tables.matching import match_columns, meanings
+from cascade.tables.problems import Problems
 from cascade.tables.reading import Rows, TableFile
 from cascade.tables.results import check_room
 from cascade.tables.scoring import Scorer, Scores
@@ -30,17 +31,22 @@ class ScoredTable:
 
     def batches(self) -> Iterator[tuple[Rows, Scores]]:
         for rows in self.table.batches():
-            scores = self._scorer.score(
-                rows.frame.to_series, pl.Series(rows.numbers), lambda position: partial(self._holds, position)
+            problems = Problems(pl.Series(rows.numbers))
+            if rows.overlong:
+                message = f"there are more cells than the header has; {self.table.advice_on_overlong}"
+                problems.in_whole_rows(rows.is_overlong, message)
+            yield (
+                rows,
+                self._scorer.score(rows.frame.to_series, problems, lambda at: partial(self._holds, at)),
             )
-            yield rows, scores
 
     def _holds(self, position: int, pattern: str) -> bool:
         """Reads ahead, so that no result depends on where a batch ends; and for all columns in the one pass."""
         if (position, pattern) not in self._held:
             waiting = {*self.matching.used, position} - {at for at, asked in self._held if asked == pattern}
             for rows in self.table.batches():
-                found = {at for at in waiting if holds_in(rows.frame.to_series(at))(pattern)}
+                sound = rows.frame.filter(~rows.is_overlong) if rows.overlong else rows.frame
+                found = {at for at in waiting if holds_in(sound.to_series(at))(pattern)}
                 self._held |= {(at, pattern): True for at in found}
                 if position in found:
                     return True

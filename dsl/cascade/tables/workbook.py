@@ -4,20 +4,28 @@ import datetime
 import re
 import warnings
 from collections.abc import Collection, Iterator, Sequence
+from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
 import polars as pl
 
-from cascade.syntax.diagnostics import CallError, CaseError, fault, listing
+from cascade.syntax.diagnostics import CallError, CaseError, listing
 from cascade.tables.cells import loose_key
-from cascade.tables.faults import row_span, table_fault
-from cascade.tables.layout import ROWS_SAMPLED, Layout, reach
+from cascade.tables.faults import table_fault
+from cascade.tables.layout import ROWS_SAMPLED, Block, Layout, reach
 
 LARGEST_UNPACKED = 400_000_000
 MOST_CELLS = 20_000_000
 MOST_ROWS = 2**20
+# A sign in quotes or after a backslash is only printed, and does not scale the number.
+_PERCENT_FORMAT = re.compile(r'(?:"[^"]*"|\\.|[^"\\%])*+%')
+
+
+class _Percentage(float):
+    """A number that the sheet shows with a % sign."""
 
 
 class Worksheet:
@@ -30,9 +38,8 @@ class Worksheet:
         self._expected = set(map(loose_key, expected))
         self.notes: list[str] = []
         try:
-            with warnings.catch_warnings(
-                action="ignore"
-            ):  # of styles and extensions, which do not matter here
+            # The warnings are of styles and extensions, which do not matter here.
+            with warnings.catch_warnings(action="ignore"):
                 self._rows = self._read(sheet)
         except (CaseError, CallError):
             raise
@@ -47,7 +54,8 @@ class Worksheet:
         with self.path.open("rb") as stored:
             if sum(part.file_size for part in ZipFile(stored).infolist()) > LARGEST_UNPACKED:
                 raise self._too_large()
-            book = load_workbook(stored, read_only=True, data_only=True, keep_links=False)
+            opened = partial(load_workbook, stored, read_only=True, keep_links=False)
+            book = opened()
             titles = [sheet.title for sheet in book.worksheets]
             sheets = [
                 s
@@ -59,7 +67,10 @@ class Worksheet:
                     f"{self.path.name} has no sheet '{wanted}'; it has {listing(titles, most=12)}"
                 )
             for sheet in sorted(sheets, key=self._has_expected_name, reverse=True):
-                if any(rows := self._values(sheet)):
+                rows, formulas = self._values(sheet)
+                if formulas:
+                    _put_saved_values(rows, formulas, opened(data_only=True)[sheet.title])
+                if any(rows):
                     if len(titles) > 1 and not wanted:
                         self.notes.append(f"Read the sheet '{sheet.title}', one of {len(titles)}.")
                     return rows
@@ -72,17 +83,20 @@ class Worksheet:
             isinstance(cell, str) and loose_key(cell) in self._expected for row in rows for cell in row
         )
 
-    def _values(self, sheet: Any) -> list[list[Any]]:
+    def _values(self, sheet: Any) -> tuple[list[list[Any]], dict[int, list[int]]]:
+        """With each formula as its text; and for each row that has formulas, where they are."""
         sheet.reset_dimensions()  # some programs state too few rows
-        rows, cells = list[list[Any]](), 0
+        rows, formulas, cells = list[list[Any]](), {}, 0
         for row in sheet.iter_rows():
             cells += len(row)
             if cells > MOST_CELLS or len(rows) >= MOST_ROWS:
                 raise self._too_large()
+            if positions := [at for at, cell in enumerate(row) if cell.data_type == "f"]:
+                formulas[len(rows)] = positions
             rows.append(list(map(_value, row)))
             while rows[-1] and rows[-1][-1] is None:
                 rows[-1].pop()
-        return rows
+        return rows, formulas
 
     def _too_large(self) -> CaseError:
         limits = f"{MOST_CELLS:,} cells and {LARGEST_UNPACKED // 10**6} MB unpacked"
@@ -97,20 +111,38 @@ class Worksheet:
             raise self._too_large()
         return [[_text(value) for value in row] + [""] * (width - len(row)) for row in rows]
 
-    def frames(self, layout: Layout, names: list[str]) -> Iterator[tuple[pl.DataFrame, float]]:
-        rows = self._rows[layout.header_row :]
-        for number, row in enumerate(rows, layout.header_row + 1):
-            if len(row) > len(names) and reach(cells := list(map(_text, row))) > len(names):
-                span = row_span(self.path, number, cells, reach(cells) - 1)
-                raise fault(
-                    span, "this cell is to the right of the table", "give its column a name, or clear it"
-                )
-        columns = ([row[index] if index < len(row) else None for row in rows] for index in range(len(names)))
-        yield pl.DataFrame(dict(zip(names, map(_series, columns), strict=True))), 1.0
+    def widened(self, layout: Layout) -> Layout:
+        """A cell far down and to the right of the table is in a column with no name. It moves no other cell."""
+        width = len(layout.header)
+        for row in self._rows[layout.header_row :]:
+            if len(row) > width:
+                width = max(width, reach(list(map(_text, row))))
+        return layout._replace(header=layout.header + ("",) * (width - len(layout.header)))
+
+    def blocks(self, layout: Layout, names: list[str]) -> Iterator[Block]:
+        rows, columns = self._rows[layout.header_row :], {}
+        for index, name in enumerate(names):
+            values = [row[index] if index < len(row) else None for row in rows]
+            # 92% is stored as 0.92, but a measurement whose unit is % has to see the sign.
+            columns[name] = _series(values, keeps_signs=loose_key(name) in self._expected)
+        yield Block(pl.DataFrame(columns), 1.0)
+
+
+def _put_saved_values(rows: list[list[Any]], formulas: dict[int, list[int]], sheet: Any) -> None:
+    """A formula that was never calculated stays as text, since a blank would mean 'not asked'."""
+    sheet.reset_dimensions()
+    for index, saved in enumerate(sheet.iter_rows()):
+        for at in formulas.get(index, ()):
+            if saved[at].value is not None or saved[at].data_type == "str":
+                rows[index][at] = _value(saved[at])
 
 
 def _value(cell: Any) -> Any:
     value = cell.value
+    if cell.data_type == "f" and not isinstance(value, str):
+        return getattr(value, "text", None) or "="  # a formula over several cells
+    if type(value) in (int, float) and _PERCENT_FORMAT.match(cell.number_format):
+        return _Percentage(value)
     if type(value) is int and re.fullmatch("00+", cell.number_format):
         return str(value).zfill(len(cell.number_format))  # 007, as the sheet shows it
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
@@ -119,11 +151,17 @@ def _value(cell: Any) -> Any:
 
 
 def _text(value: Any) -> str:
-    return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, _Percentage):
+        return f"{Decimal(str(value)).scaleb(2):f}%"
+    return "" if value is None else str(value)
 
 
-def _series(values: Sequence[Any]) -> pl.Series:
+def _series(values: Sequence[Any], *, keeps_signs: bool) -> pl.Series:
     """A column of one kind keeps it; a mixed one becomes text."""
+    if not keeps_signs:
+        values = [float(value) if isinstance(value, _Percentage) else value for value in values]
     kinds = {type(value) for value in values if value is not None}
     if kinds and kinds <= {int, float} and all(abs(value) < 2**53 for value in values if value):
         return pl.Series(values, dtype=pl.Float64 if float in kinds else pl.Int64)
