@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from fractions import Fraction
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from cascade.analysis import evaluation, formulas, queries
 from cascade.analysis.audit import result
@@ -40,6 +41,11 @@ class Audit(result.Audit):
         return audit_html(self)
 
 
+def _fields(found: Any) -> dict[str, Any]:
+    """Not `vars`, which also holds whatever a shared result has cached since it was made."""
+    return {each.name: getattr(found, each.name) for each in fields(found)}
+
+
 def load(path: StrPath, *, version: str = "", settings: Settings | None = None) -> Case:
     """Reads a .casc file and what it includes. Raises CaseError with every fault found.
 
@@ -68,7 +74,7 @@ def _changes(version: str, settings: Settings | None) -> Changes:
 
 def evaluate(case: Case) -> Evaluation:
     """Λ and the posteriors. Raises CaseError if the evidence is impossible or the model too dense."""
-    return Evaluation(**vars(evaluation.evaluate(case.complete())))
+    return Evaluation(**_fields(evaluation.evaluate(case.complete())))
 
 
 def query(case: Case, *claims: str) -> Belief:
@@ -84,17 +90,15 @@ def derive(case: Case, keep: Sequence[str] = ()) -> Derivation:
     """Λ as a formula, with the checks. With `keep`, only those inputs stay symbolic."""
     from cascade.analysis import derivation
 
-    names = keep.split(",") if isinstance(keep, str) else keep
-    return Derivation(
-        **vars(derivation.derive(evaluation.evaluate(case.complete()), [name.strip() for name in names]))
-    )
+    names = [name.strip() for name in (keep.split(",") if isinstance(keep, str) else keep)]
+    return Derivation(**_fields(derivation.derive(evaluation.evaluate(case.complete()), names)))
 
 
 def audit(case: Case, *, draws: int = DRAWS, seed: int = SEED) -> Audit:
     """What the result rests on, and how far it could be wrong. `draws=0` skips the sampling."""
     from cascade.analysis.audit import run
 
-    return Audit(**vars(run.audit(evaluation.evaluate(case.complete()), Sampling(draws, seed))))
+    return Audit(**_fields(run.audit(evaluation.evaluate(case.complete()), Sampling(draws, seed))))
 
 
 def batch(case: Case, frame: Frame, *, truth: str | None = None) -> Frame:

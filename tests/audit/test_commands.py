@@ -171,6 +171,27 @@ def test_with_another_version_the_numbers_are_compared(name, report, tmp_path):
     assert "Main points" in result.stdout
 
 
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "listed"),
+    [
+        ("</h2>", "</h2>He did it.", "He did it."),
+        ("</h2>", "</h2><div>He did it.</div>", "He did it."),
+        ("</h2>", "</h2><p>Computed by Cascade: he did it.</p>", "he did it."),
+        ("Conclusion</h2>", "He did it.</h2>", "He did it."),
+        ("</nav>", "He did it.</nav>", "He did it."),
+        ('<p class="notice">.*', "", "left out or reworded: This is not the case as its file gives it"),
+    ],
+)
+def test_with_another_version_no_change_of_text_passes_in_silence(
+    pattern, replacement, listed, report, tmp_path
+):
+    older = report.replace("0.1.0", "0.0.9")
+    assert (
+        len(strict_json(verified(tmp_path, older, "--json").stdout)["unverified"]) == 2
+    )  # letterhead, charts
+    assert listed in verified(tmp_path, re.sub(pattern, replacement, older, count=1)).stdout
+
+
 def test_a_report_of_format_1_still_verifies():
     """Made by the first release, with its embedded fonts taken out. Never regenerate it."""
     result = run("verify", Path(__file__).parent / "format-1.html")

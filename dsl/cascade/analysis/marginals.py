@@ -8,12 +8,11 @@ from cascade.analysis.beliefs import normalised
 from cascade.analysis.columns import Columns, InFloats
 from cascade.analysis.network import LARGE_WORK, SAFE, Network
 from cascade.analysis.results import Distribution
-from cascade.analysis.terms import Term, terms_of
+from cascade.analysis.terms import probes, terms_of
 from cascade.analysis.valuations import POINT_LOGARITHMS
 from cascade.engine.arithmetic import LOGARITHMS, REALS, Array
 from cascade.engine.contraction import backward
 from cascade.model.case import Case, Evidence
-from cascade.model.quantities import ONE
 from cascade.syntax.diagnostics import CaseError
 
 CELLS_FOR_ONE_PASS = 1_000_000
@@ -28,9 +27,8 @@ def marginals(
     """
     if not variables:
         return {}
-    probes = [Term((variable,), [ONE] * case.sizes[variable]) for variable in variables]
     try:
-        network = Network(case, [*terms_of(case, evidence, wanted=set(variables)), *probes])
+        network = Network(case, [*terms_of(case, evidence, wanted=set(variables)), *probes(case, variables)])
     except CaseError:
         network = None
     # Each part would repeat the work on the evidence, so a split has to save much more than that.
@@ -44,9 +42,8 @@ def marginals(
 
     table_over = {group[0].scope: index for index, group in enumerate(network.groups)}
     wanted = {table_over[variable,]: variable for variable in variables}
-    logs = (network.plan.cells > LARGE_WORK and _in_floats(network, seed, wanted)) or _in_logs(
-        network, seed, wanted
-    )
+    logs = _in_floats(network, seed, wanted) if network.plan.cells > LARGE_WORK else {}
+    logs = logs or _in_logs(network, seed, wanted)
     return {
         variable: Distribution(
             case.variables[variable].states, tuple(np.ravel(normalised(logs[index])).tolist())

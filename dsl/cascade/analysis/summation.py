@@ -7,11 +7,10 @@ import numpy as np
 from cascade.analysis.formulas import Expr
 from cascade.analysis.network import Network
 from cascade.analysis.notation import Notation
-from cascade.analysis.terms import Term
+from cascade.analysis.terms import Term, probes
 from cascade.engine.arithmetic import Array
 from cascade.engine.contraction import Factor, forward
 from cascade.model.case import Case
-from cascade.model.quantities import ONE
 from cascade.syntax.diagnostics import listing
 
 MOST_CELLS = 20_000
@@ -44,7 +43,7 @@ class Summation:
     def _by_hypothesis(self, terms: Sequence[Term]) -> list[Expr]:
         """The sum of the terms' product over everything but the hypotheses."""
         case = self._case
-        network = Network(case, [Term((case.compared,), [ONE] * len(case.hypotheses)), *terms])
+        network = Network(case, [*probes(case, [case.compared]), *terms])
         plan = network.plan
         cells = plan.cells + sum(len(term.cells) for term in terms)
         if cells > self._cells_left:

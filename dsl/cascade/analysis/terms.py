@@ -44,7 +44,7 @@ def terms_of(
         for parent in case.parents[variable]:
             uses[parent] += 1
 
-    terms = [Term((case.compared,), [ONE] * len(case.hypotheses))]
+    terms = probes(case, [case.compared])
     terms += [_indicator(case, item.proposition, 0) for item in known if item.proposition]
     folded = set()
     for step, item in enumerate(evidence, 1):
@@ -62,6 +62,11 @@ def terms_of(
     # A wanted variable keeps its axis: the indicator alone then rules its other states out.
     settled = {v: state for v, state in settled_by(case, known).items() if v not in wanted}
     return [restricted(case, term, settled) for term in terms] if settled else terms
+
+
+def probes(case: Case, variables: Iterable[int]) -> list[Term]:
+    """Terms that change no sum, but give each of the variables a table of its own."""
+    return [Term((variable,), [ONE] * case.sizes[variable]) for variable in variables]
 
 
 def _indicator(case: Case, proposition: Proposition, step: int) -> Term:

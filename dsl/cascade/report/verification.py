@@ -29,7 +29,9 @@ from cascade.syntax.source import Span
 LARGEST_REPORT = 200_000_000
 MOST_OPEN_TAGS = 5_000
 _PARTS = "main > header, main > section, main > nav"
-_PASSAGES = "h1, h2, h3, p, li, dt, dd, caption, figcaption, tr, svg, pre > span"
+_WORDED = "h1, h2, h3, p, li, dt, dd, caption, figcaption, tr"
+_PASSAGES = f"{_WORDED}, svg, pre > span"
+_MADE_BY = re.compile(r"(?<=^Computed by )Cascade [\w.+]+ \(build [0-9a-f]{12}\)")
 _NUMBER = re.compile(r"[−-]?\d[\d,]*(?:\.\d+)?(?:\s×\s10[⁰¹²³⁴-⁹⁻]+)?")
 
 
@@ -172,8 +174,8 @@ def _numbers(page: LexborHTMLParser, fresh: LexborHTMLParser, unverified: list[s
         ):
             if old != new:
                 yield Difference(where, old, new)
-    recomputed = _by_wording(fresh)
-    for (where, wording), passages in _by_wording(page).items():
+    found, recomputed = _by_wording(page), _by_wording(fresh)
+    for (where, wording), passages in found.items():
         expected = recomputed.get((where, wording), [])
         if len(expected) != len(passages):
             unverified += passages
@@ -181,17 +183,34 @@ def _numbers(page: LexborHTMLParser, fresh: LexborHTMLParser, unverified: list[s
         for old, new in zip(sorted(passages), sorted(expected), strict=True):
             if old != new:
                 yield Difference(f"the section '{where}'", old, new)
-    unverified.append("the charts")
+    unverified += [
+        f"left out or reworded: {text}"
+        for key, texts in recomputed.items()
+        if key not in found
+        for text in texts
+    ]
+    unverified += _between_passages(page)
+    unverified.append("the charts, and the markup, which can hide text")
 
 
 def _by_wording(page: LexborHTMLParser) -> dict[tuple[str, str], list[str]]:
     found = defaultdict(list)
-    for part in page.css("main > header, main > section"):
-        for node in part.css("h1, h3, p, li, dt, dd, caption, figcaption, tr"):
-            text = re.sub(r"\b(Table|Figure) A?\d+", r"\1", _text(node))
-            if not text.startswith("Computed by Cascade"):
-                found[part.id or "title", _NUMBER.sub("#", text)].append(text)
+    for part in page.css(_PARTS):
+        for node in part.css(_WORDED):
+            text = _MADE_BY.sub("Cascade", re.sub(r"\b(Table|Figure) A?\d+", r"\1", _text(node)))
+            # Sections are numbered as they come, so another build may number them otherwise.
+            if node.tag == "h2" or part.tag == "nav":
+                text = text.lstrip("0123456789 ")
+            found[part.id or "title", _NUMBER.sub("#", text)].append(text)
     return found
+
+
+def _between_passages(page: LexborHTMLParser) -> Iterator[str]:
+    """Text in the report's own parts that is in no passage, and so was compared with nothing."""
+    rest = LexborHTMLParser(page.html or "")
+    for node in rest.css(f"{_WORDED}, svg, pre"):
+        node.decompose(recursive=False)
+    return filter(None, map(_text, rest.css(_PARTS)))
 
 
 def _outside(page: LexborHTMLParser, fresh: LexborHTMLParser) -> Iterator[str]:

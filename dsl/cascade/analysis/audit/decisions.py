@@ -13,10 +13,9 @@ from cascade.analysis.network import Network
 from cascade.analysis.payoffs import payoff_scope, payoff_table
 from cascade.analysis.results import Belief, Distribution
 from cascade.analysis.standards import is_met
-from cascade.analysis.terms import Term, terms_of
+from cascade.analysis.terms import probes, terms_of
 from cascade.engine.arithmetic import LOGARITHMS, Array
 from cascade.model.case import Case, Standard
-from cascade.model.quantities import ONE
 
 Outcome = Literal["met", "not met", "not settled"]
 
@@ -58,8 +57,9 @@ class Position(NamedTuple):
 def joint_likelihoods(evaluation: Evaluation, step: int, scope: tuple[int, ...]) -> Array:
     """log P(evidence, the variables of `scope` | H, K), with the hypotheses' axis moved to the front."""
     case = evaluation.case
-    probes = [Term((variable,), [ONE] * case.sizes[variable]) for variable in scope]
-    network = Network(case, [*terms_of(case, case.evidence[:step], wanted=set(scope)), *probes], scope)
+    network = Network(
+        case, [*terms_of(case, case.evidence[:step], wanted=set(scope)), *probes(case, scope)], scope
+    )
     joint = np.moveaxis(network.log_weights(Columns(case, 1, {}))[..., 0], scope.index(case.compared), 0)
     likelihoods: Array = joint - evaluation.background.reshape(-1, *[1] * (len(scope) - 1))
     return likelihoods
@@ -103,9 +103,8 @@ def _payoffs_given_each(
     """Each action's expected payoff under each hypothesis, and whether the expectations will be exact."""
     case, scope = evaluation.case, payoff_scope(evaluation.case)
     if len(scope) == 1:
-        return payoff_table(case, scope, lambda payoff: payoff.value)[
-            ..., 0
-        ].tolist(), posterior.exact is not None
+        table = payoff_table(case, scope, lambda payoff: payoff.value)
+        return table[..., 0].tolist(), posterior.exact is not None
     joint = joint_likelihoods(evaluation, step, scope).reshape(len(case.hypotheses), -1)
     # Under a hypothesis that the evidence rules out, the other variables are as they were before it.
     ruled_out = np.isneginf(joint.max(axis=1))

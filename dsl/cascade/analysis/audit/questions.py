@@ -1,24 +1,27 @@
 """What each open question is worth: its answers, its expected information and gain, and how many it would take."""
 
 import math
+from collections.abc import Sequence
 from statistics import NormalDist
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cascade.analysis.audit.decisions import joint_likelihoods, point_payoffs
+from cascade.analysis.audit.needed import Needed, witnesses_needed
 from cascade.analysis.beliefs import float_beliefs, log_priors, normalised
-from cascade.analysis.columns import as_float
+from cascade.analysis.columns import Columns, as_float
 from cascade.analysis.densities import log_density
 from cascade.analysis.evaluation import Evaluation
+from cascade.analysis.network import Network
 from cascade.analysis.payoffs import payoff_scope
 from cascade.analysis.results import Belief
-from cascade.analysis.standards import ON_THE_EDGE, is_met, margin
+from cascade.analysis.standards import is_met
+from cascade.analysis.terms import probes, terms_of
 from cascade.engine.arithmetic import LOGARITHMS, Array
-from cascade.model.case import Case, Finding, Question, Standard
+from cascade.model.case import Case, Finding, Question
 from cascade.model.quantities import Density
 
-MOST_WITNESSES_TRIED = 10_000
 POINTS_ON_A_LINE = 1000
 RINGS, SPOKES = 60, 36
 
@@ -30,14 +33,6 @@ class Answer(NamedTuple):
     chances: tuple[float, ...]
     chance: float | None
     belief: Belief | None
-
-
-class Needed(NamedTuple):
-    """How many more such sources, all giving `answer`, would meet a standard that is not met now."""
-
-    standard: Standard
-    witnesses: int | Literal["too many", "none can", "none found"]
-    answer: str
 
 
 class Worth(NamedTuple):
@@ -122,15 +117,40 @@ def worth(evaluation: Evaluation, question: Question) -> Worth:
         )
         for k, claim in enumerate(claims)
     ]
-    situations = np.ravel_multi_index(
-        [states[each] for each in own[:-1]] or [0 * states[variable]],
-        [case.sizes[each] for each in own[:-1]] or [1],
-    )
-    unmet = [standard for standard in case.standards if not is_met(standard, evaluation.final)]
-    needed = _needed(
-        unmet, claims, split, situations, np.zeros((len(joint), 1)) if priors is None else priors
-    )
+    needed = []
+    if unmet := [standard for standard in case.standards if not is_met(standard, evaluation.final)]:
+        rates = _own_rates(case, own)
+        weights = np.full((len(split), *rates.shape), -np.inf)
+        np.logaddexp.at(
+            weights, (np.arange(len(split))[:, None], _combination(case, own[:-1], states)), split
+        )
+        needed = witnesses_needed(
+            unmet, claims, weights, rates, np.zeros((len(split), 1)) if priors is None else priors
+        )
     return Worth(question, tuple(answers), information, gain, tuple(needed))
+
+
+def _combination(case: Case, variables: Sequence[int], states: dict[int, Array]) -> Array:
+    """The number of each combination of these variables' states, the last changing fastest."""
+    number = np.zeros_like(states[case.compared])
+    for variable in variables:
+        number = number * case.sizes[variable] + states[variable]
+    return number
+
+
+def _own_rates(case: Case, variables: Sequence[int]) -> Array:
+    """log P(the last variable | the others), as (combination, state).
+
+    No evidence is in it: another report may hang on this source's answer, but not on a further source's.
+    """
+    scope = tuple(sorted({case.compared, *variables}))
+    known = [item for item in case.known if variables[-1] not in case.with_ancestors(item.variables)]
+    network = Network(case, [*terms_of(case, (), known, wanted=scope), *probes(case, scope)], scope)
+    joint = network.log_weights(Columns(case, 1, {}))[..., 0]
+    joint = np.moveaxis(joint, [scope.index(each) for each in variables], range(len(variables)))
+    combinations = math.prod(case.sizes[each] for each in variables[:-1])
+    joint = LOGARITHMS.total(joint.reshape(combinations, case.sizes[variables[-1]], -1), 2)
+    return np.where(np.isneginf(joint), -np.inf, normalised(joint.T).T)
 
 
 def _measurements(case: Case, finding: Finding, states: dict[int, Array]) -> Array:
@@ -144,13 +164,7 @@ def _measurements(case: Case, finding: Finding, states: dict[int, Array]) -> Arr
         [log_density(d.family, "", each, list(points)) for d, each in zip(densities, arguments, strict=True)]
     )
     logs = normalised(normalised(logs).T).T
-    parents, first = finding.rows.parents, next(iter(states.values()))
-    cells = (
-        np.ravel_multi_index([states[each] for each in parents], [case.sizes[each] for each in parents])
-        if parents
-        else 0 * first
-    )
-    chosen: Array = logs[np.array(finding.rows.choice)[cells]]
+    chosen: Array = logs[np.array(finding.rows.choice)[_combination(case, finding.rows.parents, states)]]
     return chosen
 
 
@@ -166,41 +180,3 @@ def _even_points(family: str, arguments: list[float]) -> Array:
     centre, spread = arguments
     points: Array = centre * spread**scores if family == "lognormal" else centre + spread * scores
     return points
-
-
-def _needed(
-    unmet: list[Standard], claims: tuple[str, ...], split: Array, situations: Array, priors: Array
-) -> list[Needed]:
-    """Further sources are like the one asked, and independent of it given all that its answer depends on."""
-    if not unmet:
-        return []
-    # As (hypothesis, situation, answer), where a situation fixes what the answer depends on.
-    weights = np.full((len(split), situations.max() + 1, len(claims)), -np.inf)
-    np.logaddexp.at(weights, (np.arange(len(split))[:, None], situations), split)
-    before = LOGARITHMS.total(weights, 2)
-    rates = np.nan_to_num(
-        LOGARITHMS.total(weights, 0) - LOGARITHMS.total(before, 0)[:, None], nan=-np.inf, neginf=-np.inf
-    )
-    counts = np.arange(1, MOST_WITNESSES_TRIED + 1)
-    options: dict[Standard, list[tuple[float, Needed]]] = {standard: [] for standard in unmet}
-    for claim, rate in zip(claims, rates.T, strict=True):
-        levels, level = np.unique(rate.round(11), return_inverse=True)
-        pooled = np.full((len(levels), len(before)), -np.inf)
-        np.logaddexp.at(pooled, level, before.T)
-        exact_levels = np.array([rate[level == index][0] for index in range(len(levels))])
-        after = LOGARITHMS.total(pooled[..., None] + exact_levels[:, None, None] * counts, 0)
-        for standard in unmet:
-            enough = np.flatnonzero(margin(standard, after, priors) > ON_THE_EDGE)
-            # Each level of the rate adds or takes away; if none adds, no count can do it.
-            pulls = margin(standard, pooled.T, priors)[np.isfinite(levels)]
-            pulls = pulls[np.abs(pulls) > ON_THE_EDGE]
-            if len(enough):
-                option = (float(counts[enough[0]]), Needed(standard, int(counts[enough[0]]), claim))
-            elif len(pulls) and pulls[-1] > 0:
-                option = (1e9, Needed(standard, "too many", claim))
-            elif len(pulls) <= 2 or (pulls < 0).all():
-                option = (3e9, Needed(standard, "none can", ""))
-            else:
-                option = (2e9, Needed(standard, "none found", ""))
-            options[standard].append(option)
-    return [min(each, key=lambda option: option[0])[1] for each in options.values()]

@@ -26,12 +26,16 @@ _BETWEEN = np.linspace(0, 1, 17)[1:-1]
 
 
 class Crossing(NamedTuple):
-    """`holds_above`: just above `value` the standard is met, or the ratio is above 1."""
+    """`holds_above`: just above `value` the standard is met, or the ratio is above 1.
+
+    `is_at_an_end`: it is too near a limit of the input to tell apart. `is_the_end`: it is that limit exactly.
+    """
 
     target: Standard
     value: float
     holds_above: bool
     is_at_an_end: bool = False
+    is_the_end: bool = False
 
 
 def targets(case: Case) -> list[Standard]:
@@ -50,6 +54,9 @@ def solved(dependence: Dependence, simple: Array, ends: Ends) -> Iterator[tuple[
     for target in targets(dependence.case):
         over, under = sides(target, ends.likelihoods.swapaxes(0, 1), ends.priors.swapaxes(0, 1))
         gap = np.where(np.abs(over - under) <= ON_THE_EDGE, 0, over - under)
+        if target.wording and target.against:
+            # Where only a third hypothesis is left the ratio is undefined, and meets no standard.
+            gap[np.isneginf(over) & np.isneginf(under) & np.isfinite(ends.likelihoods).any(axis=1)] = 0
         size = np.maximum(over, under) + np.log(-np.expm1(-np.abs(gap)))
         odds = size[0] - size[1]
         values = np.where(np.isinf(high), low + np.exp(odds), low + (high - low) / (1 + np.exp(-odds)))
@@ -59,10 +66,9 @@ def solved(dependence: Dependence, simple: Array, ends: Ends) -> Iterator[tuple[
         nearest = np.minimum((values - low) / np.maximum(np.abs(low), 1e-290), 1 - values / high)
         at_an_end = ~(np.abs(nearest) > TOO_NEAR_AN_END) & np.isfinite(odds)
         for index in np.flatnonzero(flips & (np.isfinite(values) | np.isfinite(odds))).tolist():
-            yield (
-                numbers[index],
-                Crossing(target, float(values[index]), bool(gap[1, index] > 0), bool(at_an_end[index])),
-            )
+            value, holds_above = float(values[index]), bool(gap[1, index] > 0)
+            is_the_end = bool((gap[:, index] == 0).any())
+            yield numbers[index], Crossing(target, value, holds_above, bool(at_an_end[index]), is_the_end)
 
 
 def _grid(valid: Sequence[float], now: float) -> Array:

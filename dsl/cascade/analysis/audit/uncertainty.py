@@ -119,8 +119,11 @@ def _averaged(
     would let the noise of a few hundred witnesses swamp the result.
     """
     case, rows = dependence.case, counted_rows(dependence.case)
+    # Prior odds are divided by their sum, so the probabilities are not linear in them.
+    in_odds = dependence.in_prior if case.priors == "odds" else {}
     is_linear = {
-        number: all(map(dependence.is_multilinear, rows.get(number, [number]))) for number in uncertain
+        number: number not in in_odds and all(map(dependence.is_multilinear, rows.get(number, [number])))
+        for number in uncertain
     }
     repeated = [number for number in uncertain if not is_linear[number]]
     means = {number: mean(case, number) for number in uncertain if is_linear[number]}
@@ -138,6 +141,5 @@ def _averaged(
     shares = np.nan_to_num(np.exp(weights - above))
     influence = (shares - np.exp(background - below))[:2]
     error = math.sqrt(np.square(influence[0] - influence[1]).sum()) / LN10 if repeated else 0.0
-    return Averaged(
-        belief, error, 1 / np.square(shares[:2]).sum(axis=1).max(initial=1 / draws) if repeated else math.inf
-    )
+    effective_draws = 1 / np.square(shares[:2]).sum(axis=1).max(initial=1 / draws) if repeated else math.inf
+    return Averaged(belief, error, effective_draws)

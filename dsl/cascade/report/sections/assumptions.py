@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from cascade.analysis.strands import witnesses_of
+from cascade.analysis.strands import Strands, witnesses_of
+from cascade.analysis.terms import settled_by
 from cascade.analysis.valuations import exact_values
 from cascade.model.case import Case
 from cascade.model.rates import FALSE_ALARM, HIT
@@ -38,7 +39,7 @@ def assumptions(composer: Composer) -> Iterator[Block]:
             *_informative(case),
             *_independent(composer),
             *_chains(case),
-            *_base_rates(composer),
+            *_base_rates(case),
         ]
     )
     if departures := composer.derivation.departures:
@@ -129,38 +130,46 @@ def _independent(composer: Composer) -> Iterator[Text]:
 
 
 def _chains(case: Case) -> Iterator[Text]:
-    statements = [
-        variable for variable in case.variables if variable.kind == "statement" and variable.question
+    settled = settled_by(case, case.known)
+    conditional = {
+        source.name
+        for source in case.sources
+        if any(parent not in settled for rows in source.all_rows for parent in rows.parents)
+    }
+
+    def said_of(sources: list[str], plainly: str, with_conditions: str) -> Iterator[Text]:
+        """Rates that depend on something unknown tie a source to it, so less can be said of that source."""
+        for wording, is_conditional in ((plainly, False), (with_conditions, True)):
+            if chosen := [source for source in sources if (source in conditional) == is_conditional]:
+                yield say(wording, names(chosen))
+
+    questions = [
+        (each.source, each.question) for each in case.variables if each.kind == "statement" and each.question
     ]
-    if repeated := [
-        source for source, count in Counter(each.source for each in statements).items() if count > 1
-    ]:
-        yield say(
-            "A mistake by {} on one subject makes a mistake on another no more likely.", names(repeated)
-        )
+    yield from said_of(
+        [source for source, count in Counter(source for source, _ in questions).items() if count > 1],
+        "A mistake by {} on one subject makes a mistake on another no more likely.",
+        "Mistakes by {} on different subjects are linked only through what the rates depend on.",
+    )
     if staged := [source.name for source in case.sources if len(source.stages) > 1]:
         yield say("Each stage of {} works only on what the stage before it gave.", names(staged))
-    passing_on = [
-        each.source for each in statements if each.question and case.variables[each.question.variable].source
-    ]
-    if passing_on:
-        yield say(
-            "Hearsay from {} passes on what another source said, and rests on no knowledge of the matter itself.",
-            names(passing_on),
-        )
+    yield from said_of(
+        [source for source, question in questions if case.variables[question.variable].source],
+        "Hearsay from {} passes on what another source said, and rests on no knowledge of the matter itself.",
+        "Hearsay from {} bears on the matter only through what another source said, and what its own rates depend on.",
+    )
 
 
-def _base_rates(composer: Composer) -> Iterator[Text]:
-    case = composer.case
-    causes = case.with_ancestors([case.compared])
-    shared = case.with_ancestors(v for item in case.evidence for v in item.variables if v != case.compared)
-    bypassing = {parent for child in shared - causes for parent in case.parents[child]}
-    bypassing |= {variable for item in case.evidence for variable in item.variables}
-    settled = {item.variables[0] for item in case.known if item.proposition and item.proposition.holds}
-    if (causes & bypassing) - settled - {case.compared}:
-        rows = [event for event in case.events if event.variable in causes - settled and event.rows]
-        yield say(
-            "The evidence bears on causes of {}, so the ratio itself depends on the base rates of {}.",
-            name(case.variables[case.compared].name),
-            names((event.name for event in rows), 20),
-        )
+def _base_rates(case: Case) -> Iterator[Text]:
+    """The prior of a compared event cancels from the ratio, unless its table is in a strand of the evidence."""
+    if not case.parents[case.compared]:
+        return
+    for strand in Strands(case).each:
+        tables = {term.table_of for term in strand.terms}
+        if case.compared in tables:
+            causes = (case.with_ancestors([case.compared]) & tables) - settled_by(case, case.known).keys()
+            yield say(
+                "The evidence bears on causes of {}, so the ratio itself depends on the base rates of {}.",
+                name(case.variables[case.compared].name),
+                names((event.name for event in case.events if event.variable in causes), 20),
+            )

@@ -1,10 +1,13 @@
 """The first page, which has to make sense with no mathematics, and has to fit on one page."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from cascade.analysis.audit.reliance import VISIBLE, change
 from cascade.analysis.figures import percent
+from cascade.analysis.formulas import ReportedEvent
+from cascade.analysis.results import Belief, Ratio
 from cascade.analysis.sentences import factor_figure, support_sentence, weight_clause, weight_sentence
 from cascade.analysis.verbal import strength, weaker
 from cascade.report.composer import Composer
@@ -20,6 +23,8 @@ MOST_VERDICTS = 2
 MOST_POINTS = 3
 MOST_STANDARDS = 3
 MOST_HYPOTHESES = 6
+# Removing this much doubt moves no ratio visibly.
+LITTLE_DOUBT = Fraction(45, 1000)
 
 
 def conclusion(composer: Composer) -> Iterator[Block]:
@@ -42,9 +47,8 @@ def _support(composer: Composer, other: int) -> str:
     cautious = weaker(ratio, averaged.belief.ratios[other - 1]) if averaged else ratio
     if cautious is None:
         return "The best estimates and their average point opposite ways, so neither {first} nor {other} is supported."
-    differs = change(ratio, cautious) >= VISIBLE or strength(cautious).band(scale) != strength(ratio).band(
-        scale
-    )
+    is_other_band = strength(cautious).band(scale) != strength(ratio).band(scale)
+    differs = is_other_band or change(ratio, cautious) >= VISIBLE
     return support_sentence(cautious if differs else ratio, scale, is_averaged=differs)
 
 
@@ -81,6 +85,12 @@ def _verdicts(composer: Composer) -> Iterator[Block]:
         yield Verdict(shown, about_pair("likelihood ratio, " + pair, case, other), sentences)
 
 
+def _most_changed(ratios: Sequence[Ratio], belief: Belief) -> tuple[float, int]:
+    """The largest change in any ratio, and the alternative that this ratio is against."""
+    changes = [round(change(*pair), 9) for pair in zip(ratios, belief.ratios, strict=True)]
+    return max(changes), changes.index(max(changes)) + 1
+
+
 def _reliance(composer: Composer) -> Iterator[Text]:
     case, ratios = composer.case, composer.evaluation.ratios
     tipping = tipping_sentences(composer, only_near=True)[:1]
@@ -89,9 +99,8 @@ def _reliance(composer: Composer) -> Iterator[Text]:
     elif composer.audit.without:
         effects = []
         for item, omission in zip(case.evidence, composer.audit.without, strict=True):
-            changes = list(map(change, ratios, omission.belief.ratios))
-            other = changes.index(max(changes))
-            effects.append((round(max(changes), 9), item, omission.belief.ratios[other], other + 1))
+            size, other = _most_changed(ratios, omission.belief)
+            effects.append((size, item, omission.belief.ratios[other - 1], other))
         visible = sorted((each for each in effects if each[0] >= VISIBLE), key=lambda each: -each[0])
         for _, item, without, other in visible[: MOST_POINTS - len(tipping) - (len(ratios) > 1)]:
             clause = about_pair(weight_clause(without), case, other)
@@ -104,10 +113,11 @@ def _reliance(composer: Composer) -> Iterator[Text]:
 
 def _other_versions(composer: Composer) -> Iterator[Text]:
     """The one furthest from this result, so that the first page hides no dispute."""
-    ratio, versions = composer.evaluation.ratios[0], composer.audit.versions
-    if versions:
-        furthest = max(versions, key=lambda each: round(change(ratio, each.belief.ratios[0]), 9))
-        clause = about_pair(weight_clause(furthest.belief.ratios[0]), composer.case, 1)
+    ratios, versions = composer.evaluation.ratios, composer.audit.versions
+    gaps = [(version, *_most_changed(ratios, version.belief)) for version in versions]
+    if gaps:
+        furthest, _, other = max(gaps, key=lambda each: each[1])
+        clause = about_pair(weight_clause(furthest.belief.ratios[other - 1]), composer.case, other)
         among = f", the furthest of {len(versions)} from this one" * (len(versions) > 1)
         yield say("In the version {}{}, the evidence is {}.", name(furthest.version.name), among, clause)
 
@@ -125,13 +135,23 @@ def _cautions(composer: Composer) -> Iterator[Text]:
         yield " ".join(sentences)
 
 
+def _leaves_little_doubt(event: ReportedEvent) -> bool:
+    """Under every hypothesis, the event is all but settled the way that the reports point.
+
+    A ratio near a bound is not enough: for a rare event, 1 is near the bound for its absence.
+    """
+    if event.is_direct or event.if_so == event.if_not or len(set(event.chances)) == 1:
+        return False
+    for chance in event.chances:
+        so, not_so = chance * event.if_so, (1 - chance) * event.if_not
+        if (not_so if event.if_so > event.if_not else so) > LITTLE_DOUBT * (so + not_so):
+            return False
+    return True
+
+
 def _near_a_limit(composer: Composer) -> Iterator[Text]:
-    near = [
-        name(event.subject)
-        for working in composer.derivation.workings
-        if (event := working.event) and not event.is_direct and event.chances[0] != event.chances[1]
-        if min(change(event.ratios[0], bound) for bound in event.bounds(1)) < VISIBLE
-    ]
+    events = [working.event for working in composer.derivation.workings if working.event]
+    near = [name(event.subject) for event in events if _leaves_little_doubt(event)]
     if near:
         yield say(
             "The reports leave little doubt about {}. More of the same would add almost nothing: what counts now "

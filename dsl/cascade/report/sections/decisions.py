@@ -1,10 +1,12 @@
 """Standards, actions, the state of belief at each moment, and what is worth asking next."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from cascade.analysis.audit.decisions import Position
-from cascade.analysis.audit.questions import MOST_WITNESSES_TRIED, Needed, Worth
+from cascade.analysis.audit.needed import MOST_WITNESSES_TRIED, Needed
+from cascade.analysis.audit.questions import Answer, Worth
 from cascade.analysis.figures import figure, float_figure, percent
 from cascade.report.composer import Composer
 from cascade.report.document import Block, Bullets, Column, Heading, Mark, Paragraph, Text
@@ -199,10 +201,7 @@ def _answers(composer: Composer, questions: list[Worth]) -> Iterator[Block]:
     rows = [
         [
             name(answer.wording),
-            *(
-                percent(Fraction(p)) if p == p else "–"
-                for p in (answer.chances[:2] if answer.chance is None else [answer.chance])
-            ),
+            *_chance_cells(answer, each),
             *(belief_cells(answer.belief) if answer.belief else ["impossible"] * len(after)),
         ]
         for each in questions
@@ -214,6 +213,19 @@ def _answers(composer: Composer, questions: list[Worth]) -> Iterator[Block]:
             [Column("Answer"), *map(numeric, headings), *after],
             rows,
         )
+
+
+def _chance_cells(answer: Answer, worth: Worth) -> Iterator[str]:
+    def shown(each: Answer) -> Sequence[float]:
+        return each.chances[:2] if each.chance is None else [each.chance]
+
+    others = [shown(each) for each in worth.answers if each is not answer]
+    for chance, *rivals in zip(shown(answer), *others, strict=True):
+        if math.isnan(chance):
+            yield "–"
+        else:
+            # A float near 1 may have been rounded to it; the other answers show whether it is certain.
+            yield percent(Fraction(min(chance, 1 - 1e-9) if any(rivals) else 1))
 
 
 def _needed(worth: Worth, needed: Needed) -> Text:

@@ -2,11 +2,15 @@
 
 import math
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from cascade.analysis.audit.sensitivity import Sensitivity
-from cascade.analysis.audit.tipping import Crossing, targets
-from cascade.analysis.figures import figure, tipping_figure
+from cascade.analysis.audit.tipping import TOO_NEAR_AN_END, Crossing, targets
+from cascade.analysis.figures import figure, float_figure, tipping_figure
+from cascade.analysis.results import Belief
+from cascade.analysis.standards import is_met
+from cascade.analysis.verbal import strength
 from cascade.model.case import Standard
 from cascade.report.composer import Composer
 from cascade.report.document import Block, Bullets, Column, Heading, Paragraph, Text
@@ -34,28 +38,53 @@ class _Turn(NamedTuple):
     def distance(self) -> float:
         """From the present value, in multiples of the way to the end of the range on that side."""
         value, (low, high) = self.sensitivity.value, self.sensitivity.range
+        if _is_at(self.crossing, value):
+            return 0
         room = high - value if self.crossing.value > value else value - low
         return abs(self.crossing.value - value) / room if room > 0 else math.inf
 
 
-def _turns(sensitivity: Sensitivity, target: Standard) -> Iterator[_Turn]:
-    crossings = sorted(
-        (each for each in sensitivity.crossings if each.target == target), key=lambda each: each.value
-    )
-    above = [each for each in crossings if each.value >= sensitivity.value]
-    below = [each for each in reversed(crossings) if each.value < sensitivity.value]
-    for side, is_above in ((below, False), (above, True)):
-        for position in range(0, len(side), 2):
-            near, *far = (
-                tipping_figure(each.value, sensitivity.value) for each in side[position : position + 2]
-            )
-            if side[position].is_at_an_end:
-                where = f"all but exactly {near}" if math.isfinite(side[position].value) else "beyond 10³⁰⁸"
-            elif far:
-                where = f"between {near} and {far[0]}" if is_above else f"between {far[0]} and {near}"
-            else:
-                where = f"{'above' if is_above else 'below'} {near}"
-            yield _Turn(sensitivity, side[position], where, side[position].holds_above == is_above)
+def _holds_now(target: Standard, belief: Belief) -> bool | None:
+    """None for a ratio that favours neither side, from which either way is a change."""
+    if target.wording:
+        return is_met(target, belief)
+    assert target.against
+    favours = strength(belief.ratios[target.against - 1]).favours
+    return favours > 0 if favours else None
+
+
+def _turns(sensitivity: Sensitivity, target: Standard, belief: Belief) -> Iterator[_Turn]:
+    """Outwards from the present value, downwards and then upwards."""
+    present, holds_now = sensitivity.value, _holds_now(target, belief)
+    crossings = [each for each in sensitivity.crossings if each.target == target]
+    for is_above in (False, True):
+        # Rounding may put a crossing at the present value on either side of it, so it is tried on both.
+        side = [each for each in crossings if (each.value > present) == is_above or _is_at(each, present)]
+        side.sort(key=lambda each: each.value, reverse=not is_above)
+        for near, far in zip_longest(side, side[1:]):
+            if (holds := near.holds_above == is_above) != holds_now:
+                yield _Turn(sensitivity, near, _where(near, far, present, is_above), holds)
+
+
+def _is_at(crossing: Crossing, value: float) -> bool:
+    return math.isclose(crossing.value, value, rel_tol=TOO_NEAR_AN_END)
+
+
+def _where(near: Crossing, far: Crossing | None, present: float, is_above: bool) -> str:
+    def shown(crossing: Crossing) -> str:
+        return (
+            float_figure(present, 9) if _is_at(crossing, present) else tipping_figure(crossing.value, present)
+        )
+
+    if not _is_at(near, present):
+        if near.is_the_end:
+            return f"exactly {shown(near)}"
+        if near.is_at_an_end:
+            return f"all but exactly {shown(near)}" if math.isfinite(near.value) else "beyond 10³⁰⁸"
+    if far:
+        low, high = (near, far) if is_above else (far, near)
+        return f"between {shown(low)} and {shown(high)}"
+    return f"{'above' if is_above else 'below'} {shown(near)}"
 
 
 def _sentence(composer: Composer, turn: _Turn) -> Text:
@@ -87,7 +116,7 @@ def tipping_sentences(composer: Composer, *, only_near: bool = False) -> list[Te
         turn
         for each in composer.audit.inputs
         for goal in dict.fromkeys(crossing.target for crossing in each.crossings)
-        for turn in _turns(each, goal)
+        for turn in _turns(each, goal, composer.evaluation.final)
     ]
     turns.sort(key=lambda turn: (not turn.is_inside, round(turn.distance, 9)))
     return [
@@ -95,9 +124,9 @@ def tipping_sentences(composer: Composer, *, only_near: bool = False) -> list[Te
     ]
 
 
-def _cell(sensitivity: Sensitivity, target: Standard) -> Text:
+def _cell(sensitivity: Sensitivity, target: Standard, belief: Belief) -> Text:
     marks = {True: " (inside)", False: " (outside)", None: ""}
-    turns = [turn.where + marks[turn.is_inside] for turn in _turns(sensitivity, target)]
+    turns = [turn.where + marks[turn.is_inside] for turn in _turns(sensitivity, target, belief)]
     nothing = {"solved": "no value", "searched": "none found", "not searched": "not searched"}
     return joined(turns, "; ") if turns else nothing[sensitivity.method]
 
@@ -128,7 +157,7 @@ def tipping_points(composer: Composer) -> Iterator[Block]:
             [
                 input_name(each.number, as_heading=True),
                 figure(each.number.value),
-                *(_cell(each, goal) for goal in shown),
+                *(_cell(each, goal, composer.evaluation.final) for goal in shown),
             ]
             for each in ranked
         ]
