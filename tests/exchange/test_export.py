@@ -149,6 +149,7 @@ def test_what_single_precision_would_lose_draws_a_warning(run, suffix):
     result = export(run, TWO + finding("1", "1e-60"), suffix)
     assert result.exit_code == 0
     assert ("export to .xdsl instead" in result.stderr) == (suffix != ".xdsl")
+    assert ("export to .xdsl instead" in Path(f"out{suffix}").read_text()) == (suffix != ".xdsl")
 
 
 def test_a_product_that_underflows_draws_a_warning(run):

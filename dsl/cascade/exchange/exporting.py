@@ -51,7 +51,10 @@ def export_case(case: Case, suffix: str, *, genie_only: bool = False) -> Export:
     warnings = log.finish()
     compared, title = lowering.nodes[case.compared], one_line(case.title)
     steps = tuple(instructions(evaluation, compared, lowering.entries))
-    network = BayesNetwork(title, (f"Exported by Cascade from: {title}", *steps), tuple(lowering.nodes))
+    # Whoever opens the file has not seen the terminal.
+    cautions = [one_line(f"Warning: {each.message}; {each.hint}.") for each in warnings]
+    notes = (f"Exported by Cascade from: {title}", *cautions, *steps)
+    network = BayesNetwork(title, notes, tuple(lowering.nodes))
     if suffix == ".xdsl" and not genie_only:
         network = for_either_order(network)
     return Export(

@@ -76,10 +76,10 @@ class Transcript:
         ]
         usual, times = Counter(row.values for row in node.rows).most_common(1)[0]
         # One row is always spelled out, so that every arc is kept.
-        folded = range(times == len(node.rows), len(node.rows)) if times > 2 else ()
+        first_folded = 1 if times == len(node.rows) else 0
         otherwise = None
         for index, (condition, row) in enumerate(zip(product(*claims), node.rows, strict=True)):
-            if index in folded and row.values == usual:
+            if times > 2 and index >= first_folded and row.values == usual:
                 otherwise = row
             else:
                 yield self._row(f"given {' and '.join(condition)}:", node, row)
