@@ -3,6 +3,7 @@
 import pytest
 
 import cascade
+from command_line import run, saved
 from small_cases import (
     BASE,
     HYPOTHESES,
@@ -104,3 +105,24 @@ def test_nothing_is_said_of_a_sound_file(text):
 def test_an_included_file_is_a_library(tmp_path):
     (tmp_path / "rates.casc").write_text(source("bob") + "parameter k = 2\n" + DARK)
     assert cascade.parse(USED + 'include "rates.casc"', folder=tmp_path).warnings == ()
+
+
+@pytest.mark.parametrize(
+    "written", ["▸80-90%", "▸10-9", "2*▸10–9", "1-0.9", "100%-5%", "10 - 9", "1e-9", "10^-9"]
+)
+def test_a_dash_that_may_not_be_meant_as_a_minus(written):
+    text = HYPOTHESES + f"finding f\n given guilty: {written}\n otherwise: 3"
+    assert_marked(text, "warning", *["read as a subtraction"] * written.count("▸"))
+
+
+@pytest.mark.parametrize("change", [("--set", "glare=0.3"), ("--as", "defence")])
+def test_a_change_keeps_the_warning_of_an_unused_source(tmp_path, change):
+    text = USED + source("bob", "glare") + "parameter glare = 0.8\nversion defence\n set glare = 0.5\n"
+    result = run("eval", saved(tmp_path, text), *change)
+    assert "the source 'bob' is never used" in result.stderr
+
+
+def test_a_warning_that_only_a_version_draws_names_it():
+    text = USED + witness("bob", hit="h") + "parameter h = 0.8\nversion defence\n set h = 0.05\n"
+    (warning,) = diagnostics(text)
+    assert warning.message.startswith("in the version 'defence', impact reversal: bob")

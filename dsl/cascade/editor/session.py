@@ -72,9 +72,8 @@ class Session(LanguageServer):
         for reading in self._readings:
             for diagnostic in reading.diagnostics[:MOST_DIAGNOSTICS]:
                 listed = found[self.location(reading, diagnostic.span).uri]
-                if (
-                    sent := self._diagnostic(reading, diagnostic)
-                ) not in listed:  # two cases may share a file
+                sent = self._diagnostic(reading, diagnostic)
+                if sent not in listed:  # two cases may share a file
                     listed.append(sent)
         versions = {each.uri: each.version for each in self.workspace.text_documents.values()}
         for uri in sorted({*self._uris.values(), *self._published, *found}):

@@ -10,6 +10,7 @@ from cascade.model.allowance import Allowance
 from cascade.model.case import Case, Changes, Details
 from cascade.model.conclusions import read_conclusions
 from cascade.model.details import read_details, read_notes
+from cascade.model.domains import probability_inputs
 from cascade.model.draft import Draft
 from cascade.model.events import declare_event, read_event
 from cascade.model.evidence import Record
@@ -25,12 +26,13 @@ from cascade.model.versions import (
     Revision,
     check_settings,
     chosen,
+    own_warnings,
     read_settings,
     read_versions,
     revised,
     within_version,
 )
-from cascade.syntax.diagnostics import CaseError, Log
+from cascade.syntax.diagnostics import CaseError, Log, in_file_order
 from cascade.syntax.files import Expansion, Folder
 from cascade.syntax.source import SourceFile, Span
 from cascade.syntax.tree import Statement
@@ -59,41 +61,42 @@ def build_case(
     log, allowance, changes = Log(), Allowance(), changes or Changes()
     expansion = Expansion(main, folder, log)
     statements, files = expansion.statements, tuple(expansion.files)
-    case = _assemble(statements, files, set(), log, allowance, is_as_written=True, for_table=for_table)
+    draft, unused = Draft(statements, log, allowance), Log()
+    case = _assemble(draft, statements, files, set(), for_table=for_table)
+    # Judged on the file as written: a parameter that a setting leaves idle is no slip.
+    warn_of_unused(case, draft.names, unused)
     versions = read_versions(statements, case, expansion.volume.words)
     settings = read_settings(changes.settings, case)
 
     def varied(*revisions: Revision) -> Case:
         excluded = {label.key for revision in revisions for label in revision.labels}
-        return replace(
-            _assemble(revised(statements, revisions), files, excluded, Log(), allowance), expectations=()
-        )
+        changed = revised(statements, revisions)
+        return replace(_assemble(Draft(changed, Log(), allowance), changed, files, excluded), expectations=())
 
     if changes.version:
         version = chosen(versions, changes.version)
         with within_version(version.name):
-            return replace(varied(version, settings), changes=changes)
-    if changes.settings:
+            case = varied(version, settings)
+        versions = []
+    elif changes.settings:
         case = varied(settings)
-    built = []
+    built, warnings = [], [*case.warnings, *unused.finish()]
     for version in versions:
         with within_version(version.name):
             built.append(version.as_version(case, varied(settings, version)))
-    return replace(case, versions=tuple(built), changes=changes)
+        warnings += own_warnings(built[-1], case)
+    return replace(case, versions=tuple(built), changes=changes, warnings=in_file_order(warnings))
 
 
 def _assemble(
+    draft: Draft,
     statements: list[Statement],
     files: tuple[SourceFile, ...],
     excluded: set[str],
-    log: Log,
-    allowance: Allowance,
     *,
-    is_as_written: bool = False,
     for_table: bool = True,
 ) -> Case:
-    draft = Draft(statements, log, allowance)
-    declared = draft.names.statements
+    log, declared = draft.log, draft.names.statements
 
     # First everything that a claim can name, then the rows, which hold claims.
     declare_hypotheses(draft)
@@ -118,7 +121,7 @@ def _assemble(
     link_statements(draft, sources)
     with log:
         check_no_cycle(draft)
-    probability_inputs = draft.numbers.probability_inputs(log)
+    probabilities = probability_inputs(draft.numbers.written, log)
     if awaited and not for_table:
         log.add(CaseError(error for _, error in awaited))
     log.finish()
@@ -143,7 +146,7 @@ def _assemble(
             sorted(draft.numbers.written, key=lambda n: (order.get(n.span.file, -1), n.span.start))
         ),
         closed_rows=tuple(draft.numbers.closed_rows),
-        probability_inputs=probability_inputs,
+        probability_inputs=probabilities,
         notes=read_notes(statements),
         files=files,
         held=frozenset(inputs_of([*draft.numbers.powers, *thresholds])),
@@ -156,6 +159,4 @@ def _assemble(
     )
     check_background(case, log)
     warn_of_idle_evidence(case, log)
-    if is_as_written:
-        warn_of_unused(case, draft.names, log)
     return replace(case, warnings=log.finish())

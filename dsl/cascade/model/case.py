@@ -271,9 +271,8 @@ class Case:
     standards: tuple[Standard, ...]
     actions: tuple[Action, ...]
     judgments: tuple[Judgment, ...]
-    awaited: tuple[
-        tuple[int, Diagnostic], ...
-    ] = ()  # events that only a table can settle, each with its error
+    # Events that only a table can settle, each with its error.
+    awaited: tuple[tuple[int, Diagnostic], ...] = ()
     versions: tuple[Version, ...] = ()
     changes: Changes = field(default_factory=Changes)
     warnings: tuple[Diagnostic, ...] = ()
@@ -335,7 +334,10 @@ class Case:
         found, waiting = set(), [variable]
         while waiting:
             for parent in self.parents[waiting.pop()]:
-                waiting.append(parent) if self.variables[parent].kind == "stage" else found.add(parent)
+                if self.variables[parent].kind == "stage":
+                    waiting.append(parent)
+                else:
+                    found.add(parent)
         return tuple(sorted(found))
 
     def wording(self, proposition: Proposition) -> str:

@@ -6,9 +6,9 @@ from functools import partial
 from cascade.model.allowance import Resource
 from cascade.model.case import Action, Judgment, Standard
 from cascade.model.draft import Draft
+from cascade.model.exact import total_of
 from cascade.model.expectations import alternative, require_priors, resolve_conclusion, states_meant
 from cascade.model.hypotheses import Hypotheses
-from cascade.model.numbers import total_of
 from cascade.model.quantities import Domain, Interval, Limits, Number, Role
 from cascade.syntax import tree
 from cascade.syntax.diagnostics import already_reported, fault, listing
@@ -22,10 +22,10 @@ def read_conclusions(draft: Draft, hypotheses: Hypotheses) -> tuple[list[Standar
     seen: dict[str, Span] = {}
     for statement in declared["standard"]:
         _, standard, span, _ = statement.head
-        if (
-            isinstance(standard, tree.Standard)
-            and (earlier := seen.setdefault(name_key(" ".join(standard.text.split())), span)) is not span
-        ):
+        if not isinstance(standard, tree.Standard):
+            continue
+        earlier = seen.setdefault(name_key(" ".join(standard.text.split())), span)
+        if earlier is not span:
             first = (earlier, "first here")
             draft.log.add(fault(span, "two standards have the same name", "tell them apart in words", first))
     return standards, draft.read_each(declared["action"], partial(_read_action, draft, hypotheses))

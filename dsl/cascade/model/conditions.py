@@ -206,4 +206,5 @@ class _Grid:
         cases = self.cases(chosen, MOST_CASES_SPELLED_OUT + 1)
         if not 0 < len(cases) <= MOST_CASES_SPELLED_OUT:
             return "any case that the other rows leave"
-        return " or ".join(f"({case})" if len(self.parents) > 1 < len(cases) else case for case in cases)
+        needs_brackets = len(self.parents) > 1 and len(cases) > 1
+        return " or ".join(f"({case})" if needs_brackets else case for case in cases)

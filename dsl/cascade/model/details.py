@@ -44,9 +44,7 @@ def read_notes(statements: Iterable[Statement]) -> tuple[Note, ...]:
     notes = []
     for statement in statements:
         keyword, head, span, _ = statement.head
-        for line in statement.details:
-            if line.keyword == "note":
-                about = head.name.text if isinstance(head, Declaration) else " ".join(span.text.split())
-                notes += [Note(keyword, about, text) for text in statement.prose("note")]
-                break
+        if statement.details and (texts := statement.prose("note")):
+            about = head.name.text if isinstance(head, Declaration) else " ".join(span.text.split())
+            notes += [Note(keyword, about, text) for text in texts]
     return tuple(notes)

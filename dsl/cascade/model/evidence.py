@@ -60,9 +60,8 @@ class Record:
 
     def _take(self, item: Evidence) -> None:
         if item.kind != "known":
-            if not self._excluded or self._excluded.isdisjoint(
-                exclusion_keys(item, self._draft.variables.all)
-            ):
+            keys = exclusion_keys(item, self._draft.variables.all) if self._excluded else ()
+            if self._excluded.isdisjoint(keys):
                 self.evidence.append(item)
             return
         self.known.append(item)

@@ -4,8 +4,8 @@ from typing import Literal, NamedTuple
 
 from cascade.model.case import Hypothesis, Proposition, Variable
 from cascade.model.draft import Draft
+from cascade.model.exact import total_of
 from cascade.model.names import Positions, check_how_many
-from cascade.model.numbers import total_of
 from cascade.model.quantities import Domain, Number, Role
 from cascade.model.remains import check_remains
 from cascade.model.shares import Part, probability, read_parts

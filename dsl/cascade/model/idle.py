@@ -59,9 +59,8 @@ def warn_of_idle_evidence(case: Case, log: Log) -> None:
     ]
     if idle:
         first, *others = idle
-        also = f", nor can {listing([repr(each.label) for each in others], 'or', MOST_POINTED_AT)}" * bool(
-            others
-        )
+        labels = listing([repr(each.label) for each in others], "or", MOST_POINTED_AT)
+        also = f", nor can {labels}" if others else ""
         log.warn(
             first.span,
             f"'{first.label}' cannot affect the ratio{also}",

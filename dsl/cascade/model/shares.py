@@ -7,8 +7,9 @@ from itertools import product
 from typing import NamedTuple
 
 from cascade.model.allowance import Resource
+from cascade.model.exact import in_decimal, total_of
 from cascade.model.names import Positions, as_written, distinct
-from cascade.model.numbers import Numbers, in_decimal, total_of
+from cascade.model.numbers import Numbers
 from cascade.model.quantities import (
     Counts,
     Domain,

@@ -7,8 +7,8 @@ from cascade.model.case import Rows, Source, Stage, Variable
 from cascade.model.conditions import Coverage
 from cascade.model.draft import Draft
 from cascade.model.events import states_named
+from cascade.model.exact import in_decimal
 from cascade.model.names import as_written, distinct
-from cascade.model.numbers import in_decimal
 from cascade.model.quantities import Cell, Number, Quantity
 from cascade.model.rates import FALSE_ALARM, HIT, is_complete, read_rates
 from cascade.model.shares import probability, read_shares

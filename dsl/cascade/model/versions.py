@@ -9,9 +9,9 @@ from typing import NamedTuple
 from cascade.model.case import Case, Version
 from cascade.model.draft import Draft
 from cascade.model.evidence import exclusion_keys
-from cascade.model.numbers import names_in
+from cascade.model.forms import names_in
 from cascade.syntax import tree
-from cascade.syntax.diagnostics import CallError, CaseError, Log, fault, listing
+from cascade.syntax.diagnostics import CallError, CaseError, Diagnostic, Log, fault, listing
 from cascade.syntax.files import text_file
 from cascade.syntax.limits import MOST_WORDS
 from cascade.syntax.mistakes import nearest
@@ -47,9 +47,17 @@ def within_version(name: str) -> Iterator[None]:
         yield
     except CaseError as error:
         errors = (each for each in error.diagnostics if each.severity == "error")
-        raise CaseError(
-            replace(each, message=f"in the version '{name}', {each.message}") for each in errors
-        ) from None
+        raise CaseError(_in_version(name, each) for each in errors) from None
+
+
+def own_warnings(version: Version, base: Case) -> list[Diagnostic]:
+    """Those at places where the base case has none, each saying which version draws it."""
+    warned = {each.span for each in base.warnings}
+    return [_in_version(version.name, each) for each in version.case.warnings if each.span not in warned]
+
+
+def _in_version(name: str, diagnostic: Diagnostic) -> Diagnostic:
+    return replace(diagnostic, message=f"in the version '{name}', {diagnostic.message}")
 
 
 def _suggestion(name: str, choices: Iterable[str], otherwise: str) -> str:

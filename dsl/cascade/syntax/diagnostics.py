@@ -113,10 +113,14 @@ class Log:
 
     def finish(self) -> tuple[Diagnostic, ...]:
         """The warnings, or a CaseError if anything failed."""
-        found = tuple(sorted(self._found, key=lambda each: (each.file, each.span.start)))
+        found = in_file_order(self._found)
         if self.failed:
             raise CaseError(found)
         return found
+
+
+def in_file_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+    return tuple(sorted(diagnostics, key=lambda each: (each.file, each.span.start)))
 
 
 def listing(words: Sequence[str], joiner: str = "and", most: int | None = None) -> str:

@@ -133,13 +133,12 @@ def _unknown_opening(line: Span, word: Span, is_sound: Callable[[str], bool]) ->
     if opening := _opening(text):
         keyword, end = opening
         written = "judged by" if keyword == "judged" else keyword
-        if is_sound(
-            repaired := f"{written} {text[end:].lstrip()}".replace(" :", ":", keyword == "otherwise")
-        ):
-            word, hint = (
-                word._replace(end=max(word.end, line.start + end)),
-                f"did you mean '{written}'? Write: {repaired}",
-            )
+        repaired = f"{written} {text[end:].lstrip()}"
+        if keyword == "otherwise":
+            repaired = repaired.replace(" :", ":", 1)
+        if is_sound(repaired):
+            word = word._replace(end=max(word.end, line.start + end))
+            hint = f"did you mean '{written}'? Write: {repaired}"
         else:
             hint = f"did you mean '{written}', as in: {KEYWORDS[keyword].example}? A comment starts with #"
     elif not word.text[:1].isalnum():

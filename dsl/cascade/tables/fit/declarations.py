@@ -73,16 +73,11 @@ def declarations(fit: Fit) -> str:
     lines = [f"# {line}" for line in lines]
     warnings = "; ".join(warning.message for warning in fit.warnings)
     for rater, (written, name) in enumerate(zip(fit.ratings.raters, source_names(fit), strict=True)):
-        lines += [
-            "",
-            f"source {name}" + (f" {quoted(written)}" if written != name and not written.isdigit() else ""),
-        ]
+        is_renamed = written != name and not written.isdigit()
+        lines += ["", f"source {name} {quoted(written)}" if is_renamed else f"source {name}"]
         # A note reaches the report, where a comment would be overlooked. Once is enough.
-        lines += (
-            [f"  note {quoted(f'In fitting the sources in this file: {warnings}.')}"]
-            if warnings and not rater
-            else []
-        )
+        if warnings and rater == 0:
+            lines.append(f"  note {quoted(f'In fitting the sources in this file: {warnings}.')}")
         for row in _rows(fit, rater):
             lines += [f"  {row}", f"    basis {quoted(_basis(fit, rater))}"]
     return "\n".join([*lines, ""])

@@ -43,7 +43,7 @@ def log_posteriors(responses: Responses) -> Array:
     network = _network(len(logs))
     is_processed = responses.kinds == LIKELIHOOD
     current, ends = responses.starts[is_processed], responses.ends[is_processed]
-    while len(current := current[(is_open := current < ends)] + 1):
-        ends = ends[is_open]
+    while (is_open := current < ends).any():
+        current, ends = current[is_open] + 1, ends[is_open]
         logs[:, current] = network.tables(_Judged(logs[:, current - 1], logs[:, current]))[-1].values
     return normalised(logs).T
