@@ -126,3 +126,9 @@ def test_a_warning_that_only_a_version_draws_names_it():
     text = USED + witness("bob", hit="h") + "parameter h = 0.8\nversion defence\n set h = 0.05\n"
     (warning,) = diagnostics(text)
     assert warning.message.startswith("in the version 'defence', impact reversal: bob")
+
+
+@pytest.mark.parametrize("written", ["0.2% (0 to ▸0.5)", "0.2% (0 to 0.5%)", "0.2% (0 to 1 in 200)"])
+def test_a_limit_that_may_have_lost_its_percent_sign(written):
+    text = USED + witness("bob", false_alarm=written)
+    assert_marked(text, "warning", *["write 0.5%"] * written.count("▸"))

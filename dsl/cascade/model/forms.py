@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from cascade.syntax.characters import DASHES
 from cascade.syntax.diagnostics import Log, fault
 from cascade.syntax.source import Span
-from cascade.syntax.tree import Expression, Name, Numeral, Operation
+from cascade.syntax.tree import Expression, Name, Numeral, Operation, Spread
 
 # A number, a dash and a number, with no spaces. `1-0.9` and `100%-5%` are plainly complements.
 _TIGHT_DASH = re.compile(rf"(?<![\w.,])(?!(?:1|1[.,]0+|100%)[-{DASHES}])[\d.,]+%?[-{DASHES}][\d.][\d.,]*%?")
@@ -66,4 +66,15 @@ def warn_of_tight_dash(span: Span, log: Log) -> None:
             Span(span.file, *found.span()),
             f"'{found[0]}' is read as a subtraction",
             "if that is meant, put spaces around the minus; a range is written 55 (50 to 60), and a power 10^-9",
+        )
+
+
+def warn_of_missing_percent(spread: Spread, log: Log) -> None:
+    """Journals print `0.2% (0 to 0.5)`, whose upper limit would be read as 50%."""
+    high = spread.high
+    if "%" in spread.estimate.span.text and isinstance(high, Numeral) and "%" not in high.text:
+        log.warn(
+            high.span,
+            f"the estimate is a percentage, but the limit {high.text} is not read as one",
+            f"write {high.text}% if that is meant; if not, write all three numbers in the same way",
         )

@@ -13,6 +13,7 @@ from cascade.model.forms import (
     names_in,
     refuse_percentage,
     refuse_unclear_reach,
+    warn_of_missing_percent,
     warn_of_tight_dash,
 )
 from cascade.model.names import Names
@@ -210,6 +211,7 @@ class Numbers:
                 f"the limits do not hold the estimate, {in_decimal(estimate)}",
                 "the estimate must lie between them; if it has a % sign, each limit needs one too",
             )
+        warn_of_missing_percent(spread, self._log)
         if spread.confidence is None:
             return estimate, Limits(low, high)
         confidence = self._constant(spread.confidence)
