@@ -139,18 +139,13 @@ class Columns:
         """Each number that some columns take outside what it can be, with a mask of those columns."""
         found = []
         for number in self._affected:
-            if (
-                isinstance(number, Number)
-                and number.role.domain is not Domain.ANY
-                and (varied := self.varied(number)) is not None
-            ):
-                domain = number.role.domain
-                if not (
-                    domain.holds(varied.min())
-                    and domain.holds(highest := varied.max())
-                    and highest < math.inf
-                ):
-                    found.append((number, ~(domain.holds(varied) & np.isfinite(varied))))
+            if not isinstance(number, Number) or (domain := number.role.domain) is Domain.ANY:
+                continue
+            if (varied := self.varied(number)) is None:
+                continue
+            lowest, highest = varied.min(), varied.max()
+            if not (domain.holds(lowest) and domain.holds(highest) and highest < math.inf):
+                found.append((number, ~(domain.holds(varied) & np.isfinite(varied))))
         return sorted(found, key=lambda each: each[0].span[1:])
 
     def table(self, term: Term, *, in_logs: bool) -> Sequence[Array | float] | Array:

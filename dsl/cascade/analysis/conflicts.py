@@ -34,13 +34,13 @@ def impossible_background(case: Case, hypothesis: int) -> CaseError:
 
 def impossible_evidence(case: Case, possible: Sequence[bool]) -> CaseError:
     """`possible` marks the hypotheses whose prior is not 0."""
-    culprits = _culprits(
-        case, case.evidence, case.known, lambda ruled_out: ruled_out[list(possible)].all(axis=0)
-    )
+
+    def rules_all_out(ruled_out: Array) -> Any:
+        return ruled_out[list(possible)].all(axis=0)
+
+    culprits = _culprits(case, case.evidence, case.known, rules_all_out)
     if case.known:
-        culprits += _culprits(
-            case, case.known, culprits, lambda ruled_out: ruled_out[list(possible)].all(axis=0)
-        )
+        culprits += _culprits(case, case.known, culprits, rules_all_out)
     which = "every hypothesis" if all(possible) else "every hypothesis whose prior is above 0"
     return _conflict(
         case,

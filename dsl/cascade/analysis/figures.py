@@ -1,7 +1,6 @@
 """Numbers for people: rounded once, from the exact value, and never into a certainty."""
 
 import math
-import re
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
@@ -29,14 +28,16 @@ def rounded(value: Fraction, digits: int) -> Decimal:
 
 def _spelled(number: Decimal, zeros_to: int = 0) -> str:
     """`zeros_to` keeps that many significant digits, to show that 2.00 is rounded and 2 is not."""
+    if not number:
+        return "0"
     sign, digits, _ = number.as_tuple()
-    figures, exponent = "".join(map(str, digits)).rstrip("0").ljust(zeros_to, "0") or "0", number.adjusted()
-    if not number or -5 <= exponent < 9:
-        text = f"{Decimal(f'{figures}e{exponent - len(figures) + 1}') if number else 0:,f}" if number else "0"
+    figures, exponent = "".join(map(str, digits)).rstrip("0").ljust(zeros_to, "0"), number.adjusted()
+    if -5 <= exponent < 9:
+        text = format(Decimal(f"{figures}e{exponent - len(figures) + 1}"), ",f")
     else:
-        mantissa = re.sub(r"(?<=^\d)(?=\d)", ".", figures)
+        mantissa = f"{figures[0]}.{figures[1:]}".removesuffix(".")
         text = f"{mantissa} × 10{str(exponent).translate(_SUPERSCRIPTS)}"
-    return ("−" if sign and number else "") + text
+    return ("−" if sign else "") + text
 
 
 def figure(value: Fraction, digits: int = 4) -> str:

@@ -53,10 +53,8 @@ class Folding:
 
     def _form(self, group: int) -> tuple[int, tuple[int, ...], tuple[int, ...]]:
         scope = self.groups[group][0].scope
-        sizes, order = (
-            [self._sizes[each] for each in scope],
-            [2 + scope.index(each) for each in self.scopes[group]],
-        )
+        sizes = [self._sizes[each] for each in scope]
+        order = [2 + scope.index(each) for each in self.scopes[group]]
         return len(self.groups[group]), tuple(sizes), tuple(order)
 
     def _bundle(self, members: list[int]) -> Bundle:

@@ -226,15 +226,11 @@ class _ShortProducts(Arithmetic):
     """Names a product before it grows too long to read."""
 
     def __init__(self, notation: Notation) -> None:
-        self._shorten = np.frompyfunc(
-            lambda cell: (
-                notation.step(cell, "part of a long product")
-                if len(sympy.Mul.make_args(cell)) > LONGEST_PRODUCT
-                else cell
-            ),
-            1,
-            1,
-        )
+        def shortened(cell: Expr) -> Expr:
+            is_long = len(sympy.Mul.make_args(cell)) > LONGEST_PRODUCT
+            return notation.step(cell, "part of a long product") if is_long else cell
+
+        self._shorten = np.frompyfunc(shortened, 1, 1)
 
     def multiply(self, left: Array, right: Array) -> Array:
         product: Array = self._shorten(left * right)

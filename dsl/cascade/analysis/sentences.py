@@ -18,10 +18,11 @@ _SCALE_PHRASES = {"enfsi": "{band} support for", "clinical": "a {band} shift tow
 def changes_sentence(case: Case) -> str:
     """Empty if the case is as its file has it. This one has no fields."""
     version, settings = case.changes
-    parts = [f"is taken as its version “{version}” has it"] * bool(version)
-    parts += [f"has {listing([' '.join(each.split()) for each in settings])} set from outside"] * bool(
-        settings
-    )
+    parts = []
+    if version:
+        parts.append(f"is taken as its version “{version}” has it")
+    if settings:
+        parts.append(f"has {listing([' '.join(each.split()) for each in settings])} set from outside")
     return f"This is not the case as its file gives it: it {', and '.join(parts)}." if parts else ""
 
 

@@ -100,9 +100,9 @@ def command(
     if as_json:
         say_json(tally.to_dict())
     else:
-        written = f"Wrote {counted(tally.rows, 'row')} to {output}" + f", and the report to {report}" * bool(
-            report
-        )
+        written = f"Wrote {counted(tally.rows, 'row')} to {output}"
+        if report:
+            written += f", and the report to {report}"
         say(*(HIDDEN_CHARACTER.sub("\ufffd", " ".join(line.split())) for line in _summary(tally)), written)
     if tally.failed:
         shown = [f"{table}:{row}:1: error: {text}" for row, text in tally.problems[:MOST_PROBLEMS_SHOWN]]

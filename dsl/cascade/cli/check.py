@@ -5,14 +5,12 @@ from pathlib import Path
 
 import click
 
-from cascade.analysis.evaluation import evaluate
-from cascade.analysis.expectations import unmet_expectations
+from cascade.analysis.expectations import checked
 from cascade.analysis.results import SCHEMA
 from cascade.cli.console import complain, say, say_json
 from cascade.cli.options import INPUT, change_options, json_option, read_case
 from cascade.model.bases import numbers_without_basis
 from cascade.model.case import Changes
-from cascade.model.versions import within_version
 from cascade.syntax.diagnostics import CaseError, Diagnostic, counted
 
 
@@ -47,9 +45,7 @@ def _examine(file: Path, changes: Changes, strict: bool) -> tuple[list[Diagnosti
         found += case.warnings
         if strict:
             found += numbers_without_basis(case)
-        for version in case.versions:
-            with within_version(version.name):
-                evaluate(version.case)
-        return found + unmet_expectations(evaluate(case), "error"), len(case.expectations)
+        _, unmet = checked(case)
+        return found + unmet, len(case.expectations)
     except CaseError as error:
         return [*found, *error.diagnostics], 0

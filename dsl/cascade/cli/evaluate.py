@@ -27,18 +27,13 @@ def command(file: Path, changes: Changes, as_json: bool) -> None:
     complain(unmet_expectations(evaluation, "warning"))
     if as_json:
         say_json(evaluation.to_dict())
-    else:
-        # With uncertain numbers the band also depends on the averaged ratio, which takes an audit.
-        is_uncertain = evaluation.case.is_uncertain
-        note = [
-            "  This uses the best estimate of each number. 'cascade audit' gives the interval."
-        ] * is_uncertain
-        say(
-            *headline(evaluation, with_band=not is_uncertain),
-            *note,
-            *_posteriors(evaluation),
-            *_sequence(evaluation),
-        )
+        return
+    # With uncertain numbers the band also depends on the averaged ratio, which takes an audit.
+    is_uncertain = evaluation.case.is_uncertain
+    lines = list(headline(evaluation, with_band=not is_uncertain))
+    if is_uncertain:
+        lines.append("  This uses the best estimate of each number. 'cascade audit' gives the interval.")
+    say(*lines, *_posteriors(evaluation), *_sequence(evaluation))
 
 
 def stated(ratio: Ratio) -> str:

@@ -1,7 +1,7 @@
 """`cascade verify`."""
 
 import sys
-from itertools import takewhile
+from os.path import commonprefix
 from pathlib import Path
 
 import click
@@ -25,13 +25,10 @@ def command(report: Path, as_json: bool) -> None:
 
     result = verify(report)
     for where, found, recomputed in result.differences:
-        shared = sum(
-            1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(found, recomputed, strict=False))
-        )
+        shared = len(commonprefix([found, recomputed]))  # noqa: RUF071 (texts, not paths)
         start = max(0, shared - LONGEST_QUOTE // 2)
-        lines = [f"{report}: error: {_quoted(where)} does not follow from the sources"]
         say(
-            *lines,
+            f"{report}: error: {_quoted(where)} does not follow from the sources",
             f"  the report has: {_quoted(found, start)}",
             f"  recomputed:     {_quoted(recomputed, start)}",
             err=True,

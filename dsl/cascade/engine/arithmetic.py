@@ -91,9 +91,9 @@ class Logarithms(Arithmetic):
         return summed
 
     def product(self, stack: Array) -> Array:
-        product: Array = (
-            stack[0] if len(stack) == 1 else stack.sum(axis=0) if len(stack) < 64 else super().product(stack)
-        )
+        if len(stack) >= 64:  # summed in halves, which keeps the rounding small
+            return super().product(stack)
+        product: Array = stack[0] if len(stack) == 1 else stack.sum(axis=0)
         return product
 
     def total(self, values: Array, axes: Axes) -> Array:

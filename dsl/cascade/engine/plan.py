@@ -68,10 +68,9 @@ def make_plan(
     heuristics: list[Heuristic] = ["smallest table", "least fill"]
     if max(columns) > 1:
         heuristics.insert(1, "fewest columns")
+    seeds = range(1, min(MOST_RETRIES, RETRY_BUDGET // (1 + sum(map(len, scopes)))))
     tries = [(heuristic, 0) for heuristic in heuristics]
-    tries += [
-        ("least fill", seed) for seed in range(1, min(MOST_RETRIES, RETRY_BUDGET // sum(map(len, scopes), 1)))
-    ]
+    tries += [("least fill", seed) for seed in seeds]
     plans: list[Plan] = []
     refusals = []
     for heuristic, seed in tries:
@@ -107,9 +106,8 @@ class _Compiler:
         buckets: list[list[int]] = [[] for _ in range(last + 1)]
 
         def place(table: int) -> None:
-            buckets[min([turn.get(variable, last) for variable in self._scopes[table]], default=last)].append(
-                table
-            )
+            first_turn = min([turn.get(variable, last) for variable in self._scopes[table]], default=last)
+            buckets[first_turn].append(table)
 
         for table in range(len(self._scopes)):
             place(table)

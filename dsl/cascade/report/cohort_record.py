@@ -45,9 +45,9 @@ def the_table(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
         notes.append(say("The model itself states, for every case: {}.", names(stated, 20)))
     yield from map(Paragraph, notes)
     if cohort.problems:
-        caption = "Rows with no result" + f": the first {len(cohort.problems)} of {cohort.failed:,}" * (
-            cohort.failed > len(cohort.problems)
-        )
+        caption = "Rows with no result"
+        if cohort.failed > len(cohort.problems):
+            caption += f": the first {len(cohort.problems)} of {cohort.failed:,}"
         problems = [[f"{row:,}", words(text.partition(", ")[2])] for row, text in cohort.problems]
         yield from numbering.table(caption, [Column("Row"), Column("Problem")], problems)
 

@@ -2,12 +2,16 @@
 
 import re
 from functools import cache
+from typing import Literal
 
 from cascade.report.document import Mark, Text
 from cascade.syntax.keywords import KEYWORDS
 from cascade.syntax.nodes import RESERVED
 from cascade.syntax.parser import text_pattern
 from cascade.syntax.source import SourceFile
+
+# What splitting on the tokens gives in turn: the text between them, then each of the pattern's groups.
+_KINDS: tuple[Literal["quoted", "comment", "keyword"] | None, ...] = (None, "quoted", "comment", "keyword")
 
 
 @cache
@@ -34,14 +38,8 @@ def highlighted(file: SourceFile) -> list[Text]:
     parts = _tokens().split(file.text.removesuffix("\n").expandtabs(4))
     for position, part in enumerate(parts):
         for number, piece in enumerate(part.split("\n") if part else ()):
-            lines += [[]] * bool(number)
-            match position % 4:
-                case 0:
-                    lines[-1].append(piece)
-                case 1:
-                    lines[-1].append(Mark("quoted", piece))
-                case 2:
-                    lines[-1].append(Mark("comment", piece))
-                case _:
-                    lines[-1].append(Mark("keyword", piece))
+            if number:
+                lines.append([])
+            kind = _KINDS[position % len(_KINDS)]
+            lines[-1].append(Mark(kind, piece) if kind else piece)
     return [*lines]

@@ -78,13 +78,12 @@ def _map(swept: Sweep) -> Drawing:
                 [[axes.at(*point) for point in ring.tolist()] for ring in np.split(points, offsets[1:-1])],
                 Pen(WHITE, 0.3, tint),
             )
-        text = (
-            f"above {marks[low]}"
-            if not row
-            else f"below {marks[high]}"
-            if low == edges[0]
-            else f"{marks[low]} to {marks[high]}"
-        )
+        if not row:
+            text = f"above {marks[low]}"
+        elif low == edges[0]:
+            text = f"below {marks[high]}"
+        else:
+            text = f"{marks[low]} to {marks[high]}"
         drawing.box(axes.right + 12, axes.top + 16 + 15 * row, 11, 11, Pen(None, fill=tint))
         drawing.labels.append(Label(axes.right + 28, axes.top + 25 + 15 * row, text, "start", 8.5))
     for line in contours.lines(0):

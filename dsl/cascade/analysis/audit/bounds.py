@@ -61,12 +61,11 @@ def bounds(dependence: Dependence, slopes: Mapping[Number, float]) -> Bounds | N
         {n for term in strand.terms for n in dependence.inputs_in(term) if n in ranges} for strand in strands
     ]
     holders = Counter(number for numbers in held for number in numbers)
-    parts: dict[int, tuple[list[Term], list[Term]]] = defaultdict(lambda: ([], []))
+    parts: dict[int | str, tuple[list[Term], list[Term]]] = defaultdict(lambda: ([], []))
     for index, (strand, numbers) in enumerate(zip(strands, held, strict=True)):
         # Strands that share an input go together, and so do those that have no uncertain one.
-        terms, background = parts[
-            -1 if not numbers else -2 if any(holders[n] > 1 for n in numbers) else index
-        ]
+        is_shared = any(holders[number] > 1 for number in numbers)
+        terms, background = parts["shared" if is_shared else index if numbers else "certain"]
         terms += strand.terms
         background += strand.background
 
@@ -102,11 +101,8 @@ class _Switches:
             if len(row) > 1:
                 yield self._of_counts(row, is_simple)
             else:
-                yield _Switch(
-                    row,
-                    np.linspace(*self._ranges[row[0]], 2 if is_simple else POINTS_ON_A_CURVE)[:, None],
-                    is_simple,
-                )
+                settings = np.linspace(*self._ranges[row[0]], 2 if is_simple else POINTS_ON_A_CURVE)
+                yield _Switch(row, settings[:, None], is_simple)
 
     def _of_reports(self, group: Sequence[tuple[Term, list[Number]]], other_cell: int) -> _Switch:
         """Every report at its weakest, and every one at its strongest."""
@@ -121,10 +117,7 @@ class _Switches:
             weights = np.broadcast_to(
                 columns.log(term.cells[0]) - columns.log(term.cells[other_cell]), corners.shape
             )
-            chosen = [
-                np.where(np.isnan(weights), np.inf, weights).argmin(),
-                np.where(np.isnan(weights), -np.inf, weights).argmax(),
-            ]
+            chosen = [_best(-weights), _best(weights)]
             settings += [values[number][chosen] for number in numbers]
         return _Switch(tuple(values), np.array(settings).T, not columns.faults)
 

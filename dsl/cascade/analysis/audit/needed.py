@@ -68,5 +68,5 @@ def _pooled(weights: Array, rates: Array) -> tuple[Array, Array]:
     """Adds up the situations that have the same rates, which no answers can tell apart. They come in rising order."""
     _, firsts, kinds = np.unique(rates.round(11), axis=0, return_index=True, return_inverse=True)
     pooled = np.full((len(weights), len(firsts), *weights.shape[2:]), -np.inf)
-    np.logaddexp.at(pooled, (slice(None), kinds.ravel()), weights)
+    np.logaddexp.at(pooled.swapaxes(0, 1), kinds.ravel(), weights.swapaxes(0, 1))
     return pooled, rates[firsts]

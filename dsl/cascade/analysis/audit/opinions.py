@@ -5,6 +5,7 @@ So the parts add up, and do not depend on the order in which they are written.
 """
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -92,7 +93,7 @@ def opinion(variants: Variants, base: Belief, version: Version, seed: int) -> Op
     return Opinion(version, belief, met, tuple(disagreements), error if adds_up else 0.0)
 
 
-def _exact_parts(ratios: Any, count: int) -> tuple[list[float], float]:
+def _exact_parts(ratios: Callable[[Array], Array], count: int) -> tuple[list[float], float]:
     subsets = np.arange(2**count)
     conceded = (subsets >> np.arange(count)[:, None] & 1).astype(bool)
     values = ratios(conceded)
@@ -106,7 +107,7 @@ def _exact_parts(ratios: Any, count: int) -> tuple[list[float], float]:
     return parts, 0.0
 
 
-def _sampled_parts(ratios: Any, count: int, seed: int) -> tuple[list[float], float]:
+def _sampled_parts(ratios: Callable[[Array], Array], count: int, seed: int) -> tuple[list[float], float]:
     """Random orders, each with its reverse."""
     generator, pairs = np.random.default_rng(seed), max(2, SAMPLED_COLUMNS // (2 * count + 2))
     ranks = generator.permuted(np.tile(np.arange(count), (pairs, 1)), axis=1)

@@ -59,9 +59,8 @@ def omissions(evaluation: Evaluation, reverse: Reverse) -> tuple[Omission, ...]:
 
     ratios, others = log10_ratios(now - background), log10_ratios(without - background)
     pull = np.where(ratios == others, 0, ratios - others)
-    redundant: Any = (np.abs(pull) < VISIBLE).all(axis=0) & (np.abs(log10_ratios(alone)) >= TWOFOLD).any(
-        axis=0
-    )
+    counts_alone = (np.abs(log10_ratios(alone)) >= TWOFOLD).any(axis=0)
+    redundant: Any = counts_alone & (np.abs(pull) < VISIBLE).all(axis=0)
     opposed = (pull[0] * others[0] < 0) & (np.abs(pull[0]) >= VISIBLE) & (np.abs(others[0]) >= VISIBLE)
     surprising: Any = ~(now - without - alone >= -math.log(2)).any(axis=0)
     beliefs = float_beliefs(case, [item.label for item in case.evidence], without, background)
@@ -76,10 +75,8 @@ def without_each_source(evaluation: Evaluation, items: tuple[Omission, ...]) -> 
         for source in item.sources:
             steps[source].add(step)
     found = {source: items[min(own) - 1].belief._replace(label=source) for source, own in steps.items()}
-    several, width = (
-        [source for source, own in steps.items() if len(own) > 1],
-        min(evaluation.network.width, 256),
-    )
+    several = [source for source, own in steps.items() if len(own) > 1]
+    width = min(evaluation.network.width, 256)
     for first in range(0, len(several), width):
         sources = several[first : first + width]
         present: dict[int, Array] = defaultdict(lambda: np.ones(width, dtype=bool))

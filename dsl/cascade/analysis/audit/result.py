@@ -48,9 +48,13 @@ class Audit:
         case, drawn, averaged = self.evaluation.case, self.uncertainty, self.averaged
         final = self.evaluation.final.to_dict()
         intervals = drawn and [ends and list(map(json_log, ends)) for ends in drawn.ratios]
-        posteriors = (
-            drawn and drawn.posterior and [ends and list(map(math.exp, ends)) for ends in drawn.posterior]
-        )
+        posteriors = sampling = None
+        if drawn and drawn.posterior:
+            chances = [ends and list(map(math.exp, ends)) for ends in drawn.posterior]
+            posteriors = dict(zip(self.evaluation.hypotheses, chances, strict=True))
+        if drawn and averaged:
+            errors = {"interval_error": drawn.interval_error, "averaged_error": json_log(averaged.error)}
+            sampling = self.sampling._asdict() | errors
         limits = self.bounds and {
             "low": json_log(self.bounds.low),
             "high": json_log(self.bounds.high),
@@ -68,12 +72,8 @@ class Audit:
             "averaged": averaged and json_log(averaged.belief.ratios[0].log10),
             "bounds": limits,
             "intervals": intervals,
-            "posterior_intervals": posteriors
-            and dict(zip(self.evaluation.hypotheses, posteriors, strict=True)),
-            "sampling": drawn
-            and averaged
-            and self.sampling._asdict()
-            | {"interval_error": drawn.interval_error, "averaged_error": json_log(averaged.error)},
+            "posterior_intervals": posteriors,
+            "sampling": sampling,
             "questions": [each.to_dict() for each in self.questions],
             "moments": [each.to_dict(case) for each in self.moments],
             "decision": self.decision.to_dict(case),

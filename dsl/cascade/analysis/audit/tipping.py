@@ -28,7 +28,8 @@ _BETWEEN = np.linspace(0, 1, 17)[1:-1]
 class Crossing(NamedTuple):
     """`holds_above`: just above `value` the standard is met, or the ratio is above 1.
 
-    `is_at_an_end`: it is too near a limit of the input to tell apart. `is_the_end`: it is that limit exactly.
+    `is_at_an_end`: it is too near a limit of the input to tell apart, or the result is undefined there.
+    `is_the_end`: it is that limit exactly.
     """
 
     target: Standard
@@ -54,9 +55,10 @@ def solved(dependence: Dependence, simple: Array, ends: Ends) -> Iterator[tuple[
     for target in targets(dependence.case):
         over, under = sides(target, ends.likelihoods.swapaxes(0, 1), ends.priors.swapaxes(0, 1))
         gap = np.where(np.abs(over - under) <= ON_THE_EDGE, 0, over - under)
-        if target.wording and target.against:
-            # Where only a third hypothesis is left the ratio is undefined, and meets no standard.
-            gap[np.isneginf(over) & np.isneginf(under) & np.isfinite(ends.likelihoods).any(axis=1)] = 0
+        # Where only a third hypothesis is left the ratio is undefined, and meets no standard.
+        undefined = np.isneginf(over) & np.isneginf(under) & np.isfinite(ends.likelihoods).any(axis=1)
+        undefined &= bool(target.wording and target.against)
+        gap[undefined] = 0
         size = np.maximum(over, under) + np.log(-np.expm1(-np.abs(gap)))
         odds = size[0] - size[1]
         values = np.where(np.isinf(high), low + np.exp(odds), low + (high - low) / (1 + np.exp(-odds)))
@@ -65,6 +67,7 @@ def solved(dependence: Dependence, simple: Array, ends: Ends) -> Iterator[tuple[
         flips = ((gap[0] > 0) & lost[1]) | (lost[0] & (gap[1] > 0) & (low < high))
         nearest = np.minimum((values - low) / np.maximum(np.abs(low), 1e-290), 1 - values / high)
         at_an_end = ~(np.abs(nearest) > TOO_NEAR_AN_END) & np.isfinite(odds)
+        at_an_end |= undefined.any(axis=0)
         for index in np.flatnonzero(flips & (np.isfinite(values) | np.isfinite(odds))).tolist():
             value, holds_above = float(values[index]), bool(gap[1, index] > 0)
             is_the_end = bool((gap[:, index] == 0).any())

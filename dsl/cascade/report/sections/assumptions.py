@@ -99,8 +99,7 @@ def _independent(composer: Composer) -> Iterator[Text]:
         if len(sources) > 1:
             wording = (
                 "In reporting on {subject}, the sources {sources} make their mistakes independently: "
-                "none was influenced "
-                "by another, and they share no cause of error"
+                "none was influenced by another, and they share no cause of error"
             )
             wording += "" if event.is_direct else ". Their rates are the same under every hypothesis"
         elif event.is_direct:

@@ -23,12 +23,11 @@ def inputs(composer: Composer) -> Iterator[Block]:
     where = "Line" if len(case.files) == 1 else "File and line"
     columns = [Column("Number"), Column("As written"), numeric("As used"), numeric(where), Column("Basis")]
     others = [row for row, number in zip(rows, case.numbers, strict=True) if number.role.letter not in "hmfc"]
-    half = MOST_NUMBERS_IN_BODY // 2
     excerpt = (
         ("those that are not a source’s rates", others) if 0 < len(others) <= MOST_NUMBERS_IN_BODY else None
     )
     caption = say("Every number in {}", names(file.name for file in case.files))
-    yield from composer.table(caption, columns, rows, most=2 * half, excerpt=excerpt)
+    yield from composer.table(caption, columns, rows, most=MOST_NUMBERS_IN_BODY, excerpt=excerpt)
     if any(isinstance(number.uncertainty, Counts) for number in case.numbers):
         yield Paragraph(
             "Counts are used with ½ added to each outcome, so that something never yet seen is not called impossible.",

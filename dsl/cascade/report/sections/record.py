@@ -67,9 +67,8 @@ def _scale(composer: Composer) -> Iterator[Block]:
         )
     yield Heading("The verbal scale")
     yield Paragraph(
-        "The words are a convention, and the number is the result. A ratio below 1 is read as its "
-        "reciprocal, in favour "
-        "of the alternative. The limits are taken from secondary sources."
+        "The words are a convention, and the number is the result. A ratio below 1 is read as its reciprocal, in "
+        "favour of the alternative. The limits are taken from secondary sources."
     )
     origin = "after ENFSI" if scale == "enfsi" else "after Jaeschke and others"
     heading = "Support" if scale == "enfsi" else "Shift"

@@ -67,9 +67,8 @@ def _omissions(composer: Composer) -> Iterator[Block]:
     yield from table(
         "The result without each item", "Left out", rows, [each.belief for each in audit.without]
     )
-    if sum(len(item.sources) for item in case.evidence) > sum(
-        bool(item.sources) for item in case.evidence
-    ) or len(audit.without_sources) < sum(bool(item.sources) for item in case.evidence):
+    voices = [source for item in case.evidence for source in item.sources]
+    if len(set(voices)) < len(voices) or any(len(item.sources) > 1 for item in case.evidence):
         rows = [[name(each.label), *belief_cells(each), ""] for each in audit.without_sources]
         yield from table(
             "The result without all that each source said or passed on",
