@@ -28,7 +28,10 @@ def class_scores(ratings: Ratings, rates: Array) -> list[Any]:
     free = np.flatnonzero(np.arange(ratings.given.shape[1]) % answers < answers - 1)
     given, ones = ratings.given[:, free], np.ones((len(ratings.weights), 1))
     return [
-        sparse.hstack([given - looks @ sparse.block_diag(own[:, None, :-1]), ones], format="csr")
+        sparse.hstack(
+            [given - looks @ sparse.block_diag(list(map(sparse.coo_array, own[:, None, :-1]))), ones],
+            format="csr",
+        )
         for own in rates
     ]
 
