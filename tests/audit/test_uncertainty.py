@@ -228,3 +228,11 @@ def test_a_search_finds_an_extreme_inside_the_range():
         "high": pytest.approx(math.log10(0.25), abs=1e-8),
         "guaranteed": False,
     }
+
+
+def test_a_second_audit_gives_the_very_same_digits():
+    """Some draws are near underflow and all the version's columns are, so both arithmetics are used."""
+    text = HYPOTHESES + "parameter q = 0.5\n" + event("8 of 10") + witness("a", "x", "7 of 10")
+    text += event(0.7, "q", "y") + event(0.5, "1e-279 (1e-281 to 1e-277)", "z") + event(0.5, 0.2, "w")
+    case = cascade.parse(text + "observed y\nobserved z\nobserved w\nversion v\n set q = 0.4\n")
+    assert cascade.audit(case).to_dict() == cascade.audit(case).to_dict()

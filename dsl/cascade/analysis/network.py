@@ -40,7 +40,6 @@ class Network:
     ) -> None:
         self.case = case
         self.terms = terms
-        self._underflows = False  # every column did last time, so floats are not worth trying
         self.folding = Folding(terms, case.sizes)
         self.groups = self.folding.groups
         columns = (
@@ -71,17 +70,21 @@ class Network:
         """The result's logarithm in each column: in plain floats, and again in logarithms near underflow."""
         floats = InFloats(columns)
         with np.errstate(all="ignore"):
-            if self._underflows:
-                result = self.tables(InLogarithms(columns))[-1].values
-                return np.broadcast_to(result, (*result.shape[:-1], columns.count)).copy()
-            result = self.tables(floats)[-1].values
-            result = np.broadcast_to(result, (*result.shape[:-1], columns.count))
+            result = self._result(floats, columns.count)
             logs: Array = np.log(result) + sum(floats.scales.values())
             doubtful = np.flatnonzero((result < SAFE).reshape(-1, columns.count).any(axis=0))
-            self._underflows = 1 < len(doubtful) == columns.count
             if len(doubtful):
-                logs[..., doubtful] = self.tables(InLogarithms(columns.part(doubtful)))[-1].values
+                logs[..., doubtful] = self.in_logarithms(columns.part(doubtful))
         return logs
+
+    def in_logarithms(self, columns: Columns) -> Array:
+        """Like `log_weights`, where plain floats are not worth trying."""
+        with np.errstate(all="ignore"):
+            return self._result(InLogarithms(columns), columns.count).copy()
+
+    def _result(self, valuation: Valuation, count: int) -> Array:
+        result = self.tables(valuation)[-1].values
+        return np.broadcast_to(result, (*result.shape[:-1], count))
 
     def log_sequence(self, steps: Sequence[int]) -> Array:
         """Like `sequence` in logarithms. A large plan is first tried in plain floats."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from cascade.analysis.beliefs import log10_ratios, normalised
 from cascade.analysis.columns import Columns
-from cascade.analysis.network import Network
+from cascade.analysis.network import SAFE, Network
 from cascade.analysis.terms import Term, terms_of
 from cascade.engine.arithmetic import Array
 from cascade.model.case import Case
@@ -47,6 +47,8 @@ class Variants:
     def __init__(self, network: Network, background: Sequence[Term] | None = None) -> None:
         self.case: Case = network.case
         self.network = network
+        # Kept here and not on the network, which later calls share: their last digits would depend on it.
+        self._last_underflowed = False
         self.background = Network(self.case, terms_of(self.case, ()) if background is None else background)
 
     @cached_property
@@ -66,7 +68,9 @@ class Variants:
         return Outcomes.joined(parts)
 
     def _outcomes(self, columns: Columns) -> Outcomes:
-        weights, background = self.network.log_weights(columns), self.background.log_weights(columns)
+        weigh = self.network.in_logarithms if self._last_underflowed else self.network.log_weights
+        weights, background = weigh(columns), self.background.log_weights(columns)
+        self._last_underflowed = bool((weights.min(axis=0) < np.log(SAFE)).all())
         priors = background.copy() if self.case.priors == "model" else np.zeros_like(background)
         for row, hypothesis in zip(priors, self.case.hypotheses, strict=True):
             if hypothesis.prior:
