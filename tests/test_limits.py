@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import cascade
-from cascade.outputs import replacing
+from cascade.files.outputs import replacing
 from command_line import run, saved
 from small_cases import BASE, HYPOTHESES, diagnostics, source
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import cascade
-from cascade.analysis.expectations import unmet_expectations
+from cascade.inference.expectations import unmet_expectations
 
 FOLDER = Path(str(files("cascade.scenarios")))
 SCENARIOS = sorted(FOLDER.glob("*.casc"))

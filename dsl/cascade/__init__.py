@@ -13,8 +13,8 @@ from cascade.api import (
     query,
     render,
 )
+from cascade.diagnostics.messages import CallError, CaseError, Diagnostic
 from cascade.model.case import Case
-from cascade.syntax.diagnostics import CallError, CaseError, Diagnostic
 from cascade.version import VERSION as __version__
 
 __all__ = [

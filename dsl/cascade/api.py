@@ -7,13 +7,15 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, TypeVar
 
-from cascade.analysis import evaluation, formulas, queries
-from cascade.analysis.audit import result
-from cascade.analysis.results import Belief
-from cascade.analysis.sampling import DRAWS, SEED, Sampling
-from cascade.model.build import build_case
+from cascade.audit import result
+from cascade.audit.sampling import DRAWS, SEED, Sampling
+from cascade.compile.build import build_case
+from cascade.derivation import formulas
+from cascade.files.disk import DiskFolder, read_file
+from cascade.inference import evaluation, queries
+from cascade.inference.results import Belief
 from cascade.model.case import Case, Changes
-from cascade.syntax.files import read_file, text_file
+from cascade.syntax.decoding import text_file
 
 Frame = TypeVar("Frame")
 StrPath = str | os.PathLike[str]
@@ -22,21 +24,21 @@ Settings = Mapping[str, str | float | Fraction]
 
 class Evaluation(evaluation.Evaluation):
     def _repr_html_(self) -> str:
-        from cascade.report.notebook import evaluation_html
+        from cascade.report.case.notebook import evaluation_html
 
         return evaluation_html(self)
 
 
 class Derivation(formulas.Derivation):
     def _repr_html_(self) -> str:
-        from cascade.report.notebook import derivation_html
+        from cascade.report.case.notebook import derivation_html
 
         return derivation_html(self)
 
 
 class Audit(result.Audit):
     def _repr_html_(self) -> str:
-        from cascade.report.notebook import audit_html
+        from cascade.report.case.notebook import audit_html
 
         return audit_html(self)
 
@@ -52,7 +54,7 @@ def load(path: StrPath, *, version: str = "", settings: Settings | None = None) 
     `version` takes the case as one of its versions has it; `settings` then gives parameters other values.
     """
     file = Path(path)
-    return build_case(read_file(file, file.name), file.parent, _changes(version, settings), for_table=True)
+    return build_case(read_file(file), DiskFolder(file.parent), _changes(version, settings), for_table=True)
 
 
 def parse(
@@ -64,7 +66,7 @@ def parse(
     settings: Settings | None = None,
 ) -> Case:
     """Like `load`, for text. It can include files only if it is given their `folder`."""
-    home = None if folder is None else Path(folder)
+    home = None if folder is None else DiskFolder(Path(folder))
     return build_case(text_file(text, name), home, _changes(version, settings), for_table=True)
 
 
@@ -88,7 +90,7 @@ def query(case: Case, *claims: str) -> Belief:
 
 def derive(case: Case, keep: Sequence[str] = ()) -> Derivation:
     """Λ as a formula, with the checks. With `keep`, only those inputs stay symbolic."""
-    from cascade.analysis import derivation
+    from cascade.derivation import derive as derivation
 
     names = [name.strip() for name in (keep.split(",") if isinstance(keep, str) else keep)]
     return Derivation(**_fields(derivation.derive(evaluation.evaluate(case.complete()), names)))
@@ -96,7 +98,7 @@ def derive(case: Case, keep: Sequence[str] = ()) -> Derivation:
 
 def audit(case: Case, *, draws: int = DRAWS, seed: int = SEED) -> Audit:
     """What the result rests on, and how far it could be wrong. `draws=0` skips the sampling."""
-    from cascade.analysis.audit import run
+    from cascade.audit import run
 
     return Audit(**_fields(run.audit(evaluation.evaluate(case.complete()), Sampling(draws, seed))))
 
@@ -106,7 +108,7 @@ def batch(case: Case, frame: Frame, *, truth: str | None = None) -> Frame:
 
     A row that cannot be read has a `problem` and no result. A question with no column draws a warning.
     """
-    from cascade.tables.frames import with_results
+    from cascade.tables.batch.frames import with_results
 
     scored: Frame = with_results(case, frame, truth)
     return scored
@@ -116,7 +118,7 @@ def render(
     case: Case, path: StrPath, *, templates: StrPath | None = None, draws: int = DRAWS, seed: int = SEED
 ) -> Path:
     """Writes the report as .html, .tex or .pdf, by the suffix. The file is replaced whole or not at all."""
-    from cascade.report.publish import publish
+    from cascade.publishing.case_report import publish
 
     publish(
         case.complete(), Path(path), None if templates is None else Path(templates), Sampling(draws, seed)

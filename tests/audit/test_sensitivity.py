@@ -7,7 +7,8 @@ import pytest
 import sympy
 
 import cascade
-from cascade.analysis.audit import run, sensitivity, uncertainty
+from cascade.audit import intervals as uncertainty
+from cascade.audit import run, sensitivity
 from oracle.generator import generate
 from small_cases import BASE, HYPOTHESES, event, source, with_prior, witness
 

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from cascade.analysis import closed_forms
+from cascade.derivation.schum_kelly import closed_forms
 from command_line import run, strict_json
 from oracle.comparison import formula_values
 from small_cases import BASE, HYPOTHESES, event, witness

@@ -10,8 +10,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import cascade
+from cascade.diagnostics.messages import CallError
 from cascade.exchange.importing import import_network
-from cascade.syntax.diagnostics import CallError
 from cascade.syntax.nodes import RESERVED
 
 # One network in each format. P(c is u | a) is 0.3·0.1 + 0.7·0.2 = 0.17 or 0.3·0.3 + 0.7·0.4 = 0.37.
@@ -231,7 +231,7 @@ def test_any_names_give_a_case_that_loads(tmp_path, names, states):
         f"<comment>{escape(states[1])}</comment></genie></extensions></smile>",
         encoding="utf-8",
     )
-    case = import_network(tmp_path / "in.xdsl", names[0]).case
+    case = import_network((tmp_path / "in.xdsl").read_bytes(), tmp_path / "in.xdsl", names[0]).case
     assert list(cascade.evaluate(case).posterior.values()) == [0.25, 0.75]
 
 
@@ -247,7 +247,7 @@ def test_a_damaged_file_gives_a_case_or_a_located_error(tmp_path, suffix, data):
     )
     try:
         with suppress(CallError):
-            import_network(path, "a")
+            import_network(path.read_bytes(), path, "a")
     except cascade.CaseError as error:
         assert re.match(r".*:\d+:\d+: ", str(error))
         assert "cannot be written as a case" not in str(error)

@@ -42,7 +42,7 @@ def check(model, folder, suffix):
 
     if 0 in (model.priors or ()):
         return  # an imported case uses `compare`, under which every hypothesis must be possible
-    text = import_network(path, export.compared.name).text
+    text = import_network(path.read_bytes(), path, export.compared.name).text
     text += "".join(f'observed {node} is "{state}"\n' for node, state, _ in export.entries)
     found = list(cascade.evaluate(cascade.parse(text)).posterior.values())
     assert found == pytest.approx(expected, rel=1e-9, abs=0)

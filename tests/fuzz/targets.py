@@ -8,9 +8,9 @@ from pathlib import Path
 import cascade
 from cascade.exchange.exporting import export_case
 from cascade.exchange.importing import import_network
-from cascade.report.compose import compose
-from cascade.report.html import to_html
-from cascade.syntax.diagnostics import HIDDEN_CHARACTER
+from cascade.report.case.compose import compose
+from cascade.report.writers.html import to_html
+from cascade.text.display import HIDDEN_CHARACTER
 from command_line import run, saved
 
 SUFFIXES = (".casc", ".bif", ".net", ".xdsl", ".csv", ".html")
@@ -107,7 +107,7 @@ def is_accepted(path: Path, *, with_report: bool = False) -> bool:
             case = cascade.load(path)
         else:
             node = _FIRST_NODE.search(path.read_bytes())
-            case = import_network(path, node[1].decode() if node else "none").case
+            case = import_network(path.read_bytes(), path, node[1].decode() if node else "none").case
         _check_places(case.warnings)
         cascade.evaluate(case).to_dict()
         if with_report and path.suffix == ".casc":

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import cascade
-from cascade.analysis import closed_forms
+from cascade.derivation.schum_kelly import closed_forms
 from report_cases import AWKWARD, DOE, HOSTILE, Page, crowd, rendered
 
 PAIR = "hypothesis a\nhypothesis b\n"

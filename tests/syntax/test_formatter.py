@@ -7,11 +7,11 @@ from random import Random
 import pytest
 
 import cascade
-from cascade.syntax.diagnostics import Log
-from cascade.syntax.files import text_file
+from cascade.diagnostics.messages import Log
+from cascade.diagnostics.spans import Span
+from cascade.syntax.decoding import text_file
 from cascade.syntax.formatter import formatted
 from cascade.syntax.parser import parse_file
-from cascade.syntax.source import Span
 from oracle.generator import generate
 
 SCENARIOS = sorted(

@@ -8,7 +8,7 @@ import pytest
 from openpyxl import Workbook, load_workbook
 from pytest import approx
 
-from cascade.tables import delimited
+from cascade.tables.io import delimited
 from command_line import run, saved, strict_json
 from small_cases import event, source, with_prior
 

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from cascade.tables.amounts import read_amounts, read_positions
-from cascade.tables.cells import BLANK, LONE_DASH, UNREADABLE, Vocabulary, holds_in
+from cascade.tables.io.amounts import read_amounts, read_positions
+from cascade.tables.io.cells import BLANK, LONE_DASH, UNREADABLE, Vocabulary, holds_in
 
 
 @pytest.mark.parametrize(

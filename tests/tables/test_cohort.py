@@ -9,8 +9,8 @@ import pytest
 from pytest import approx
 from scipy.stats import binomtest, mannwhitneyu
 
-from cascade.tables import delimited
-from cascade.tables.measures import Calibration, Separation
+from cascade.tables.batch.measures import Calibration, Separation
+from cascade.tables.io import delimited
 from command_line import run, saved
 from small_cases import HYPOTHESES, event, source, with_prior
 

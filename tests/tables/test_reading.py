@@ -9,8 +9,8 @@ import pytest
 from openpyxl import Workbook
 
 from cascade import CaseError
-from cascade.tables import delimited, workbook
-from cascade.tables.reading import TableFile
+from cascade.tables.io import delimited, workbook
+from cascade.tables.io.reading import TableFile
 
 CLEAN = "id,name,test\n007,Müller,yes\n008,,no\n"
 ROWS = [("007", "Müller", "yes"), ("008", None, "no")]

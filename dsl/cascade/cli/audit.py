@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from cascade.analysis.evaluation import evaluate
-from cascade.analysis.expectations import unmet_expectations
-from cascade.analysis.sampling import Sampling
+from cascade.audit.sampling import Sampling
 from cascade.cli.console import bold, complain, say, say_json
 from cascade.cli.evaluate import headline
 from cascade.cli.options import case_argument, change_options, json_option, read_case, sampling_options
+from cascade.inference.evaluation import evaluate
+from cascade.inference.expectations import unmet_expectations
 from cascade.model.case import Changes
 
 
@@ -24,7 +24,7 @@ def command(file: Path, changes: Changes, sampling: Sampling, as_json: bool) -> 
 
     Leave-one-out, sensitivity, tipping points, uncertainty, versions, decisions and open questions.
     """
-    from cascade.analysis.audit.run import audit
+    from cascade.audit.run import audit
 
     evaluation = evaluate(read_case(file, changes))
     complain(unmet_expectations(evaluation, "warning"))
@@ -32,9 +32,9 @@ def command(file: Path, changes: Changes, sampling: Sampling, as_json: bool) -> 
         say_json(audit(evaluation, sampling).to_dict())
         return
 
-    from cascade.cli.blocks import as_lines
-    from cascade.report.audit_sections import AUDIT_SECTIONS
-    from cascade.report.composer import Composer
+    from cascade.cli.terminal import as_lines
+    from cascade.report.case.audit_sections import AUDIT_SECTIONS
+    from cascade.report.case.composer import Composer
 
     composer, lines = Composer(evaluation, (), sampling), list(headline(evaluation, with_band=False))
     for section in composer.sections(

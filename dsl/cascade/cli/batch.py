@@ -19,12 +19,13 @@ from cascade.cli.options import (
     table_argument,
 )
 from cascade.cli.progress import progress_bar
+from cascade.files.outputs import format_of
 from cascade.model.case import Changes
-from cascade.outputs import format_of
-from cascade.syntax.diagnostics import HIDDEN_CHARACTER, counted, listing
+from cascade.text.display import HIDDEN_CHARACTER
+from cascade.text.phrases import counted, listing
 
 if TYPE_CHECKING:
-    from cascade.tables.tally import Tally
+    from cascade.tables.batch.tally import Tally
 
 MOST_PROBLEMS_SHOWN = 5
 _KINDS = {
@@ -67,14 +68,14 @@ def command(
     """
     import polars as pl
 
-    from cascade.tables.cohort import Cohort
-    from cascade.tables.results import result_columns, result_names
-    from cascade.tables.streaming import ScoredTable
-    from cascade.tables.tally import Tally
-    from cascade.tables.writing import write_table
+    from cascade.tables.batch.cohort import Cohort
+    from cascade.tables.batch.result_columns import result_columns, result_names
+    from cascade.tables.batch.streaming import ScoredTable
+    from cascade.tables.batch.tally import Tally
+    from cascade.tables.io.writing import write_table
 
     if report:
-        from cascade.report.formats import SUFFIXES
+        from cascade.publishing.documents import SUFFIXES
 
         format_of(report, SUFFIXES)
     case = read_case(file, changes, for_table=True)
@@ -92,8 +93,8 @@ def command(
     verbatim = len(header) if table.suffix.lower() not in (".xlsx", ".parquet") else 0
     write_table(output, [*header, *result_names(case)], frames(), inputs, verbatim=verbatim)
     if report and isinstance(tally, Cohort):
-        from cascade.report.cohort import cohort_document
-        from cascade.report.formats import write_document
+        from cascade.publishing.documents import write_document
+        from cascade.report.cohort.compose import cohort_document
 
         write_document(cohort_document(tally), report, inputs)
 

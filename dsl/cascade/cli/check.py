@@ -5,13 +5,14 @@ from pathlib import Path
 
 import click
 
-from cascade.analysis.expectations import checked
-from cascade.analysis.results import SCHEMA
 from cascade.cli.console import complain, say, say_json
 from cascade.cli.options import INPUT, change_options, json_option, read_case
-from cascade.model.bases import numbers_without_basis
+from cascade.compile.lints.missing_basis import numbers_without_basis
+from cascade.diagnostics.messages import CaseError, Diagnostic
+from cascade.inference.expectations import checked
+from cascade.inference.results import SCHEMA
 from cascade.model.case import Changes
-from cascade.syntax.diagnostics import CaseError, Diagnostic, counted
+from cascade.text.phrases import counted
 
 
 @click.command("check", epilog="Example: cascade check cases/*.casc")

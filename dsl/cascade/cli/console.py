@@ -14,7 +14,8 @@ from typing import Any, NoReturn, TextIO
 
 import click
 
-from cascade.syntax.diagnostics import Diagnostic, display_width
+from cascade.diagnostics.messages import Diagnostic
+from cascade.text.display import display_width
 
 _SPELLED = {"Λ": "Lambda", "≈": "~", "×": "x", "−": "-", "≥": ">=", "≤": "<=", "∏": "prod ", "∞": "inf"}
 _SPELLED |= {"→": "->", "…": "...", "“": '"', "”": '"', "’": "'", "–": "-", "—": "-", "±": "+/-"}

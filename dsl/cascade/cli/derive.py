@@ -7,14 +7,14 @@ from pathlib import Path
 import click
 
 from cascade import api
-from cascade.analysis.expectations import unmet_expectations
-from cascade.analysis.figures import figure
-from cascade.analysis.formulas import Check, Derivation
-from cascade.analysis.results import SCHEMA
 from cascade.cli.console import bold, columns, complain, say, say_json
 from cascade.cli.evaluate import stated
 from cascade.cli.options import INPUT, change_options, json_option, read_case
+from cascade.derivation.formulas import Check, Derivation
+from cascade.inference.expectations import unmet_expectations
+from cascade.inference.results import SCHEMA
 from cascade.model.case import Changes
+from cascade.text.figures import figure
 
 
 @click.command("derive", epilog="Example: cascade derive case.casc --keep alice,glare")
@@ -35,7 +35,7 @@ def command(file: Path | None, changes: Changes, keep: str | None, paper: bool, 
         checks = derivation.identities
         say_json(derivation.to_dict()) if as_json else say(*_derivation(derivation))
     else:
-        from cascade.analysis.paper import prove_paper
+        from cascade.derivation.schum_kelly.proofs import prove_paper
 
         checks = prove_paper()
         if as_json:
@@ -59,7 +59,7 @@ _PAPER_LEGEND = (
 
 
 def _derivation(derivation: Derivation) -> Iterator[str]:
-    from cascade.analysis.notation import plain, value_figure
+    from cascade.derivation.notation import plain, value_figure
 
     evaluation = derivation.evaluation
     yield bold(evaluation.case.title)

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import click
 
-from cascade.analysis.evaluation import Evaluation, evaluate
-from cascade.analysis.expectations import unmet_expectations
-from cascade.analysis.figures import percent, ratio_figure
-from cascade.analysis.results import Belief, Ratio, fraction_text
-from cascade.analysis.sentences import changes_sentence, support_sentence, weight_sentence
 from cascade.cli.console import bold, columns, complain, say, say_json
 from cascade.cli.options import case_argument, change_options, json_option, read_case
+from cascade.inference.evaluation import Evaluation, evaluate
+from cascade.inference.expectations import unmet_expectations
+from cascade.inference.results import Belief, Ratio, fraction_text
 from cascade.model.case import Case, Changes
+from cascade.report.sentences import changes_sentence, support_sentence, weight_sentence
+from cascade.text.figures import percent, ratio_figure
 
 LONGEST_FRACTION = 60
 

@@ -6,7 +6,7 @@ import click
 
 from cascade.cli.console import columns, complain, say, say_bytes, say_json
 from cascade.cli.options import OUTPUT, encoding_option, json_option, sheet_option, table_argument
-from cascade.outputs import format_of, write_whole
+from cascade.files.outputs import format_of, write_whole
 
 
 @click.command("fit", epilog="Example: cascade fit readings.csv --truth biopsy -o rates.casc")
@@ -39,9 +39,9 @@ def command(
     TABLE has a column for each rater, or the columns item, rater and rating. The result is `source`
     declarations, ready to `include`.
     """
-    from cascade.tables.fit.declarations import account, declarations, source_names, yes_rates
     from cascade.tables.fit.fitting import fit
     from cascade.tables.fit.ratings import Options
+    from cascade.tables.fit.source_text import account, declarations, source_names, yes_rates
 
     if output:
         format_of(output, [".casc"])

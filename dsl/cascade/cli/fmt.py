@@ -7,9 +7,8 @@ import click
 
 from cascade.cli.console import complain, say, say_bytes
 from cascade.cli.options import INPUT, read_input
-from cascade.model.build import collector_paused
-from cascade.outputs import write_whole
-from cascade.syntax.diagnostics import CaseError
+from cascade.diagnostics.messages import CaseError
+from cascade.files.outputs import write_whole
 from cascade.syntax.formatter import formatted
 
 
@@ -26,7 +25,6 @@ def command(files: tuple[Path, ...], check: bool) -> None:
     sys.exit(0 if all(outcomes) else 1)
 
 
-@collector_paused()
 def _tidy(path: Path, check: bool) -> bool:
     try:
         file = read_input(path)

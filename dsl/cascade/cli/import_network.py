@@ -6,8 +6,10 @@ import click
 
 from cascade.cli.console import complain, say
 from cascade.cli.options import OUTPUT
-from cascade.outputs import write_whole
-from cascade.syntax.diagnostics import counted, listing
+from cascade.exchange.bayes_network import SUFFIXES
+from cascade.files.disk import read_bytes
+from cascade.files.outputs import format_of, write_whole
+from cascade.text.phrases import counted, listing
 
 
 @click.command("import", epilog="Example: cascade import asia.bif --compare lung -o asia.casc")
@@ -21,7 +23,8 @@ def command(network: Path, compare: str, output: Path) -> None:
     """
     from cascade.exchange.importing import import_network
 
-    text, case, warnings = import_network(network, compare)
+    format_of(network, SUFFIXES)
+    text, case, warnings = import_network(read_bytes(network), network, compare)
     complain(warnings)
     write_whole(output, text, [network])
     hypotheses = listing([hypothesis.name for hypothesis in case.hypotheses], most=6)

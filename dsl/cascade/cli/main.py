@@ -1,12 +1,13 @@
 """The `cascade` command. Each subcommand is a module, loaded only when it is called."""
 
+import gc
 import sys
 from importlib import import_module
 
 import click
 
 from cascade.cli.console import complain, give_up, prepare_streams, say
-from cascade.syntax.diagnostics import CallError, CaseError
+from cascade.diagnostics.messages import CallError, CaseError
 from cascade.version import VERSION
 
 MODULES = {
@@ -28,6 +29,7 @@ MODULES = {
     "lsp": "lsp",
 }
 
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _EPILOG = """\b
 Example: cascade new my-case.casc
 Tab completion: eval "$(_CASCADE_COMPLETE=bash_source cascade)", or zsh_source
@@ -68,6 +70,8 @@ def cascade() -> None:
 
 
 def main() -> None:
+    # A large case is many small objects and no garbage. Looking as often as Python would doubles the time.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     prepare_streams()
     try:
         cascade(prog_name="cascade")

@@ -10,11 +10,11 @@ import click
 from click.shell_completion import CompletionItem
 
 from cascade.cli.console import columns, say, say_bytes
-from cascade.syntax.diagnostics import CallError, Log
-from cascade.syntax.files import decode_file
-from cascade.syntax.mistakes import nearest
+from cascade.diagnostics.messages import CallError, Log
+from cascade.syntax.decoding import decode_file
 from cascade.syntax.parser import parse_file
 from cascade.syntax.tree import Title
+from cascade.text.suggestions import suggestion
 
 SUFFIX = ".casc"
 
@@ -66,8 +66,7 @@ def _title(example: Traversable) -> str:
 def _chosen(name: str, examples: dict[str, Traversable]) -> Traversable:
     key = name.lower().removesuffix(SUFFIX)
     if key not in examples:
-        close = nearest(key, examples)
-        advice = f"did you mean '{close}'?" if close else "'cascade new' lists them"
+        advice = suggestion(key, list(examples), "'cascade new' lists them")
         raise CallError(f"there is no example '{name}'; {advice}")
     return examples[key]
 

@@ -8,12 +8,14 @@ from typing import Any
 
 import click
 
-from cascade.analysis.sampling import DRAWS, MOST_DRAWS, SEED, Sampling
+from cascade.audit.sampling import DRAWS, MOST_DRAWS, SEED, Sampling
 from cascade.cli.console import complain
-from cascade.model.build import build_case
+from cascade.compile.build import build_case
+from cascade.diagnostics.spans import SourceFile
+from cascade.files.disk import DiskFolder, read_file
 from cascade.model.case import Case, Changes
-from cascade.syntax.files import LARGEST_FILE, decode_file, read_file
-from cascade.syntax.source import SourceFile
+from cascade.syntax.decoding import decode_file
+from cascade.syntax.limits import LARGEST_FILE
 
 INPUT = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
@@ -48,7 +50,7 @@ def change_options(command: Callable[..., None]) -> Callable[..., None]:
 def read_input(file: Path) -> SourceFile:
     """`-` is standard input."""
     if str(file) != "-":
-        return read_file(file, file.name)
+        return read_file(file)
     return decode_file(sys.stdin.buffer.read(LARGEST_FILE + 1), "<stdin>", "<stdin>")
 
 
@@ -74,7 +76,7 @@ def read_case(
     file: Path, changes: Changes | None = None, *, quietly: bool = False, for_table: bool = False
 ) -> Case:
     """Warnings are printed unless `quietly`."""
-    case = build_case(read_input(file), file.parent, changes, for_table=for_table)
+    case = build_case(read_input(file), DiskFolder(file.parent), changes, for_table=for_table)
     if not quietly:
         complain(case.warnings)
     return case

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from cascade.analysis.sampling import Sampling
+from cascade.audit.sampling import Sampling
 from cascade.cli.console import complain, say
 from cascade.cli.options import OUTPUT, case_argument, change_options, read_case, sampling_options
+from cascade.diagnostics.messages import Diagnostic
 from cascade.model.case import Changes
-from cascade.syntax.diagnostics import Diagnostic
 
 
 @click.command("render", epilog="Example: cascade render case.casc -o report.pdf")
@@ -38,7 +38,7 @@ def command(
     templates: Path | None,
 ) -> None:
     """Write the report."""
-    from cascade.report.publish import publish
+    from cascade.publishing.case_report import publish
 
     output = output or Path("report.html" if str(file) == "-" else f"{file.stem}.html")
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from cascade.analysis.sampling import SEED
+from cascade.audit.sampling import SEED
 from cascade.cli.console import say
 from cascade.cli.options import OUTPUT, case_argument, change_options, read_case
 from cascade.cli.progress import progress_bar
 from cascade.model.case import Changes
-from cascade.syntax.diagnostics import counted
+from cascade.text.phrases import counted
 
 MOST_CASES = 10**9
 
@@ -34,8 +34,8 @@ def command(file: Path, changes: Changes, count: int, seed: int, output: Path) -
     """
     import polars as pl
 
+    from cascade.tables.io.writing import write_table
     from cascade.tables.simulation import Simulation
-    from cascade.tables.writing import write_table
 
     case = read_case(file, changes, for_table=True)
     simulation = Simulation(case)

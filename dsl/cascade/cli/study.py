@@ -6,7 +6,7 @@ import click
 
 from cascade.cli.console import complain, say, say_json
 from cascade.cli.options import OUTPUT, encoding_option, json_option, sheet_option, table_argument
-from cascade.outputs import format_of
+from cascade.files.outputs import format_of
 
 
 @click.command("study", epilog="Example: cascade study responses.csv -o study.html")
@@ -48,11 +48,11 @@ def command(
     TABLE has a row for each response, with the columns assessor, case, step, kind (likelihood or posterior),
     truth, one for each hypothesis, and any to group by.
     """
-    from cascade.report.formats import SUFFIXES, write_document
-    from cascade.report.study import findings, study_document
-    from cascade.syntax.diagnostics import listing
+    from cascade.publishing.documents import SUFFIXES, write_document
+    from cascade.report.study.compose import findings, study_document
+    from cascade.tables.study.performance import study
     from cascade.tables.study.responses import Options
-    from cascade.tables.study.results import study
+    from cascade.text.phrases import listing
 
     if output:
         format_of(output, SUFFIXES)

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from cascade.analysis.evaluation import evaluate
 from cascade.cli.console import say
 from cascade.cli.options import OUTPUT, case_argument, change_options, read_case
+from cascade.files.outputs import format_of, write_whole
+from cascade.inference.evaluation import evaluate
 from cascade.model.case import Changes
-from cascade.outputs import format_of, write_whole
 
 
 @click.command(
@@ -25,7 +25,7 @@ def command(file: Path, changes: Changes, name: str, second: str | None, output:
 
     NAME is a parameter, or an input as `cascade audit` names it. It may end in =LOW:HIGH.
     """
-    from cascade.analysis.audit.sweep import sweep
+    from cascade.audit.sweep import sweep
 
     suffix = format_of(output, (".csv", ".svg", ".png"))
     case = read_case(file, changes)
@@ -34,7 +34,7 @@ def command(file: Path, changes: Changes, name: str, second: str | None, output:
     if suffix == ".csv":
         content = swept.to_csv()
     else:
-        from cascade.report.sweep_chart import sweep_svg
+        from cascade.report.charts.sweep_chart import sweep_svg
 
         content = sweep_svg(swept)
         if suffix == ".png":

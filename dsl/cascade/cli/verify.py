@@ -8,7 +8,8 @@ import click
 
 from cascade.cli.console import say, say_json
 from cascade.cli.options import json_option
-from cascade.syntax.diagnostics import HIDDEN_CHARACTER
+from cascade.files.disk import read_bytes
+from cascade.text.display import HIDDEN_CHARACTER
 
 LONGEST_QUOTE = 300
 
@@ -21,9 +22,9 @@ def command(report: Path, as_json: bool) -> None:
 
     This shows that the report is consistent with those sources, not who wrote either.
     """
-    from cascade.report.verification import verify
+    from cascade.report.case.verification import LARGEST_REPORT, verify
 
-    result = verify(report)
+    result = verify(read_bytes(report, LARGEST_REPORT), report)
     for where, found, recomputed in result.differences:
         shared = len(commonprefix([found, recomputed]))  # noqa: RUF071 (texts, not paths)
         start = max(0, shared - LONGEST_QUOTE // 2)

@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from cascade.cli.console import complain, say
+from cascade.diagnostics.messages import CallError, CaseError, Diagnostic
 from cascade.editor.outline import Outline
 from cascade.editor.preview import Preview
-from cascade.outputs import format_of
-from cascade.report.formats import SUFFIXES
-from cascade.syntax.diagnostics import CallError, CaseError, Diagnostic
+from cascade.files.outputs import format_of
+from cascade.publishing.documents import SUFFIXES
 
 # A case is a handful of files, so looking is cheap. Unlike notifications it works on a network drive, and
 # when an editor saves by renaming.

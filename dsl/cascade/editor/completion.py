@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from cascade.compile.details import SCALES
+from cascade.compile.names import as_written
 from cascade.editor.outline import Outline
-from cascade.model.details import SCALES
-from cascade.model.names import as_written
 from cascade.syntax.keywords import KEYWORDS
 from cascade.syntax.nodes import name_key, words_of
 from cascade.syntax.parser import text_pattern

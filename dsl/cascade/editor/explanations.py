@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cascade.analysis.figures import figure, percent, ratio_figure
-from cascade.analysis.results import Belief
-from cascade.analysis.sentences import weight_clause
-from cascade.analysis.valuations import exact_values
-from cascade.editor.reading import Reading
-from cascade.model.case import Case, Rows, Source
-from cascade.syntax.diagnostics import listing
-from cascade.syntax.source import SourceFile, Span
+from cascade.diagnostics.spans import SourceFile, Span
+from cascade.editor.open_cases import OpenCase
+from cascade.inference.results import Belief
+from cascade.inference.valuations import exact_values
+from cascade.model.case import Case, Clauses, Source
+from cascade.report.sentences import weight_clause
 from cascade.syntax.tree import Declaration, Row, Stage, Statement
+from cascade.text.figures import figure, percent, ratio_figure
+from cascade.text.phrases import listing
 
 MOST_LINES = 30
 MOST_RATIOS = 3
@@ -22,7 +22,7 @@ class Remark(NamedTuple):
     text: str
 
 
-def hover(reading: Reading, file: SourceFile, offset: int) -> Remark | None:
+def hover(reading: OpenCase, file: SourceFile, offset: int) -> Remark | None:
     outline = reading.outline
     mention = outline.mention_at(file, offset)
     if mention and (statement := outline.declared.get((mention.owner or mention.name).key)):
@@ -38,7 +38,7 @@ def hover(reading: Reading, file: SourceFile, offset: int) -> Remark | None:
     return None
 
 
-def ratios_so_far(reading: Reading, file: SourceFile, lines: range) -> Iterator[Remark]:
+def ratios_so_far(reading: OpenCase, file: SourceFile, lines: range) -> Iterator[Remark]:
     """For each piece of evidence on these lines, which count from 1."""
     for span, belief in _beliefs(reading, file.name, lines):
         ratios = belief.ratios
@@ -49,7 +49,7 @@ def ratios_so_far(reading: Reading, file: SourceFile, lines: range) -> Iterator[
         yield Remark(span, f"Λ so far {'; '.join(shown)}" + "; …" * (len(ratios) > MOST_RATIOS))
 
 
-def _beliefs(reading: Reading, name: str, lines: range) -> Iterator[tuple[Span, Belief]]:
+def _beliefs(reading: OpenCase, name: str, lines: range) -> Iterator[tuple[Span, Belief]]:
     if evaluation := reading.evaluation:
         for item, belief in zip(evaluation.case.evidence, evaluation.steps, strict=True):
             if item.span.file.name == name and item.span.line in lines:
@@ -95,6 +95,6 @@ def _rates(source: Source) -> Iterator[str]:
             yield f"When it is not, says yes {false_alarm} of the time (a false alarm) and no {rejection}."
 
 
-def _rows(rows: Rows) -> Iterator[tuple[str, list[str]]]:
+def _rows(rows: Clauses) -> Iterator[tuple[str, list[str]]]:
     for row in rows.rows:
         yield row.when and f"Given {row.when}", [percent(rate, 4) for rate in exact_values(row.cells)]

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from cascade.editor.folder import Buffers, LiveFolder
+from cascade.diagnostics.messages import Log
+from cascade.diagnostics.spans import SourceFile, Span
+from cascade.editor.live_folder import Buffers, LiveFolder
 from cascade.syntax import tree
-from cascade.syntax.diagnostics import Log
-from cascade.syntax.files import Expansion, decode_file
-from cascade.syntax.source import SourceFile, Span
+from cascade.syntax.decoding import decode_file
+from cascade.syntax.includes import Expansion
 
 
 class Mention(NamedTuple):
@@ -29,7 +30,7 @@ class Outline:
         self.labels: dict[str, tree.Name] = {}
         self._statements: dict[SourceFile, list[tree.Statement]] = defaultdict(list)
         self.has_hypotheses = False
-        stored, log = self.folder.read(path.name), Log()
+        stored, log = self.folder.content(path.name), Log()
         with log:
             expansion = Expansion(decode_file(stored or b"", path.name, path.name), self.folder, log)
             self.files = {self.path_of(file): file for file in expansion.files}
@@ -108,13 +109,13 @@ def _mentions(node: object, owner: tree.Name | None) -> Iterator[Mention]:
                 yield Mention(node.state, node.subject)
         case tree.States():
             yield from (Mention(name, owner) for name in node.names)
-        case tree.Shares():
+        case tree.StateRow():
             for name, share in node.entries:
                 yield Mention(name, owner)
                 yield from _mentions(share, owner)
-        case tree.Distribution():
+        case tree.DensityCall():
             yield from _mentions(tuple(value for _, value in node.arguments), owner)
-        case tree.Stage() | tree.Scale() | tree.Version() | Span():
+        case tree.Stage() | tree.VerbalScaleName() | tree.Version() | Span():
             return
         case tuple():
             for child in node:

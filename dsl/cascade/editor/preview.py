@@ -10,7 +10,7 @@ from importlib.resources import files
 from socketserver import ThreadingTCPServer
 from typing import Any, NamedTuple, Self
 
-from cascade.syntax.diagnostics import CallError
+from cascade.diagnostics.messages import CallError
 
 LOOPBACK = "127.0.0.1"
 _HTML = "text/html; charset=utf-8"

@@ -5,16 +5,15 @@ from itertools import islice
 
 from lsprotocol import types
 
+from cascade.diagnostics.messages import CaseError
+from cascade.diagnostics.spans import SourceFile, Span
 from cascade.editor import explanations
 from cascade.editor.completion import suggestions
 from cascade.editor.session import Session
-from cascade.model.build import collector_paused
 from cascade.report.document import Mark
 from cascade.report.highlighting import highlighted
-from cascade.syntax.diagnostics import CaseError
-from cascade.syntax.files import text_file
+from cascade.syntax.decoding import text_file
 from cascade.syntax.formatter import formatted
-from cascade.syntax.source import SourceFile, Span
 
 server = Session()
 
@@ -96,7 +95,7 @@ async def show_ratios(params: types.InlayHintParams) -> list[types.InlayHint]:
 @server.feature(types.TEXT_DOCUMENT_FORMATTING)
 def tidy(params: types.DocumentFormattingParams) -> list[types.TextEdit]:
     file = _as_typed(params.text_document.uri)
-    with collector_paused(), suppress(CaseError):  # the diagnostics say why
+    with suppress(CaseError):  # the diagnostics say why
         if (text := formatted(file)) != file.text:
             return [types.TextEdit(server.range(Span(file, 0, len(file.text))), text)]
     return []

@@ -9,9 +9,9 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import from_fs_path, to_fs_path
 
-from cascade.editor.reading import Reader, Reading
-from cascade.syntax.diagnostics import Diagnostic
-from cascade.syntax.source import SourceFile, Span
+from cascade.diagnostics.messages import Diagnostic
+from cascade.diagnostics.spans import SourceFile, Span
+from cascade.editor.open_cases import OpenCase, Reader
 from cascade.version import VERSION
 
 SECONDS_TO_GATHER_KEYS = 0.05
@@ -23,7 +23,7 @@ _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.Diagnos
 class Place(NamedTuple):
     """An open file, and the case that it is part of."""
 
-    reading: Reading
+    reading: OpenCase
     file: SourceFile
 
 
@@ -32,7 +32,7 @@ class Session(LanguageServer):
         # pygls applies partial changes by Python's idea of a line, which is not an editor's.
         super().__init__("cascade", VERSION, text_document_sync_kind=types.TextDocumentSyncKind.Full)
         self._reader = Reader()
-        self._readings: list[Reading] = []
+        self._readings: list[OpenCase] = []
         self._uris: dict[Path, str] = {}
         self._published: set[str] = set()
         self._is_stale = False
@@ -86,7 +86,7 @@ class Session(LanguageServer):
         if abilities and abilities.inlay_hint and abilities.inlay_hint.refresh_support:
             self.workspace_inlay_hint_refresh(None)
 
-    def _diagnostic(self, reading: Reading, diagnostic: Diagnostic) -> types.Diagnostic:
+    def _diagnostic(self, reading: OpenCase, diagnostic: Diagnostic) -> types.Diagnostic:
         return types.Diagnostic(
             self.range(diagnostic.span),
             f"{diagnostic.message}\nhint: {diagnostic.hint}",
@@ -98,7 +98,7 @@ class Session(LanguageServer):
             ],
         )
 
-    def location(self, reading: Reading, span: Span) -> types.Location:
+    def location(self, reading: OpenCase, span: Span) -> types.Location:
         path = reading.outline.path_of(span.file)
         return types.Location(self._uris.get(path) or from_fs_path(str(path)) or "", self.range(span))
 

@@ -7,12 +7,13 @@ from typing import Any
 
 from lark import Token
 
+from cascade.diagnostics.messages import Log, fault
+from cascade.diagnostics.spans import SourceFile
+from cascade.exchange.bayes_network import BayesNetwork, NodeRow
 from cascade.exchange.decimals import Probability, read_probabilities
 from cascade.exchange.declarations import Declarations, Word, unsupported
 from cascade.exchange.grammars import parse_blocks, parts_of, span_of
-from cascade.exchange.network import BayesNetwork, Row
-from cascade.syntax.diagnostics import Log, counted, fault
-from cascade.syntax.source import SourceFile
+from cascade.text.phrases import counted
 
 _OPENING_COMMENT = re.compile(r"(?:\s*+//[^\n]*)*+")
 
@@ -82,7 +83,9 @@ def _numbers(file: SourceFile, tree: Any) -> list[Probability]:
     return [number for token in tree.children for number in read_probabilities(span_of(file, token))]
 
 
-def _rows(file: SourceFile, declared: Declarations, block: Any, name: Word, parents: list[Word]) -> list[Row]:
+def _rows(
+    file: SourceFile, declared: Declarations, block: Any, name: Word, parents: list[Word]
+) -> list[NodeRow]:
     count = declared.row_count(name, parents)
     tables, defaults, entries = (parts_of(block, rule) for rule in ("table", "default", "row"))
     if len(tables) + bool(entries) > 1 or len(defaults) > 1:
@@ -98,7 +101,7 @@ def _rows(file: SourceFile, declared: Declarations, block: Any, name: Word, pare
 
     choices = [declared.node(parent).states for parent in parents]
     default = declared.rows(name, _numbers(file, defaults[0][0]), 1)[0] if defaults else None
-    rows: dict[tuple[str, ...], Row | None] = dict.fromkeys(product(*choices))
+    rows: dict[tuple[str, ...], NodeRow | None] = dict.fromkeys(product(*choices))
     for listed, written in entries:
         states = tuple(_names(listed.children, len(parents)))
         (row,) = declared.rows(name, _numbers(file, written), 1)

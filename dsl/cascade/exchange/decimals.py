@@ -7,11 +7,11 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
-from cascade.analysis.figures import rounded
-from cascade.exchange.network import MOST_CELLS
-from cascade.syntax.diagnostics import fault
+from cascade.diagnostics.messages import fault
+from cascade.diagnostics.spans import Span
+from cascade.exchange.bayes_network import MOST_CELLS
 from cascade.syntax.numerals import MOST_DIGITS, TOO_LONG
-from cascade.syntax.source import Span
+from cascade.text.figures import rounded
 
 # A double holds 17, so a reader gets the nearest one that it has.
 DIGITS_WRITTEN = 20

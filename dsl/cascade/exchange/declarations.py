@@ -5,13 +5,14 @@ from graphlib import CycleError
 from math import prod
 from typing import NamedTuple
 
+from cascade.compile.budget import MOST_COMBINATIONS, MOST_STATES
+from cascade.diagnostics.messages import CaseError, fault
+from cascade.diagnostics.spans import SourceFile, Span
+from cascade.exchange.bayes_network import MOST_CELLS, BayesNetwork, Node, NodeRow
 from cascade.exchange.decimals import Probability
-from cascade.exchange.network import MOST_CELLS, BayesNetwork, Node, Row
-from cascade.model.allowance import MOST_COMBINATIONS, MOST_STATES
-from cascade.syntax.diagnostics import CaseError, counted, fault, listing
 from cascade.syntax.limits import LONGEST_NAME
 from cascade.syntax.naming import lines_of, one_line
-from cascade.syntax.source import SourceFile, Span
+from cascade.text.phrases import counted, listing
 
 
 class Word(NamedTuple):
@@ -77,7 +78,7 @@ class Declarations:
             )
         return count
 
-    def rows(self, name: Word, numbers: Sequence[Probability], count: int) -> list[Row]:
+    def rows(self, name: Word, numbers: Sequence[Probability], count: int) -> list[NodeRow]:
         """`count` rows from a flat list in which the node's own state changes fastest."""
         size = len(self.node(name).states)
         if len(numbers) != count * size:
@@ -87,9 +88,9 @@ class Declarations:
                 f"it has {size} states, in {counted(count, 'row')}",
             )
         rows = (numbers[start : start + size] for start in range(0, len(numbers), size))
-        return [Row(tuple([each.value for each in row]), row[0].span.to(row[-1].span)) for row in rows]
+        return [NodeRow(tuple([each.value for each in row]), row[0].span.to(row[-1].span)) for row in rows]
 
-    def set_table(self, name: Word, parents: Sequence[Word], rows: Sequence[Row]) -> None:
+    def set_table(self, name: Word, parents: Sequence[Word], rows: Sequence[NodeRow]) -> None:
         node = self.node(name)
         if node.rows:
             raise fault(

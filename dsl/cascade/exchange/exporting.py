@@ -2,16 +2,16 @@
 
 from typing import Any, NamedTuple
 
-from cascade.analysis.evaluation import Evaluation, evaluate
-from cascade.analysis.results import SCHEMA
+from cascade.diagnostics.messages import Diagnostic, Log
+from cascade.exchange.bayes_network import BayesNetwork, Node
 from cascade.exchange.instructions import instructions
 from cascade.exchange.lowering import Entry, Lowering
-from cascade.exchange.network import BayesNetwork, Node
+from cascade.exchange.network_text import network_text
 from cascade.exchange.parent_order import for_either_order
 from cascade.exchange.precision import check_tables, check_total
-from cascade.exchange.writing import network_text
+from cascade.inference.evaluation import Evaluation, evaluate
+from cascade.inference.results import SCHEMA
 from cascade.model.case import Case
-from cascade.syntax.diagnostics import Diagnostic, Log
 from cascade.syntax.naming import one_line
 
 

@@ -3,13 +3,13 @@
 from decimal import Decimal
 from xml.etree.ElementTree import Element
 
+from cascade.diagnostics.messages import Log, fault
+from cascade.diagnostics.spans import SourceFile
+from cascade.exchange.bayes_network import BayesNetwork, NodeRow
 from cascade.exchange.decimals import read_probabilities
 from cascade.exchange.declarations import Declarations, Word, unsupported
-from cascade.exchange.network import BayesNetwork, Row
 from cascade.exchange.parent_order import depends_on_order
 from cascade.exchange.xml_tree import XmlTree
-from cascade.syntax.diagnostics import Log, fault
-from cascade.syntax.source import SourceFile
 
 _TO_TABLE = "in GeNIe, change its type to Chance - General, which writes its table out"
 
@@ -94,7 +94,7 @@ def _set_table(tree: XmlTree, declared: Declarations, element: Element) -> None:
                 f"list {count:,} of them in <resultingstates>",
             )
         certain = {
-            result: Row(tuple(Decimal(state == result) for state in states), name.span)
+            result: NodeRow(tuple(Decimal(state == result) for state in states), name.span)
             for result in set(results)
         }
         rows = [certain[result] for result in results]

@@ -6,8 +6,9 @@ from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
-from cascade.syntax.diagnostics import fault, listing
-from cascade.syntax.source import SourceFile, Span
+from cascade.diagnostics.messages import fault
+from cascade.diagnostics.spans import SourceFile, Span
+from cascade.text.phrases import listing
 
 _IN_WORDS = {
     "WORD": "a name",

@@ -6,12 +6,12 @@ from typing import Any
 
 from lark import Token
 
+from cascade.diagnostics.messages import Log, fault
+from cascade.diagnostics.spans import SourceFile, Span
+from cascade.exchange.bayes_network import BayesNetwork
 from cascade.exchange.decimals import read_probabilities
 from cascade.exchange.declarations import Declarations, Word, unsupported
 from cascade.exchange.grammars import parse_blocks, parts_of, span_of
-from cascade.exchange.network import BayesNetwork
-from cascade.syntax.diagnostics import Log, fault
-from cascade.syntax.source import SourceFile, Span
 
 _CLASS = re.compile(r"(?:\s|%[^\n]*)*+class\s+(\w+)")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "", '"': '"', "\\": "\\"}

@@ -1,23 +1,23 @@
 """The whole way from a network file to a case that loads."""
 
-from pathlib import Path
+from pathlib import PurePath
 from typing import NamedTuple
 
+from cascade.compile.build import build_case
+from cascade.diagnostics.messages import CallError, CaseError, Diagnostic, Log, fault
+from cascade.diagnostics.spans import SourceFile, Span
+from cascade.exchange.bayes_network import BayesNetwork, Node
 from cascade.exchange.bif import read_bif
 from cascade.exchange.genie import read_genie
 from cascade.exchange.hugin import read_hugin
-from cascade.exchange.network import BayesNetwork, Node
 from cascade.exchange.rounding import check_sums
 from cascade.exchange.transcript import Transcript
 from cascade.exchange.xml_tree import in_declared_encoding
-from cascade.model.build import build_case, collector_paused
 from cascade.model.case import Case
-from cascade.outputs import format_of
-from cascade.syntax.diagnostics import CallError, CaseError, Diagnostic, Log, fault, listing
-from cascade.syntax.files import decode_file
-from cascade.syntax.limits import LARGEST_FILE, Volume
+from cascade.syntax.decoding import decode_file
+from cascade.syntax.limits import Volume
 from cascade.syntax.nodes import name_key
-from cascade.syntax.source import SourceFile, Span
+from cascade.text.phrases import listing
 
 READERS = {".bif": read_bif, ".net": read_hugin, ".xdsl": read_genie}
 
@@ -28,11 +28,10 @@ class Import(NamedTuple):
     warnings: tuple[Diagnostic, ...]
 
 
-@collector_paused()
-def import_network(path: Path, compare: str) -> Import:
-    """Raises CaseError if the file is at fault, and CallError if its name or `compare` is."""
-    reader = READERS[format_of(path, READERS)]
-    file, log = _read(path), Log()
+def import_network(stored: bytes, path: PurePath, compare: str) -> Import:
+    """`path` names the file, and its suffix the format. Raises CaseError, or CallError for a wrong `compare`."""
+    reader = READERS[path.suffix.lower()]
+    file, log = decode_file(in_declared_encoding(stored), str(path), path.name), Log()
     Volume().add(file)
     network = reader(file, log)
     check_sums(network, log)
@@ -41,15 +40,6 @@ def import_network(path: Path, compare: str) -> Import:
     warnings = log.finish()
     text = transcript.text(_node_called(compare, network, transcript.names), path.name)
     return Import(text, _loaded(text, file), warnings)
-
-
-def _read(path: Path) -> SourceFile:
-    try:
-        with path.open("rb") as stream:
-            stored = stream.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise CallError(f"cannot read {path}: {error.strerror}") from None
-    return decode_file(in_declared_encoding(stored), str(path), path.name)
 
 
 def _node_called(wanted: str, network: BayesNetwork, new_names: dict[str, str]) -> Node:

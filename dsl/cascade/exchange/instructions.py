@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from cascade.analysis.evaluation import Evaluation
-from cascade.analysis.figures import figure, ratio_figure
+from cascade.exchange.bayes_network import Node
 from cascade.exchange.lowering import Entry
-from cascade.exchange.network import Node
 from cascade.exchange.priors import starting_weights
+from cascade.inference.evaluation import Evaluation
 from cascade.syntax.naming import one_line
+from cascade.text.figures import figure, ratio_figure
 
 DIGITS_TO_CHECK = 10
 

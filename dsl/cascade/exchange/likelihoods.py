@@ -4,11 +4,11 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from cascade.analysis.figures import log_figure
-from cascade.analysis.results import LN10, from_log10
-from cascade.analysis.terms import Term
-from cascade.analysis.valuations import POINT_LOGARITHMS, exact_values
-from cascade.model.case import Table
+from cascade.inference.results import LN10, from_log10
+from cascade.inference.terms import Term
+from cascade.inference.valuations import POINT_LOGARITHMS, exact_values
+from cascade.model.case import Potential
+from cascade.text.figures import log_figure
 
 # Judged probabilities are left as the author wrote them, unless all are smaller than this.
 SMALLEST_UNSCALED = Fraction(1, 10**6)
@@ -20,7 +20,7 @@ class Scaled(NamedTuple):
     note: str
 
 
-def scaled_likelihoods(table: Table) -> Scaled:
+def scaled_likelihoods(table: Potential) -> Scaled:
     """At least one cell is above 0, or the evidence would have been refused as impossible."""
     logs = (POINT_LOGARITHMS.stack([Term(*table)]).ravel() / LN10).tolist()
     top = max(logs)

@@ -5,18 +5,18 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from cascade.analysis.evaluation import Evaluation
-from cascade.analysis.terms import settled_by
-from cascade.analysis.valuations import exact_values
+from cascade.diagnostics.spans import Span
+from cascade.exchange.bayes_network import Node, NodeRow
 from cascade.exchange.decimals import decimal_row
 from cascade.exchange.identifiers import node_identifiers, state_identifiers
 from cascade.exchange.likelihoods import scaled_likelihoods
-from cascade.exchange.network import Node, Row
 from cascade.exchange.priors import adjusted_priors, starting_weights
+from cascade.inference.evaluation import Evaluation
+from cascade.inference.terms import settled_by
+from cascade.inference.valuations import exact_values
 from cascade.model.case import YES, YES_NO, Evidence
 from cascade.model.quantities import Cell, Number
 from cascade.syntax.naming import lines_of, one_line
-from cascade.syntax.source import Span
 
 
 class Entry(NamedTuple):
@@ -33,7 +33,7 @@ class Lowering:
         self._case = case = evaluation.case
         self._settled = settled_by(case, case.known)
         self._findings = {finding.name: finding for finding in case.findings}
-        self._rows: dict[tuple[Cell, ...], Row] = {}
+        self._rows: dict[tuple[Cell, ...], NodeRow] = {}
         items = (*case.known, *case.evidence)
         states = [case.only_state(item.proposition) if item.proposition else None for item in items]
         self._names = node_identifiers(
@@ -53,13 +53,13 @@ class Lowering:
             rows = [self._row(table.cells[start : start + size], variable.span) for start in starts]
         elif index == case.compared:
             priors = adjusted_priors(self._evaluation)
-            rows = [Row(decimal_row(priors), variable.span)]
+            rows = [NodeRow(decimal_row(priors), variable.span)]
             notes += [f"{each.name}: {each.description}" for each in case.hypotheses if each.description]
             if priors != starting_weights(case):
                 notes.append("These priors are adjusted: they are right once the background is entered.")
         else:
             certain = tuple(Decimal(state == self._settled[index]) for state in range(size))
-            rows = [Row(certain, variable.span)]
+            rows = [NodeRow(certain, variable.span)]
             notes.append("This is known, and the case gives it no probabilities.")
         states = state_identifiers(variable.states)
         notes += [
@@ -72,10 +72,10 @@ class Lowering:
         parents = self._named(case.parents[index])
         return Node(self._names[index], states, parents, tuple(rows), variable.span, label, lines_of(*notes))
 
-    def _row(self, cells: tuple[Cell, ...], otherwise: Span) -> Row:
+    def _row(self, cells: tuple[Cell, ...], otherwise: Span) -> NodeRow:
         if cells not in self._rows:
             span = next((cell.span for cell in cells if isinstance(cell, Number)), otherwise)
-            self._rows[cells] = Row(decimal_row(exact_values(cells)), span)
+            self._rows[cells] = NodeRow(decimal_row(exact_values(cells)), span)
         return self._rows[cells]
 
     def _entry(self, item: Evidence, state: int | None) -> Entry:
@@ -91,7 +91,7 @@ class Lowering:
             chances, log10_divisor, note = scaled_likelihoods(item.likelihood)
             description = self._findings[item.label].description
             self.log10_divisor += log10_divisor
-        row_for = {chance: Row(decimal_row([chance, 1 - chance]), item.span) for chance in set(chances)}
+        row_for = {chance: NodeRow(decimal_row([chance, 1 - chance]), item.span) for chance in set(chances)}
         name, rows = self._names[len(self.nodes)], tuple(row_for[chance] for chance in chances)
         label = _label(name, item.wording, description)
         self.nodes.append(

@@ -8,13 +8,13 @@ from decimal import Decimal
 
 import numpy as np
 
-from cascade.exchange.network import BayesNetwork, Node, Row
+from cascade.exchange.bayes_network import BayesNetwork, Node, NodeRow
 from cascade.syntax.naming import distinct_names
 
 _PURPOSE = "A constant. It lets GeNIe and pyAgrum, which order the rows of a table differently, read the same numbers."
 
 
-def first_parent_fastest(network: BayesNetwork, node: Node) -> list[Row]:
+def first_parent_fastest(network: BayesNetwork, node: Node) -> list[NodeRow]:
     sizes = [len(network.named[parent].states) for parent in node.parents]
     return [node.rows[index] for index in np.arange(len(node.rows)).reshape(sizes).ravel("F").tolist()]
 
@@ -40,7 +40,7 @@ def for_either_order(network: BayesNetwork) -> BayesNetwork:
             name,
             states,
             (),
-            (Row(tuple(Decimal(each == "always") for each in states), span),),
+            (NodeRow(tuple(Decimal(each == "always") for each in states), span),),
             span,
             _PURPOSE,
         )

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Iterable
 from decimal import Decimal
 
-from cascade.analysis.evaluation import Evaluation
-from cascade.analysis.figures import log_figure
-from cascade.exchange.network import Node
-from cascade.syntax.diagnostics import Log, fault
-from cascade.syntax.source import Span
+from cascade.diagnostics.messages import Log, fault
+from cascade.diagnostics.spans import Span
+from cascade.exchange.bayes_network import Node
+from cascade.inference.evaluation import Evaluation
+from cascade.text.figures import log_figure
 
 SMALLEST_DOUBLE = Decimal(sys.float_info.min)
 SMALLEST_SINGLE = Decimal(2.0**-126)

@@ -6,12 +6,12 @@ is divided by P(K | H) here, and entering K brings it back to what was written.
 
 from fractions import Fraction
 
-from cascade.analysis.beliefs import written_priors
-from cascade.analysis.evaluation import Evaluation
-from cascade.analysis.network import Network
-from cascade.analysis.results import LN10, from_log10
-from cascade.analysis.terms import terms_of
-from cascade.analysis.valuations import WHOLE_NUMBERS
+from cascade.inference.beliefs import written_priors
+from cascade.inference.evaluation import Evaluation
+from cascade.inference.network import Network
+from cascade.inference.results import LN10, from_log10
+from cascade.inference.terms import terms_of
+from cascade.inference.valuations import WHOLE_NUMBERS
 from cascade.model.case import Case
 
 

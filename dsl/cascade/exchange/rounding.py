@@ -2,21 +2,22 @@
 
 from decimal import Decimal
 
+from cascade.diagnostics.messages import Log, fault
+from cascade.exchange.bayes_network import BayesNetwork, NodeRow
 from cascade.exchange.decimals import decimal_text, largest_of, last_place, left_of_one
-from cascade.exchange.network import BayesNetwork, Row
-from cascade.syntax.diagnostics import Log, counted, fault, listing
+from cascade.text.phrases import counted, listing
 
 # Tools compute in single precision or print few significant digits, whatever places their files show.
 ALWAYS_ROUNDING = Decimal("0.0001")
 NEVER_ROUNDING = Decimal("0.02")
 
 
-def rest_position(row: Row) -> int | None:
+def rest_position(row: NodeRow) -> int | None:
     return largest_of(row.values) if left_of_one(row.values) else None
 
 
 def check_sums(network: BayesNetwork, log: Log) -> None:
-    rounded: list[tuple[Decimal, str, Row]] = []
+    rounded: list[tuple[Decimal, str, NodeRow]] = []
     for node in network.nodes:
         for row in node.rows:
             if not (gap := left_of_one(row.values)):
@@ -43,7 +44,7 @@ def check_sums(network: BayesNetwork, log: Log) -> None:
         )
 
 
-def _is_rounding(gap: Decimal, row: Row) -> bool:
+def _is_rounding(gap: Decimal, row: NodeRow) -> bool:
     """Each number can be out by up to half a unit in the last place that the row uses."""
     half_unit = Decimal("0.5").scaleb(min(map(last_place, row.values)))
     is_small = gap <= ALWAYS_ROUNDING or (gap <= NEVER_ROUNDING and gap < half_unit * len(row.values))

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, product
 
+from cascade.diagnostics.messages import Log, fault
+from cascade.exchange.bayes_network import BayesNetwork, Node, NodeRow
 from cascade.exchange.decimals import decimal_text
-from cascade.exchange.network import BayesNetwork, Node, Row
 from cascade.exchange.rounding import rest_position
-from cascade.syntax.diagnostics import Log, fault, listing
 from cascade.syntax.limits import LARGEST_FILE
 from cascade.syntax.naming import distinct_names, legal_name, one_line, quotable, quoted, wrapped_row
 from cascade.syntax.nodes import is_name
+from cascade.text.phrases import listing
 
 
 class Transcript:
@@ -86,7 +87,7 @@ class Transcript:
         if otherwise:
             yield self._row("otherwise:", node, otherwise)
 
-    def _row(self, opening: str, node: Node, row: Row) -> str:
+    def _row(self, opening: str, node: Node, row: NodeRow) -> str:
         numbers, comment = [decimal_text(value) for value in row.values], ""
         if (position := rest_position(row)) is not None:
             numbers[position], comment = "rest", f"  # was {numbers[position]}"

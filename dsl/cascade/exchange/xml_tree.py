@@ -7,8 +7,8 @@ from xml.parsers import expat
 
 import webencodings
 
-from cascade.syntax.diagnostics import fault
-from cascade.syntax.source import SourceFile, Span
+from cascade.diagnostics.messages import fault
+from cascade.diagnostics.spans import SourceFile, Span
 
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]{0,100}?encoding\s*=\s*["']([\w-]+)""")
 

@@ -1,1 +1,1 @@
-"""Statements -> a checked, immutable Case."""
+"""A case as data: its variables, its inputs and their distributions."""

@@ -1,6 +1,7 @@
 """A checked case: one joint distribution, the evidence on it, and the author's words for its parts."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -8,13 +9,16 @@ from functools import cached_property
 from itertools import chain
 from typing import Literal, NamedTuple
 
+from cascade.diagnostics.messages import CaseError, Diagnostic
+from cascade.diagnostics.spans import SourceFile, Span
 from cascade.model.quantities import Cell, Domain, Number, Quantity
-from cascade.syntax.diagnostics import CaseError, Diagnostic
 from cascade.syntax.nodes import name_key
-from cascade.syntax.source import SourceFile, Span
 
 YES_NO = ("true", "false")
 YES, NO = 0, 1
+# The cells of a yes/no source's row.
+HIT, MISS, FALSE_ALARM, REJECTION = range(4)
+RATE_NAMES = ("hit rate", "miss rate", "false alarm rate", "correct rejection rate")
 
 
 class Proposition(NamedTuple):
@@ -54,14 +58,14 @@ class Variable(NamedTuple):
         return f"not {self.claims[state]}"
 
 
-class Table(NamedTuple):
+class Potential(NamedTuple):
     """One cell for each combination of the states of `scope`, the last variable changing fastest."""
 
     scope: tuple[int, ...]
     cells: tuple[Cell, ...]
 
 
-class Row(NamedTuple):
+class Clause(NamedTuple):
     """One row as written. `when` is its condition in words, with `otherwise` spelled out."""
 
     when: str
@@ -70,14 +74,16 @@ class Row(NamedTuple):
     mentions: tuple[int, ...]
 
 
-class Rows(NamedTuple):
+class Clauses(NamedTuple):
     parents: tuple[int, ...]
     choice: tuple[int, ...]  # the row that applies, for each combination of the parents' states
-    rows: tuple[Row, ...]
+    rows: tuple[Clause, ...]
 
-    def table(self, *own: int) -> Table:
+    def table(self, *own: int) -> Potential:
         cells = [row.cells for row in self.rows]
-        return Table((*self.parents, *own), tuple(chain.from_iterable(map(cells.__getitem__, self.choice))))
+        return Potential(
+            (*self.parents, *own), tuple(chain.from_iterable(map(cells.__getitem__, self.choice)))
+        )
 
     def first_mention(self, variable: int) -> Span:
         return next(row.span for row in self.rows if variable in row.mentions)
@@ -94,7 +100,7 @@ class Event(NamedTuple):
     name: str
     description: str
     variable: int
-    rows: Rows | None  # None for an event without numbers, which has to be known
+    rows: Clauses | None  # None for an event without numbers, which has to be known
     span: Span
 
 
@@ -103,7 +109,7 @@ class Stage(NamedTuple):
 
     name: str
     description: str
-    rows: Rows
+    rows: Clauses
     two_values_only: Span | None  # where it says `either way`
 
 
@@ -115,17 +121,17 @@ class Source(NamedTuple):
     span: Span
     stages: tuple[Stage, ...] = ()
     answers: tuple[str, ...] = ()
-    scale: Rows | None = None
+    scale: Clauses | None = None
 
     @property
-    def all_rows(self) -> list[Rows]:
+    def all_rows(self) -> list[Clauses]:
         return [self.scale] if self.scale else [stage.rows for stage in self.stages]
 
 
 class Finding(NamedTuple):
     name: str
     description: str
-    rows: Rows
+    rows: Clauses
     unit: str
     is_open: bool  # it has distributions, and nothing has been measured yet
     span: Span
@@ -139,7 +145,7 @@ class Evidence(NamedTuple):
     wording: str
     span: Span
     proposition: Proposition | None = None
-    likelihood: Table | None = None
+    likelihood: Potential | None = None
     date: datetime.date | None = None
     basis: str = ""
     sources: tuple[str, ...] = ()  # all who pass it on, the last speaker first
@@ -195,7 +201,7 @@ class Standard(NamedTuple):
 class Action(NamedTuple):
     name: str
     description: str
-    payoffs: Rows
+    payoffs: Clauses
 
 
 class Judgment(NamedTuple):
@@ -253,7 +259,7 @@ class Case:
     priors: Literal["none", "probabilities", "odds", "model"]
     compared: int  # the variable whose states are the hypotheses
     variables: tuple[Variable, ...]
-    tables: tuple[Table | None, ...]
+    tables: tuple[Potential | None, ...]
     events: tuple[Event, ...]
     sources: tuple[Source, ...]
     findings: tuple[Finding, ...]
@@ -354,6 +360,19 @@ class Case:
                 if parent not in found:
                     found.add(parent)
                     waiting.append(parent)
+        return found
+
+    def descendants(self, root: int) -> set[int]:
+        children = defaultdict(list)
+        for child, parents in enumerate(self.parents):
+            for parent in parents:
+                children[parent].append(child)
+        found: set[int] = set()
+        waiting = [root]
+        while waiting:
+            fresh = set(children[waiting.pop()]) - found
+            found |= fresh
+            waiting += fresh
         return found
 
     def only_state(self, proposition: Proposition) -> int | None:

@@ -6,7 +6,7 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from cascade.syntax.source import Span
+from cascade.diagnostics.spans import Span
 
 T = TypeVar("T")
 

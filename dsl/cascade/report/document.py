@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
-from cascade.report.drawing import Drawing
+from cascade.report.charts.drawing import Drawing
 
 
 class Mark(NamedTuple):

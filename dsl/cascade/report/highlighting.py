@@ -4,11 +4,11 @@ import re
 from functools import cache
 from typing import Literal
 
+from cascade.diagnostics.spans import SourceFile
 from cascade.report.document import Mark, Text
 from cascade.syntax.keywords import KEYWORDS
 from cascade.syntax.nodes import RESERVED
 from cascade.syntax.parser import text_pattern
-from cascade.syntax.source import SourceFile
 
 # What splitting on the tokens gives in turn: the text between them, then each of the pattern's groups.
 _KINDS: tuple[Literal["quoted", "comment", "keyword"] | None, ...] = (None, "quoted", "comment", "keyword")

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from cascade.report.charts.drawing import Drawing
 from cascade.report.document import Block, Column, Figure, Paragraph, Section, Table, Text, unmarked
-from cascade.report.drawing import Drawing
 from cascade.report.prose import say
 
 MOST_ROWS_IN_BODY = 24

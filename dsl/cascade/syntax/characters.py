@@ -3,8 +3,9 @@
 import re
 import unicodedata
 
-from cascade.syntax.diagnostics import HIDDEN_CHARACTER, CaseError, Log, fault
-from cascade.syntax.source import SourceFile, Span
+from cascade.diagnostics.messages import CaseError, Log, fault
+from cascade.diagnostics.spans import SourceFile, Span
+from cascade.text.display import HIDDEN_CHARACTER
 
 # What Word and other programs put for a hyphen or a minus.
 DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from cascade.syntax.diagnostics import CaseError, Log, display_width, fault
-from cascade.syntax.files import text_file
+from cascade.diagnostics.messages import CaseError, Log, fault
+from cascade.diagnostics.spans import SourceFile, Span
+from cascade.syntax.decoding import text_file
 from cascade.syntax.nodes import Token, words_of
 from cascade.syntax.parser import lexed_lines, parse_file
-from cascade.syntax.source import SourceFile, Span
 from cascade.syntax.tree import Row, Stage, Statement
+from cascade.text.display import display_width
 
 INDENT = 2
 WIDEST_ALIGNED = 110

@@ -18,11 +18,11 @@ from lark.parsers.lalr_interactive_parser import InteractiveParser
 from lark.parsers.lalr_parser_state import ParseConf, ParserState
 from platformdirs import user_cache_path
 
-from cascade.syntax.diagnostics import CaseError, already_reported
+from cascade.diagnostics.messages import CaseError, already_reported
+from cascade.diagnostics.spans import SourceFile, Span
 from cascade.syntax.limits import LONGEST_HEARSAY
 from cascade.syntax.mistakes import explain
 from cascade.syntax.nodes import NodeBuilder, Token, nested_too_deeply
-from cascade.syntax.source import SourceFile, Span
 
 # More than any sound line needs. Exact limits are checked as rules close, which in `not not not …` is late.
 MOST_OPEN_RULES = 5 * LONGEST_HEARSAY

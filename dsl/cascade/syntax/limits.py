@@ -2,8 +2,8 @@
 
 import re
 
-from cascade.syntax.diagnostics import fault
-from cascade.syntax.source import SourceFile, Span
+from cascade.diagnostics.messages import fault
+from cascade.diagnostics.spans import SourceFile, Span
 
 LARGEST_FILE = 20_000_000
 MOST_LINES = 500_000

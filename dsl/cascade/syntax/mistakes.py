@@ -1,16 +1,15 @@
 """A line that the grammar refuses -> a message in the author's terms."""
 
 import re
-from collections.abc import Callable, Iterable
-from itertools import islice
+from collections.abc import Callable
 
+from cascade.diagnostics.messages import CaseError, fault
+from cascade.diagnostics.spans import Span
 from cascade.syntax.characters import SAVE_AS_TEXT, foreign_character
-from cascade.syntax.diagnostics import CaseError, fault, listing
 from cascade.syntax.keywords import KEYWORDS
 from cascade.syntax.repairs import repairs
-from cascade.syntax.source import Span
-
-MOST_CHOICES = 500
+from cascade.text.phrases import listing
+from cascade.text.suggestions import did_you_mean, nearest
 
 _EXPECTED = {
     "NUMERAL": "a number",
@@ -42,15 +41,6 @@ _OTHER_WORDS = {
     "false negative rate": "miss rate",
     "true negative rate": "correct rejection rate",
 }
-
-
-def nearest(word: str, choices: Iterable[str]) -> str | None:
-    from difflib import get_close_matches  # only a faulty file pays for loading it
-
-    # Comparing two words takes time cubic in their length, at worst.
-    by_start = {choice[:40]: choice for choice in islice(choices, MOST_CHOICES)}
-    close = get_close_matches(word[:40], by_start, n=1, cutoff=0.7)
-    return by_start[close[0]] if close else None
 
 
 def accuracy_is_not_enough(span: Span) -> CaseError:
@@ -138,7 +128,7 @@ def _unknown_opening(line: Span, word: Span, is_sound: Callable[[str], bool]) ->
             repaired = repaired.replace(" :", ":", 1)
         if is_sound(repaired):
             word = word._replace(end=max(word.end, line.start + end))
-            hint = f"did you mean '{written}'? Write: {repaired}"
+            hint = f"{did_you_mean(written)} Write: {repaired}"
         else:
             hint = f"did you mean '{written}', as in: {KEYWORDS[keyword].example}? A comment starts with #"
     elif not word.text[:1].isalnum():

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from cascade.syntax.diagnostics import HIDDEN_CHARACTER
 from cascade.syntax.nodes import is_name, name_key
+from cascade.text.display import HIDDEN_CHARACTER
 
 LINE_WIDTH = 110
 

@@ -9,11 +9,11 @@ from typing import Any
 
 from lark import Transformer
 
+from cascade.diagnostics.messages import CaseError, fault
+from cascade.diagnostics.spans import SourceFile, Span
 from cascade.syntax import tree
 from cascade.syntax.characters import DASHES, foreign_character
-from cascade.syntax.diagnostics import CaseError, fault
 from cascade.syntax.limits import DEEPEST_NESTING, LONGEST_HEARSAY, LONGEST_NAME
-from cascade.syntax.source import SourceFile, Span
 
 RESERVED = frozenset(
     {"not", "and", "or", "is", "says", "answers", "rest", "of", "in", "to", "as", "about", "against"}
@@ -202,8 +202,8 @@ class NodeBuilder(Transformer[Any, Any]):
     def prose(self, children: Children) -> tree.Prose:
         return tree.Prose(words_of(children[0].text), children[1])
 
-    def scale(self, children: Children) -> tree.Scale:
-        return tree.Scale(children[0])
+    def scale(self, children: Children) -> tree.VerbalScaleName:
+        return tree.VerbalScaleName(children[0])
 
     def date(self, children: Children) -> tree.Date:
         try:
@@ -239,11 +239,11 @@ class NodeBuilder(Transformer[Any, Any]):
     def rest(self, children: Children) -> tree.Rest:
         return tree.Rest(children[0].span)
 
-    def shares(self, children: Children) -> tree.Shares:
-        return tree.Shares(tuple(children), counted=False)
+    def shares(self, children: Children) -> tree.StateRow:
+        return tree.StateRow(tuple(children), counted=False)
 
-    def counts(self, children: Children) -> tree.Shares:
-        return tree.Shares(tuple(children), counted=True)
+    def counts(self, children: Children) -> tree.StateRow:
+        return tree.StateRow(tuple(children), counted=True)
 
     def named_share(self, children: Children) -> tuple[tree.Name, tree.Share]:
         name, share = children
@@ -257,9 +257,9 @@ class NodeBuilder(Transformer[Any, Any]):
     def rate(self, children: Children) -> tree.Rate:
         return tree.Rate(words_of(children[0].text), children[1], children[0].span)
 
-    def distribution(self, children: Children) -> tree.Distribution:
+    def distribution(self, children: Children) -> tree.DensityCall:
         family, *arguments = children
-        return tree.Distribution(words_of(family.text[:-1]), tuple(arguments), family.span)
+        return tree.DensityCall(words_of(family.text[:-1]), tuple(arguments), family.span)
 
     def _compound(self, operator: str, operands: Children) -> tree.Condition:
         if len(operands) == 1 and operator != "not":

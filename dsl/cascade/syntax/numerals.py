@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from cascade.diagnostics.messages import fault
 from cascade.syntax.characters import DASHES
-from cascade.syntax.diagnostics import fault
 from cascade.syntax.tree import Numeral
 
 MOST_DIGITS = 4000

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from cascade.diagnostics.messages import CaseError, Log, fault
+from cascade.diagnostics.spans import SourceFile, Span
 from cascade.syntax.characters import check_nothing_is_hidden
-from cascade.syntax.diagnostics import HIDDEN_CHARACTER, CaseError, Log, fault, listing
 from cascade.syntax.grammar import parse_line, pattern_of
 from cascade.syntax.keywords import KEYWORDS
 from cascade.syntax.limits import Volume
 from cascade.syntax.mistakes import intended_keyword
 from cascade.syntax.nodes import Token, name_key, words_of
-from cascade.syntax.source import SourceFile, Span
 from cascade.syntax.tree import Line, Name, Statement, Unreadable
+from cascade.text.display import HIDDEN_CHARACTER
+from cascade.text.phrases import listing
 
 
 def text_pattern() -> str:

@@ -4,7 +4,7 @@ import datetime
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from cascade.syntax.source import Span
+from cascade.diagnostics.spans import Span
 
 
 class Name(NamedTuple):
@@ -67,7 +67,7 @@ class Compound(NamedTuple):
 Condition: TypeAlias = Claim | Compound
 
 
-class Shares(NamedTuple):
+class StateRow(NamedTuple):
     entries: tuple[tuple[Name, Share], ...]
     counted: bool
 
@@ -82,13 +82,13 @@ class Rates(NamedTuple):
     entries: tuple[Rate, ...]
 
 
-class Distribution(NamedTuple):
+class DensityCall(NamedTuple):
     family: str
     arguments: tuple[tuple[Name, Expression], ...]
     span: Span
 
 
-Body: TypeAlias = Share | Shares | Rates | Distribution
+Body: TypeAlias = Share | StateRow | Rates | DensityCall
 
 
 class Row(NamedTuple):
@@ -102,7 +102,7 @@ class Prose(NamedTuple):
     text: str
 
 
-class Scale(NamedTuple):
+class VerbalScaleName(NamedTuple):
     name: Name
 
 
@@ -210,7 +210,7 @@ class Unreadable(NamedTuple):
 Question: TypeAlias = Expect | Ask | Moment | Standard | Judged | Version
 Head: TypeAlias = Title | Declaration | Compare | Include | Assertion | Question | Unreadable
 Detail: TypeAlias = (
-    Row | Prose | Scale | Date | Prior | States | Stage | Measured | Cost | Setting | Exclusion
+    Row | Prose | VerbalScaleName | Date | Prior | States | Stage | Measured | Cost | Setting | Exclusion
 )
 DetailT = TypeVar("DetailT", bound=Detail)
 

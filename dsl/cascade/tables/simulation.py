@@ -6,18 +6,19 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from cascade.analysis.beliefs import log_priors, normalised
-from cascade.analysis.columns import Columns, as_float
-from cascade.analysis.evaluation import evaluate
-from cascade.analysis.network import Network
-from cascade.analysis.terms import Term, settled_by, terms_of
-from cascade.analysis.valuations import POINT_LOGARITHMS
+from cascade.diagnostics.messages import fault
 from cascade.engine.arithmetic import Array
+from cascade.inference.beliefs import log_priors, normalised
+from cascade.inference.evaluation import evaluate
+from cascade.inference.network import Network
+from cascade.inference.terms import Term, settled_by, terms_of
+from cascade.inference.valuations import POINT_LOGARITHMS
+from cascade.inference.variants import Variants, as_float
 from cascade.model.case import Case, Finding
 from cascade.model.quantities import ONE, Density
-from cascade.syntax.diagnostics import fault, listing
-from cascade.tables.cells import plain_key
-from cascade.tables.matching import column_names
+from cascade.tables.batch.matching import column_names
+from cascade.tables.io.cells import plain_key
+from cascade.text.phrases import listing
 
 TRUTH = "truth"
 CELLS_IN_BATCH = 2**21
@@ -59,7 +60,7 @@ class Simulation:
         self._start = self._tables[-1]
         if case.priors != "model":
             background = Network(case, terms_of(case, (), wanted=self._first), self._first).log_weights(
-                Columns(case, 1, {})
+                Variants(case, 1, {})
             )[..., 0]
             priors = log_priors(case, background)
             shape = [-1 if each == case.compared else 1 for each in self._first]

@@ -9,18 +9,26 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from cascade.analysis.figures import percent
-from cascade.analysis.results import SCHEMA
+from cascade.diagnostics.messages import Diagnostic
 from cascade.engine.arithmetic import Array
+from cascade.inference.results import SCHEMA
 from cascade.model.case import NO, YES
-from cascade.syntax.diagnostics import Diagnostic, listing
 from cascade.tables.fit.identification import identifiable_part, refuse_chance_agreement, unidentified
 from cascade.tables.fit.independence import Independence, check_independence
-from cascade.tables.fit.latent_classes import HALF, Solution, Tallies, climb, most_likely, with_truth
-from cascade.tables.fit.precision import Precision
+from cascade.tables.fit.latent_classes import (
+    HALF,
+    Solution,
+    Tallies,
+    expectation_maximisation,
+    most_likely,
+    with_truth,
+)
 from cascade.tables.fit.ratings import LONG_COLUMNS, Options, Ratings, read_ratings
-from cascade.tables.reading import TableFile
-from cascade.tables.records import Records
+from cascade.tables.fit.standard_errors import Precision
+from cascade.tables.io.reading import TableFile
+from cascade.tables.io.records import Records
+from cascade.text.figures import percent
+from cascade.text.phrases import listing
 
 CONFIDENCE = 0.95
 MOST_PAIRS_NAMED = 5
@@ -103,7 +111,7 @@ def fit(path: Path, options: Options, *, encoding: str = "utf-8", sheet: str = "
                 f"{best.log_likelihood:.3f}, with the prevalence {prevalence_in_words(ratings, rival)}",
                 "the table has too few items to choose between them, and the uncertainty written does not span both",
             )
-        smoothed = climb(ratings, best.tallies, extra=HALF)
+        smoothed = expectation_maximisation(ratings, best.tallies, extra=HALF)
         try:
             precision = Precision(ratings, smoothed)
         except np.linalg.LinAlgError:

@@ -6,12 +6,13 @@ import numpy as np
 from scipy import special
 from scipy.sparse.csgraph import connected_components
 
+from cascade.diagnostics.messages import CaseError
 from cascade.engine.arithmetic import Array
-from cascade.syntax.diagnostics import CaseError, counted, listing
 from cascade.tables.fit.latent_classes import Solution, one_class_log_likelihood, tallied, with_truth
-from cascade.tables.fit.precision import MOST_PARAMETERS, parameter_count
 from cascade.tables.fit.ratings import Ratings
-from cascade.tables.records import Records
+from cascade.tables.fit.standard_errors import MOST_PARAMETERS, parameter_count
+from cascade.tables.io.records import Records
+from cascade.text.phrases import counted, listing
 
 FEWEST_RATERS = 3
 CHANCE_LEVEL = 0.01

@@ -7,8 +7,8 @@ from scipy import sparse, special
 
 from cascade.engine.arithmetic import Array
 from cascade.tables.fit.latent_classes import HALF, Solution, Tallies
-from cascade.tables.fit.precision import class_scores
 from cascade.tables.fit.ratings import Ratings
+from cascade.tables.fit.standard_errors import class_scores
 
 LEVEL = 0.05
 FEWEST_SHARED_ITEMS = 10
@@ -16,7 +16,7 @@ MOST_PAIRS = 500
 MOST_PATTERNS = 20_000
 
 
-class Agreement(NamedTuple):
+class RaterAgreement(NamedTuple):
     """`z` is above 0 if they agree more than their rates explain."""
 
     raters: tuple[str, ...]  # two, or none for all the pairs together
@@ -34,21 +34,21 @@ class Unanimity(NamedTuple):
 
 
 class Independence(NamedTuple):
-    agreements: tuple[Agreement, ...]
+    agreements: tuple[RaterAgreement, ...]
     unanimity: tuple[Unanimity, ...]
 
     @property
     def tests(self) -> int:
         return len(self.agreements) + len(self.unanimity)
 
-    def is_significant(self, test: Agreement | Unanimity) -> bool:
+    def is_significant(self, test: RaterAgreement | Unanimity) -> bool:
         """By Bonferroni's rule, so that LEVEL holds for the table as a whole."""
         return test.p * self.tests < LEVEL
 
     @property
     def holds(self) -> bool | None:
         """True if no test rejects it, and None if nothing could be tested."""
-        tests: list[Agreement | Unanimity] = [*self.agreements, *self.unanimity]
+        tests: list[RaterAgreement | Unanimity] = [*self.agreements, *self.unanimity]
         return not any(map(self.is_significant, tests)) if tests else None
 
 
@@ -80,7 +80,7 @@ def _unanimity(ratings: Ratings, solution: Solution) -> tuple[Unanimity, ...]:
     return tuple(found)
 
 
-def _agreements(ratings: Ratings, solution: Solution, covariance: Array | None) -> tuple[Agreement, ...]:
+def _agreements(ratings: Ratings, solution: Solution, covariance: Array | None) -> tuple[RaterAgreement, ...]:
     """Score tests of a direct link: between each two raters, and then one link shared by all the pairs."""
     membership, model = solution.membership, solution.tallies.plus(HALF)
     if len(membership) > MOST_PATTERNS:
@@ -121,12 +121,12 @@ def _scores(ratings: Ratings, model: Tallies, membership: Array) -> Any:
     return sparse.hstack(blocks[:-1], format="csr")
 
 
-def _score_test(raters: tuple[str, ...], links: Array, weights: Array) -> Agreement:
+def _score_test(raters: tuple[str, ...], links: Array, weights: Array) -> RaterAgreement:
     score = weights @ links
     # Coincidences that fail to occur leave no trace in the squares, so add their Poisson variance; and add the ½
     # that every count gets, so that less than one coincidence is never significant.
     z = float(score / np.sqrt(weights @ links**2 + max(0, -score) + HALF))
-    return Agreement(raters, z, 2 * float(special.ndtr(-abs(z))))
+    return RaterAgreement(raters, z, 2 * float(special.ndtr(-abs(z))))
 
 
 def _best_observed_pairs(looks: Any, weights: Array) -> list[tuple[int, int]]:

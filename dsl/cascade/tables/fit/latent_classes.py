@@ -20,7 +20,7 @@ MOST_STARTS = 20
 ROUNDS_OF_A_TRIAL = 60
 # In ratings visited. A large table has few rival maxima, and gets fewer starts and rounds.
 WORK_FOR_TRIALS = 30_000_000
-WORK_FOR_A_CLIMB = 3_000_000_000
+MOST_WORK_IN_A_FIT = 3_000_000_000
 
 
 class Tallies(NamedTuple):
@@ -80,14 +80,18 @@ def most_likely(ratings: Ratings) -> tuple[Solution, Solution | None]:
     """
     classes, raters, _ = ratings.shape
     votes = tallied(ratings, _shares(ratings.given @ np.tile(np.eye(classes), (raters, 1))))
-    chosen = climb(ratings, votes)
+    chosen = expectation_maximisation(ratings, votes)
     generator = np.random.default_rng(0)
     starts = [
         Tallies(*(each * generator.uniform(0.1, 1, each.shape) for each in votes.plus(HALF)))
         for _ in range(min(MOST_STARTS, WORK_FOR_TRIALS // (ratings.given.nnz * ROUNDS_OF_A_TRIAL)))
     ]
-    trials = [climb(ratings, start, rounds=ROUNDS_OF_A_TRIAL) for start in starts]
-    other = climb(ratings, max(trials, key=lambda trial: trial.log_likelihood).tallies) if trials else chosen
+    trials = [expectation_maximisation(ratings, start, rounds=ROUNDS_OF_A_TRIAL) for start in starts]
+    other = (
+        expectation_maximisation(ratings, max(trials, key=lambda trial: trial.log_likelihood).tallies)
+        if trials
+        else chosen
+    )
     gain = other.log_likelihood - chosen.log_likelihood
     if gain <= SAME_HEIGHT:
         return _named(chosen), None
@@ -103,9 +107,11 @@ def _named(solution: Solution) -> Solution:
     return solution._replace(tallies=tallies, membership=solution.membership[:, order])
 
 
-def climb(ratings: Ratings, tallies: Tallies, *, extra: float = 0, rounds: int = MOST_ROUNDS) -> Solution:
+def expectation_maximisation(
+    ratings: Ratings, tallies: Tallies, *, extra: float = 0, rounds: int = MOST_ROUNDS
+) -> Solution:
     """Expectation-maximisation, with `extra` added to every count in each round."""
-    for _ in range(min(rounds, max(ROUNDS_OF_A_TRIAL, WORK_FOR_A_CLIMB // ratings.given.nnz))):
+    for _ in range(min(rounds, max(ROUNDS_OF_A_TRIAL, MOST_WORK_IN_A_FIT // ratings.given.nnz))):
         model = tallies.plus(extra)
         with np.errstate(divide="ignore"):
             log_rates, log_prevalence = np.log(model.rates), np.log(model.prevalence)

@@ -8,13 +8,14 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from cascade.diagnostics.messages import CallError
 from cascade.engine.arithmetic import Array
-from cascade.syntax.diagnostics import CallError, counted, listing
 from cascade.syntax.naming import one_line
-from cascade.tables.cells import BLANK, loose_key
-from cascade.tables.fit.scales import MOST_ANSWERS, Scale, find_scale, meaning, spellings_in
-from cascade.tables.reading import Rows
-from cascade.tables.records import Records
+from cascade.tables.fit.scales import MOST_ANSWERS, RatingScale, find_scale, meaning, spellings_in
+from cascade.tables.io.cells import BLANK, loose_key
+from cascade.tables.io.reading import RowBatch
+from cascade.tables.io.records import Records
+from cascade.text.phrases import counted, listing
 
 LONG_COLUMNS = ("item", "rater", "rating")
 _ITEM_NAMES = {"item", "id", "case", "patient", "subject", "sample", "specimen", "slide", "row"}
@@ -36,10 +37,10 @@ class Ratings(NamedTuple):
     """Items that were rated alike may share a pattern, whose weight is their number."""
 
     raters: tuple[str, ...]
-    scale: Scale
+    scale: RatingScale
     given: Any  # sparse, (pattern, rater × answer): how often that rater gave that answer
     weights: Array
-    classes: Scale  # what an item can truly be
+    classes: RatingScale  # what an item can truly be
     truth: Array | None  # the class of each pattern
 
     @property
@@ -117,7 +118,7 @@ def read_ratings(records: Records, options: Options) -> Ratings:
     return Ratings(raters, scale, given, weights, classes, truth if truth_column else None).of_patterns(kept)
 
 
-def _refuse_unclaimed_counts(rows: Rows, names: Sequence[str]) -> None:
+def _refuse_unclaimed_counts(rows: RowBatch, names: Sequence[str]) -> None:
     """Passing over such a column would quietly give every pattern of ratings the same weight."""
     for name in names:
         if loose_key(name) in _COUNT_NAMES:
@@ -128,7 +129,7 @@ def _refuse_unclaimed_counts(rows: Rows, names: Sequence[str]) -> None:
                 )
 
 
-def _scale(records: Records, column: str, spellings: Counter[str], options: Options) -> Scale:
+def _scale(records: Records, column: str, spellings: Counter[str], options: Options) -> RatingScale:
     scale = find_scale(spellings, options.yes, may_be_graded=bool(options.about))
     if len(scale.answers) > MOST_ANSWERS:
         hint = f"a scale may have {MOST_ANSWERS}; group measurements into bands first"
@@ -136,7 +137,7 @@ def _scale(records: Records, column: str, spellings: Counter[str], options: Opti
     return scale
 
 
-def _needs_yes(what: str, scale: Scale) -> CallError:
+def _needs_yes(what: str, scale: RatingScale) -> CallError:
     first, second = scale.answers
     return CallError(f"{what} are '{first}' and '{second}': say which means yes, as in --yes {second}")
 
@@ -164,7 +165,7 @@ def _rater_columns(records: Records, names: Sequence[str]) -> list[str]:
 
 
 def _warn_of_rare_grades(
-    records: Records, scale: Scale, columns: Sequence[str], answers: Sequence[Array]
+    records: Records, scale: RatingScale, columns: Sequence[str], answers: Sequence[Array]
 ) -> None:
     uses = sum(np.bincount(each[each != BLANK], minlength=len(scale.answers)) for each in answers)
     for grade, count in enumerate(np.asarray(uses).tolist()):
@@ -178,13 +179,15 @@ def _warn_of_rare_grades(
             )
 
 
-def _tallied(items: Array, raters: Array, answers: Array, shape: tuple[int, int], scale: Scale) -> Any:
+def _tallied(items: Array, raters: Array, answers: Array, shape: tuple[int, int], scale: RatingScale) -> Any:
     size, is_given = len(scale.answers), answers != BLANK
     places = items[is_given], (raters * size + answers)[is_given]
     return sparse.csr_array((np.ones(len(places[0])), places), shape=(shape[0], shape[1] * size))
 
 
-def _wide(answers: Sequence[Array], weights: Array, truth: Array, scale: Scale) -> tuple[Any, Array, Array]:
+def _wide(
+    answers: Sequence[Array], weights: Array, truth: Array, scale: RatingScale
+) -> tuple[Any, Array, Array]:
     keys = {f"{index}": column for index, column in enumerate([truth, *answers])}
     patterns = pl.DataFrame({**keys, "weight": weights}).group_by(list(keys), maintain_order=True).sum()
     cells = patterns.select(list(keys)[1:]).to_numpy()
@@ -194,7 +197,13 @@ def _wide(answers: Sequence[Array], weights: Array, truth: Array, scale: Scale) 
 
 
 def _long(
-    records: Records, item: str | None, rater: str, answers: Array, weights: Array, truth: Array, scale: Scale
+    records: Records,
+    item: str | None,
+    rater: str,
+    answers: Array,
+    weights: Array,
+    truth: Array,
+    scale: RatingScale,
 ) -> tuple[tuple[str, ...], Any, Array, Array]:
     names, raters = records.labels(rater)
     items = records.labels(item).codes if item else np.arange(len(answers))

@@ -8,25 +8,26 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from cascade.diagnostics.messages import CallError
 from cascade.engine.arithmetic import Array
 from cascade.model.case import NO, YES
-from cascade.syntax.diagnostics import CallError, listing
 from cascade.syntax.naming import one_line
-from cascade.tables.amounts import exact_amount
-from cascade.tables.cells import BLANK, BLANKS, YES_NO_WORDS, Vocabulary, as_text, loose_key, plain_key
-from cascade.tables.reading import Rows, TableFile
+from cascade.tables.io.amounts import exact_amount
+from cascade.tables.io.cells import BLANK, BLANKS, YES_NO_WORDS, Vocabulary, as_text, loose_key, plain_key
+from cascade.tables.io.reading import RowBatch, TableFile
+from cascade.text.phrases import listing
 
 MOST_ANSWERS = 20
 
 
-class Scale(NamedTuple):
+class RatingScale(NamedTuple):
     """A yes/no scale has yes first. `answers` are as the table mostly spells them."""
 
     answers: tuple[str, ...]
     is_yes_no: bool
     vocabulary: Vocabulary
 
-    def read(self, table: TableFile, rows: Rows, column: str) -> Array:
+    def read(self, table: TableFile, rows: RowBatch, column: str) -> Array:
         """The answer in each row, or BLANK. One unreadable cell is an error: dropping it would change a rate."""
         answers = self.vocabulary.read(rows.frame[column])
         if len(unreadable := np.flatnonzero(answers < BLANK)):
@@ -63,7 +64,7 @@ def _side(text: str) -> int | None:
     return YES_NO_WORDS.get(loose_key(text))
 
 
-def find_scale(spellings: Counter[str], yes: Collection[str], *, may_be_graded: bool) -> Scale:
+def find_scale(spellings: Counter[str], yes: Collection[str], *, may_be_graded: bool) -> RatingScale:
     """Unless `may_be_graded`, a word among yeses and noes is taken for a slip, and `read` will refuse it."""
     by_key: dict[str, str] = {}
     for text in sorted(spellings, key=lambda text: (-spellings[text], text)):
@@ -78,24 +79,24 @@ def find_scale(spellings: Counter[str], yes: Collection[str], *, may_be_graded: 
     meanings = set(map(meaning, texts))
     are_numbers = all(exact_amount(text) is not None for text in texts)
     if meanings <= {"yes", "no"} or ({"yes", "no"} < meanings and not are_numbers and not may_be_graded):
-        return Scale(("yes", "no"), True, Vocabulary.yes_no())
+        return RatingScale(("yes", "no"), True, Vocabulary.yes_no())
     grades: dict[str, str] = {}
     for text in texts:
         grades.setdefault(meaning(text) if text[-1].isalpha() else loose_key(text), text)
     answers = tuple(sorted(grades.values(), key=_in_order))
-    return Scale(answers, False, Vocabulary.of_states(answers))
+    return RatingScale(answers, False, Vocabulary.of_states(answers))
 
 
-def _coded(chosen: Sequence[str], texts: Sequence[str]) -> Scale:
+def _coded(chosen: Sequence[str], texts: Sequence[str]) -> RatingScale:
     """The commonest other code is no. Any further one is unreadable, never a silent no."""
     if len(chosen) > 1 and len(set(map(meaning, chosen))) > 1:
         raise CallError(f"--yes names both {listing(chosen[:2])}, which occur in the same columns")
     yes = chosen[0]
     if meaning(yes) == "yes" and "no" in map(meaning, texts):
-        return Scale(("yes", "no"), True, Vocabulary.yes_no())
+        return RatingScale(("yes", "no"), True, Vocabulary.yes_no())
     others = [text for text in texts if meaning(text) != meaning(yes)][:1]
     words = {yes: YES, **dict.fromkeys(others, NO)}
-    return Scale((yes, *(others or [f"not {yes}"])), True, Vocabulary(words))
+    return RatingScale((yes, *(others or [f"not {yes}"])), True, Vocabulary(words))
 
 
 def _in_order(answer: str) -> tuple[bool, object, str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from cascade.analysis.judgments import accuracy_ratio
+from cascade.decisions.judgments import accuracy_ratio
 from cascade.engine.arithmetic import Array
 from cascade.tables.study.responses import LIKELIHOOD, POSTERIOR, Responses
 

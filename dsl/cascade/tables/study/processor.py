@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cascade.analysis.beliefs import normalised
-from cascade.analysis.network import Network
-from cascade.analysis.terms import Term, terms_of
+from cascade.compile.build import build_case
 from cascade.engine.arithmetic import LOGARITHMS, Arithmetic, Array
-from cascade.model.build import build_case
-from cascade.syntax.files import text_file
+from cascade.inference.beliefs import normalised
+from cascade.inference.network import Network
+from cascade.inference.terms import Term, terms_of
+from cascade.syntax.decoding import text_file
 from cascade.tables.study.responses import LIKELIHOOD, Responses
 
 

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from cascade.diagnostics.messages import CallError
 from cascade.engine.arithmetic import Array
-from cascade.syntax.diagnostics import CallError, counted, listing
 from cascade.syntax.naming import one_line
-from cascade.tables.amounts import read_amounts
-from cascade.tables.cells import loose_key
-from cascade.tables.records import Labels, Records
+from cascade.tables.io.amounts import read_amounts
+from cascade.tables.io.cells import loose_key
+from cascade.tables.io.records import Labels, Records
+from cascade.text.phrases import counted, listing
 
 COLUMNS = ("assessor", "case", "step", "kind", "truth")
 KINDS = ("likelihood", "posterior")

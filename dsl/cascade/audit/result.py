@@ -1,0 +1,81 @@
+"""The audit's result. Its parts are not imported here, so that naming this type costs nothing."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from cascade.audit.sampling import Sampling
+from cascade.inference.evaluation import Evaluation
+from cascade.inference.results import SCHEMA, Belief, json_log
+
+if TYPE_CHECKING:
+    from cascade.audit.bounds import Bounds
+    from cascade.audit.intervals import Averaged, Uncertainty
+    from cascade.audit.leave_one_out import Omission
+    from cascade.audit.moments import Position
+    from cascade.audit.sensitivity import Sensitivity
+    from cascade.audit.value_of_information import Worth
+    from cascade.audit.versions import Opinion
+
+
+@dataclass(frozen=True)
+class Audit:
+    """`uncertainty` and `bounds` are None if nothing is uncertain; `uncertainty` also with no draws.
+
+    If not `is_whole`, the model is too large for the omissions, the inputs and the bounds, and they are empty.
+    """
+
+    evaluation: Evaluation = field(repr=False, compare=False)
+    sampling: Sampling
+    is_whole: bool
+    without: tuple[Omission, ...] = field(repr=False)
+    without_sources: tuple[Belief, ...] = field(repr=False)
+    inputs: tuple[Sensitivity, ...] = field(repr=False)
+    uncertainty: Uncertainty | None
+    bounds: Bounds | None
+    questions: tuple[Worth, ...] = field(repr=False)
+    moments: tuple[Position, ...] = field(repr=False)
+    decision: Position = field(repr=False)
+    versions: tuple[Opinion, ...] = field(repr=False)
+
+    @property
+    def averaged(self) -> Averaged | None:
+        return self.uncertainty and self.uncertainty.averaged[self.decision.step]
+
+    def to_dict(self) -> dict[str, Any]:
+        case, drawn, averaged = self.evaluation.case, self.uncertainty, self.averaged
+        final = self.evaluation.final.to_dict()
+        intervals = drawn and [ends and list(map(json_log, ends)) for ends in drawn.ratios]
+        posteriors = sampling = None
+        if drawn and drawn.posterior:
+            chances = [ends and list(map(math.exp, ends)) for ends in drawn.posterior]
+            posteriors = dict(zip(self.evaluation.hypotheses, chances, strict=True))
+        if drawn and averaged:
+            errors = {"interval_error": drawn.interval_error, "averaged_error": json_log(averaged.error)}
+            sampling = self.sampling._asdict() | errors
+        limits = self.bounds and {
+            "low": json_log(self.bounds.low),
+            "high": json_log(self.bounds.high),
+            "guaranteed": self.bounds.guaranteed,
+        }
+        return {
+            "schema": SCHEMA,
+            "whole": self.is_whole,
+            "ratios": final["ratios"],
+            "posterior": final["posterior"],
+            "without": [each.to_dict() for each in self.without],
+            "without_sources": [each.to_dict() for each in self.without_sources],
+            "inputs": [each.to_dict() for each in self.inputs],
+            "interval": intervals and intervals[0],
+            "averaged": averaged and json_log(averaged.belief.ratios[0].log10),
+            "bounds": limits,
+            "intervals": intervals,
+            "posterior_intervals": posteriors,
+            "sampling": sampling,
+            "questions": [each.to_dict() for each in self.questions],
+            "moments": [each.to_dict(case) for each in self.moments],
+            "decision": self.decision.to_dict(case),
+            "versions": [each.to_dict() for each in self.versions],
+        }

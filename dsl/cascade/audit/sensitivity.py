@@ -1,0 +1,157 @@
+"""For every input: its slope, what its range does to Λ, and its tipping points."""
+
+import math
+from collections import defaultdict
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from cascade.audit.dependence import Dependence
+from cascade.audit.probing import probe
+from cascade.audit.ranges import default_ranges, stated_range
+from cascade.audit.slopes import Ends, Entries, range_ends, ratio_slopes
+from cascade.audit.tipping import Crossing, searched, solved
+from cascade.engine.arithmetic import Array
+from cascade.inference.beliefs import log10_ratios
+from cascade.inference.results import json_log
+from cascade.inference.variants import as_float
+from cascade.model.quantities import Number
+
+# In cells multiplied: about two seconds. Past it the least influential inputs are not searched.
+SEARCH_BUDGET = 600_000_000
+COLUMNS_IN_A_SEARCH = 300
+POINTS_IN_A_SWING = 17
+
+Method = Literal["solved", "searched", "not searched"]
+
+
+class Sensitivity(NamedTuple):
+    """`slope` is d log10 Λ / d value. `swing` is the least and greatest log10 Λ over the `range`."""
+
+    number: Number
+    slope: float | None
+    range: tuple[float, float]
+    swing: tuple[float, float] | None
+    crossings: tuple[Crossing, ...]
+    method: Method
+
+    @property
+    def name(self) -> str:
+        return self.number.name
+
+    @property
+    def value(self) -> float:
+        return as_float(self.number.value)
+
+    @property
+    def is_stated(self) -> bool:
+        return self.number.uncertainty is not None
+
+    @property
+    def reach(self) -> float:
+        return 0 if self.swing is None or self.swing[0] == self.swing[1] else self.swing[1] - self.swing[0]
+
+    def is_inside(self, crossing: Crossing) -> bool | None:
+        """None where no range is stated."""
+        return self.range[0] <= crossing.value <= self.range[1] if self.is_stated else None
+
+    def to_dict(self) -> dict[str, Any]:
+        def tipping(at_an_end: bool) -> list[dict[str, Any]]:
+            return [
+                {"target": each.target.text, "value": _finite(each.value), "inside": self.is_inside(each)}
+                for each in self.crossings
+                if each.is_at_an_end == at_an_end
+            ]
+
+        return {
+            "name": self.name,
+            "file": self.number.span.file.name,
+            "line": self.number.span.line,
+            "value": _finite(self.value),
+            "slope": self.slope,
+            "range": list(map(_finite, self.range)),
+            "range_is_stated": self.is_stated,
+            "swing": self.swing and list(map(json_log, self.swing)),
+            "tipping": tipping(False),
+            "tipping_at_an_end": tipping(True),
+            "method": self.method,
+        }
+
+
+def _finite(value: float) -> float | None:
+    return value if math.isfinite(value) else None
+
+
+def input_ranges(dependence: Dependence) -> Array:
+    """As (end, input): the stated range or else the default, within what is valid."""
+    ranges = default_ranges(dependence.case, dependence.inputs, dependence.values)
+    for index, number in enumerate(dependence.inputs):
+        if number.uncertainty:
+            ranges[:, index] = stated_range(dependence.case, number)
+    clipped: Array = np.clip(ranges, *dependence.valid)
+    return clipped
+
+
+@np.errstate(all="ignore")
+def sensitivities(dependence: Dependence) -> tuple[Sensitivity, ...]:
+    """In the order of the file."""
+    inputs, entries = dependence.inputs, Entries(dependence, dependence.reverse)
+    slopes, ranges = ratio_slopes(dependence, entries), input_ranges(dependence)
+    in_use = np.array([number in dependence.uses for number in inputs], dtype=bool)
+    simple = in_use & np.array(list(map(dependence.is_simple, inputs)), dtype=bool)
+    simple &= np.isfinite(dependence.valid[0] + dependence.values)
+
+    now = dependence.evaluation.ratios[0].log10
+    swings = np.full_like(ranges, np.nan if now is None else now)
+    methods: list[Method] = ["solved"] * len(inputs)
+    crossings: dict[Number, list[Crossing]] = defaultdict(list)
+    if simple.any():
+        ends = range_ends(dependence, entries, simple)
+        for number, crossing in solved(dependence, simple, ends):
+            crossings[number].append(crossing)
+        swings[:, simple] = _between(ends, dependence.valid[:, simple], ranges[:, simple])
+
+    others = np.flatnonzero(in_use & ~simple)
+    if len(others):
+        influence = np.nan_to_num(np.abs(slopes * (ranges[1] - ranges[0])))
+        others = others[np.argsort(-influence[others], kind="stable")]
+        affordable = max(1, SEARCH_BUDGET // (COLUMNS_IN_A_SEARCH * dependence.variants.cells))
+        for rank, index in enumerate(others):
+            methods[index], swings[:, index] = "searched" if rank < affordable else "not searched", np.nan
+        across = {
+            inputs[index]: np.linspace(ranges[0, index], ranges[1, index], POINTS_IN_A_SWING)
+            for index in others[:affordable]
+        }
+        crossings |= searched(dependence, list(across))
+        for number, outcomes in probe(dependence.variants, across).items():
+            swings[:, dependence.position[number]] = _extremes(outcomes.ratios[0])
+
+    figures = zip(
+        inputs, slopes.tolist(), ranges.T.tolist(), _extremes(swings).T.tolist(), methods, strict=True
+    )
+    return tuple(
+        [
+            Sensitivity(
+                number,
+                None if math.isnan(slope) else slope,
+                (low, high),
+                None if math.isnan(least) else (least, most),
+                tuple(crossings.get(number, ())),
+                method,
+            )
+            for number, slope, (low, high), (least, most), method in figures
+        ]
+    )
+
+
+def _extremes(log10s: Array) -> Array:
+    return np.array([np.fmin.reduce(log10s), np.fmax.reduce(log10s)])
+
+
+def _between(ends: Ends, valid: Array, values: Array) -> Array:
+    """log10 Λ at some values of each input, from its likelihoods at the ends of its valid range."""
+    low, high = valid
+    towards_low = np.log(np.where(np.isinf(high) | (low == high), 1, high - values))
+    first, last = ends.likelihoods[:, :2, None, :]
+    ratios: Array = log10_ratios(np.logaddexp(first + towards_low, last + np.log(values - low)))[0]
+    return ratios

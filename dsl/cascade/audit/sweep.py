@@ -1,0 +1,116 @@
+"""Λ over the range of one or two inputs."""
+
+import csv
+import io
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cascade.audit.dependence import Dependence
+from cascade.audit.sensitivity import input_ranges
+from cascade.diagnostics.messages import CallError
+from cascade.engine.arithmetic import Array
+from cascade.inference.evaluation import Evaluation
+from cascade.inference.outcomes import Outcomes
+from cascade.inference.variants import Variants, as_float
+from cascade.model.quantities import Number
+from cascade.syntax.nodes import name_key
+from cascade.text.phrases import listing
+from cascade.text.suggestions import nearest
+
+MOST_POINTS = 250_000
+
+
+class Axis(NamedTuple):
+    number: Number
+    values: Array
+
+    @property
+    def now(self) -> float:
+        return as_float(self.number.value)
+
+
+class Sweep(NamedTuple):
+    """The outcomes have a column for each combination of values, the last axis changing fastest."""
+
+    evaluation: Evaluation
+    axes: tuple[Axis, ...]
+    outcomes: Outcomes
+
+    def to_csv(self) -> str:
+        """A result is blank where the values are invalid together, or the ratio is undefined."""
+        case = self.evaluation.case
+        names = [each.name.replace(" ", "_") for each in case.hypotheses]
+        header = [*(axis.number.name for axis in self.axes), *(f"log10_ratio_{name}" for name in names[1:])]
+        columns = [*_grid(self.axes), *self.outcomes.ratios]
+        if case.priors != "none":
+            header += [f"p_{name}" for name in names]
+            columns += [*np.exp(self.outcomes.posterior)]
+        text = io.StringIO()
+        rows = (
+            ["" if math.isnan(cell) else f"{cell:.15g}" for cell in row]
+            for row in np.array(columns).T.tolist()
+        )
+        csv.writer(text, lineterminator="\n").writerows([header, *rows])
+        return text.getvalue()
+
+
+def _grid(axes: Sequence[Axis]) -> list[Array]:
+    return [each.ravel() for each in np.meshgrid(*(axis.values for axis in axes), indexing="ij")]
+
+
+def sweep(evaluation: Evaluation, wanted: Sequence[str], points: int) -> Sweep:
+    """Each of `wanted` is an input's name, as the audit gives it, and may end in =LOW:HIGH."""
+    if points ** len(wanted) > MOST_POINTS:
+        raise CallError(f"a sweep may have up to {MOST_POINTS:,} points in all")
+    dependence = Dependence(evaluation)
+    axes = tuple(_axis(dependence, each, points) for each in wanted)
+    if len({axis.number for axis in axes}) < len(axes):
+        raise CallError("name two different inputs")
+    values = dict(zip((axis.number for axis in axes), _grid(axes), strict=True))
+    return Sweep(
+        evaluation, axes, dependence.variants.outcomes(Variants(evaluation.case, points ** len(axes), values))
+    )
+
+
+def _axis(dependence: Dependence, wanted: str, points: int) -> Axis:
+    name, _, span = wanted.partition("=")
+    number = _input_named(dependence, name)
+    least, most = dependence.valid_range(number)
+    if span:
+        try:
+            low, high = map(float, span.split(":"))
+        except ValueError:
+            raise CallError(f"cannot read the range in '{wanted}': write it as in {name}=0.1:0.5") from None
+        if not (least <= low < high <= most and math.isfinite(high - low)):
+            raise CallError(f"the range of '{name}' must rise, and stay from {least:g} to {most:g}")
+    elif not number.uncertainty and math.isfinite(most - least):
+        low, high = least, most
+    else:
+        low, high = input_ranges(dependence)[:, dependence.position[number]].tolist()
+    if not (low < high and math.isfinite(high - low)):
+        raise CallError(f"'{name}' has no range to sweep; give one as in {name}=0.1:0.5")
+    return Axis(number, np.linspace(low, high, points))
+
+
+def _input_named(dependence: Dependence, name: str) -> Number:
+    def key(text: str) -> str:
+        return " ".join(name_key(text).split()).removeprefix("the ")
+
+    found = [number for number in dependence.inputs if key(number.name) == key(name)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise CallError(f"several inputs are called '{name}'; make the one that you mean a parameter")
+    if name_key(name) in dependence.case.parameters:
+        raise CallError(
+            f"'{name}' is computed from other numbers, or is a power or a threshold, so it cannot be swept"
+        )
+    names = [key(number.name) for number in dependence.inputs]
+    close = nearest(key(name), names[:1000])
+    others = listing([f"'{each}'" for each in names], most=6) or "none"
+    raise CallError(
+        f"the case has no input '{name}'; " + (f"did you mean '{close}'?" if close else f"it has {others}")
+    )

@@ -1,0 +1,151 @@
+"""The values of an input at which Λ crosses 1 or a standard flips: solved where that is linear, else searched for."""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from cascade.audit.dependence import Dependence
+from cascade.audit.probing import probe
+from cascade.audit.slopes import Ends
+from cascade.decisions.standards import ON_THE_EDGE, margin, sides
+from cascade.engine.arithmetic import Array
+from cascade.inference.outcomes import Outcomes
+from cascade.inference.variants import as_float
+from cascade.model.case import Case, Standard
+from cascade.model.quantities import Number
+
+# A float cannot tell a crossing this near to an end of the range from the end itself.
+TOO_NEAR_AN_END = 1e-9
+ROUNDS_OF_LOOKING = 3
+MOST_ROUNDS = 12
+_BETWEEN = np.linspace(0, 1, 17)[1:-1]
+
+
+class Crossing(NamedTuple):
+    """`holds_above`: just above `value` the standard is met, or the ratio is above 1.
+
+    `is_at_an_end`: it is too near a limit of the input to tell apart, or the result is undefined there.
+    `is_the_end`: it is that limit exactly.
+    """
+
+    target: Standard
+    value: float
+    holds_above: bool
+    is_at_an_end: bool = False
+    is_the_end: bool = False
+
+
+def targets(case: Case) -> list[Standard]:
+    """Λ = 1 against each alternative, as standards with no wording, and then the file's own."""
+    names = ["ratio 1", *(f"ratio 1 against {each.name}" for each in case.hypotheses[2:])]
+    return [
+        *(Standard(name, k, (), True, Fraction(1), "") for k, name in enumerate(names, 1)),
+        *case.standards,
+    ]
+
+
+@np.errstate(all="ignore")
+def solved(dependence: Dependence, simple: Array, ends: Ends) -> Iterator[tuple[Number, Crossing]]:
+    """For the inputs marked `simple`. The margin is linear between the ends, so there is one crossing or none."""
+    (low, high), numbers = dependence.valid[:, simple], list(compress(dependence.inputs, simple))
+    for target in targets(dependence.case):
+        over, under = sides(target, ends.likelihoods.swapaxes(0, 1), ends.priors.swapaxes(0, 1))
+        gap = np.where(np.abs(over - under) <= ON_THE_EDGE, 0, over - under)
+        # Where only a third hypothesis is left the ratio is undefined, and meets no standard.
+        undefined = np.isneginf(over) & np.isneginf(under) & np.isfinite(ends.likelihoods).any(axis=1)
+        undefined &= bool(target.wording and target.against)
+        gap[undefined] = 0
+        size = np.maximum(over, under) + np.log(-np.expm1(-np.abs(gap)))
+        odds = size[0] - size[1]
+        values = np.where(np.isinf(high), low + np.exp(odds), low + (high - low) / (1 + np.exp(-odds)))
+        # A standard is strict, so it also flips where the margin only reaches 0.
+        lost = gap <= 0 if target.wording else gap < 0
+        flips = ((gap[0] > 0) & lost[1]) | (lost[0] & (gap[1] > 0) & (low < high))
+        nearest = np.minimum((values - low) / np.maximum(np.abs(low), 1e-290), 1 - values / high)
+        at_an_end = ~(np.abs(nearest) > TOO_NEAR_AN_END) & np.isfinite(odds)
+        at_an_end |= undefined.any(axis=0)
+        for index in np.flatnonzero(flips & (np.isfinite(values) | np.isfinite(odds))).tolist():
+            value, holds_above = float(values[index]), bool(gap[1, index] > 0)
+            is_the_end = bool((gap[:, index] == 0).any())
+            yield numbers[index], Crossing(target, value, holds_above, bool(at_an_end[index]), is_the_end)
+
+
+def _grid(valid: Sequence[float], now: float) -> Array:
+    """Even steps, finer towards each end and around the present value."""
+    (low, high), size = valid, abs(now) or 1
+    near = now + size * np.outer([-1, 1], np.geomspace(1e-2, 1e2, 25)).ravel()
+    if math.isfinite(high - low):
+        towards_ends = 1 / (1 + np.exp([*np.linspace(-24, 24, 33), 30, 40, 60, 100, 200, 400]))
+        spread = low + (high - low) * np.concatenate([np.linspace(0, 1, 49), towards_ends])
+    else:
+        reach = size * np.exp(np.linspace(-36, 36, 49))
+        spread = np.concatenate([low + reach, high - reach, now + reach[24:], now - reach[24:], [low, high]])
+    grid = np.unique([now, *near, *spread])
+    chosen: Array = grid[(low <= grid) & (grid <= high) & np.isfinite(grid)]
+    return chosen
+
+
+class _Search:
+    """What has been tried for one input: the values, and each target's margin at each."""
+
+    def __init__(self, goals: Sequence[Standard]) -> None:
+        self._goals = goals
+        self._values, self._margins = np.empty(0), np.empty((len(goals), 0))
+
+    def add(self, values: Array, outcomes: Outcomes) -> None:
+        margins = np.array([margin(goal, outcomes.likelihoods, outcomes.priors) for goal in self._goals])
+        rounding = 1e-14 * np.nan_to_num(np.abs(outcomes.weights), posinf=0).min(axis=0)
+        margins[np.abs(margins) <= ON_THE_EDGE + rounding] = 0
+        self._values, order = np.unique(np.concatenate([self._values, values]), return_index=True)
+        self._margins = np.concatenate([self._margins, margins], axis=1)[:, order]
+
+    def _brackets(self) -> Iterator[tuple[Standard, Array, Array]]:
+        for goal, margins in zip(self._goals, self._margins, strict=True):
+            decided = np.flatnonzero(np.abs(margins) > 0)
+            for index in np.flatnonzero(np.diff(margins[decided] > 0)):
+                first, last = decided[index : index + 2]
+                if not np.isnan(margins[first:last]).any():
+                    yield goal, self._values[[first, last]], margins[[first, last]]
+
+    def next_values(self, *, looking: bool) -> Array:
+        """Closes in on each crossing. While `looking`, also on each dip that could hide two, and on invalid values."""
+        spans = [
+            ends
+            for _, ends, margins in self._brackets()
+            if looking or not abs(margins[1] - margins[0]) < 1e-6
+        ]
+        if looking:
+            size = np.abs(self._margins)
+            dips = size[:, 1:-1] * (1 + 1e-6) < np.minimum(size[:, :-2], size[:, 2:])
+            dips &= np.sign(self._margins[:, :-2]) == np.sign(self._margins[:, 2:])
+            spans += [self._values[[index, index + 2]] for index in np.flatnonzero(dips.any(axis=0))]
+            edges = np.diff(np.isnan(self._margins), axis=1).any(axis=0)
+            spans += [self._values[index : index + 2] for index in np.flatnonzero(edges)]
+        return np.unique([low + (high - low) * _BETWEEN for low, high in spans])
+
+    def crossings(self) -> list[Crossing]:
+        found = []
+        for goal, (low, high), (first, last) in self._brackets():
+            is_smooth = math.isfinite(last - first)
+            value = low + (high - low) * (first / (first - last) if is_smooth else 0.5)
+            found.append(
+                Crossing(goal, float(value), bool(last > 0), not (is_smooth and abs(last - first) < 1e-3))
+            )
+        return found
+
+
+@np.errstate(all="ignore")
+def searched(dependence: Dependence, numbers: Sequence[Number]) -> dict[Number, list[Crossing]]:
+    goals = targets(dependence.case)
+    searches = {number: _Search(goals) for number in numbers}
+    trials = {number: _grid(dependence.valid_range(number), as_float(number.value)) for number in numbers}
+    for turn in range(MOST_ROUNDS):
+        trials = {number: values for number, values in trials.items() if len(values)}
+        for number, outcomes in probe(dependence.variants, trials).items():
+            searches[number].add(trials[number], outcomes)
+            trials[number] = searches[number].next_values(looking=turn < ROUNDS_OF_LOOKING)
+    return {number: search.crossings() for number, search in searches.items()}

@@ -1,0 +1,119 @@
+"""Each version beside the base case, with the gap in log Λ split among the disagreements.
+
+The split is Shapley's: each disagreement's effect, averaged over every order in which they could be conceded.
+So the parts add up, and do not depend on the order in which they are written.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cascade.compile.revisions import within_version
+from cascade.decisions.standards import is_met
+from cascade.engine.arithmetic import Array
+from cascade.inference.evaluation import evaluate
+from cascade.inference.outcomes import Evaluator
+from cascade.inference.results import Belief
+from cascade.inference.variants import Variants, as_float
+from cascade.model.case import Version
+from cascade.model.quantities import Number
+
+MOST_EXACT = 12
+SAMPLED_COLUMNS = 40_000
+
+
+class Disagreement(NamedTuple):
+    """A parameter with its two numbers, or evidence that is excluded. `part` is in log10 of the first ratio."""
+
+    name: str
+    numbers: tuple[Number, Number] | None
+    part: float | None
+
+
+class Opinion(NamedTuple):
+    """`error` is the largest standard error of a part: 0 if they are exact."""
+
+    version: Version
+    belief: Belief
+    standards_met: tuple[bool, ...]
+    disagreements: tuple[Disagreement, ...]
+    error: float
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.belief._replace(label=self.version.name).to_dict() | {
+            "name": self.version.name,
+            "parts": [
+                {"name": name, "kind": "set" if numbers else "exclude", "log10": part}
+                for name, numbers, part in self.disagreements
+            ],
+            "exact": len(self.disagreements) <= MOST_EXACT,
+            "error": self.error,
+        }
+
+
+def opinion(variants: Evaluator, base: Belief, version: Version, seed: int) -> Opinion:
+    with within_version(version.name):
+        belief = evaluate(version.case).final
+    pairs = [
+        (variants.case.parameters[key], version.case.parameters[key]) for key in sorted(version.parameters)
+    ]
+    exclusions = sorted(version.exclusions)
+    count = len(pairs) + len(exclusions)
+
+    def ratios(conceded: Array) -> Array:
+        """`conceded` is (disagreement, column)."""
+        values: dict[Number, Array] = {}
+        for (own, theirs), chosen in sorted(
+            zip(pairs, conceded, strict=False), key=lambda each: each[0][0].depth
+        ):
+            kept = Variants(variants.case, len(chosen), values).value(own)
+            values[own] = np.where(chosen, as_float(theirs.value), kept)
+        present: dict[int, Array] = {}
+        for (_, steps), chosen in zip(exclusions, conceded[len(pairs) :], strict=True):
+            present |= {step: ~chosen & present.get(step, True) for step in steps}
+        found: Array = variants.outcomes(Variants(variants.case, conceded.shape[1], values, present)).ratios[
+            0
+        ]
+        return found
+
+    with np.errstate(invalid="ignore"):
+        parts, error = (
+            _exact_parts(ratios, count) if count <= MOST_EXACT else _sampled_parts(ratios, count, seed)
+        )
+    start, end = base.ratios[0].log10, belief.ratios[0].log10
+    adds_up = start is not None and end is not None and abs(sum(parts) - (end - start)) < 1e-6
+    named = [
+        *((own.parameter, (own, theirs)) for own, theirs in pairs),
+        *((label, None) for label, _ in exclusions),
+    ]
+    disagreements = (
+        Disagreement(*each, part if adds_up else None) for each, part in zip(named, parts, strict=True)
+    )
+    met = tuple(is_met(standard, belief) for standard in version.case.standards)
+    return Opinion(version, belief, met, tuple(disagreements), error if adds_up else 0.0)
+
+
+def _exact_parts(ratios: Callable[[Array], Array], count: int) -> tuple[list[float], float]:
+    subsets = np.arange(2**count)
+    conceded = (subsets >> np.arange(count)[:, None] & 1).astype(bool)
+    values = ratios(conceded)
+    orders = np.array([1 / (count * math.comb(count - 1, size)) for size in range(count)])
+    parts = []
+    for bit, chosen in enumerate(conceded):
+        before = subsets[~chosen]
+        parts.append(
+            float(orders[conceded.sum(axis=0)[before]] @ (values[before | 1 << bit] - values[before]))
+        )
+    return parts, 0.0
+
+
+def _sampled_parts(ratios: Callable[[Array], Array], count: int, seed: int) -> tuple[list[float], float]:
+    """Random orders, each with its reverse."""
+    generator, pairs = np.random.default_rng(seed), max(2, SAMPLED_COLUMNS // (2 * count + 2))
+    ranks = generator.permuted(np.tile(np.arange(count), (pairs, 1)), axis=1)
+    ranks = np.concatenate([ranks, count - 1 - ranks])
+    values = ratios((ranks.T[..., None] < np.arange(count + 1)).reshape(count, -1)).reshape(2 * pairs, -1)
+    effects = np.take_along_axis(np.diff(values, axis=1), ranks, axis=1).reshape(2, pairs, count).mean(axis=0)
+    return effects.mean(axis=0).tolist(), float(effects.std(axis=0, ddof=1).max() / math.sqrt(pairs))

@@ -1,0 +1,1 @@
+"""Statements -> a checked, immutable Case. `build.py` shows the whole way."""

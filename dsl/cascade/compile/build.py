@@ -1,0 +1,149 @@
+"""The whole way from a file to a Case. Every fault that can be found is found in one run."""
+
+from dataclasses import replace
+from functools import partial
+
+from cascade.compile.budget import Budget
+from cascade.compile.conclusions import read_conclusions
+from cascade.compile.damaged import check_sound_lines
+from cascade.compile.details import read_details, read_notes
+from cascade.compile.domains import probability_inputs
+from cascade.compile.draft import Draft
+from cascade.compile.events import declare_event, read_event
+from cascade.compile.evidence import Record
+from cascade.compile.findings import read_finding
+from cascade.compile.hypotheses import declare_hypotheses, read_hypotheses
+from cascade.compile.lints.background import check_background
+from cascade.compile.lints.irrelevance import warn_of_irrelevant_evidence
+from cascade.compile.lints.unused import warn_of_unused
+from cascade.compile.revisions import (
+    Revision,
+    check_settings,
+    chosen,
+    own_warnings,
+    read_settings,
+    read_versions,
+    revised,
+    within_version,
+)
+from cascade.compile.sources import declare_scale, read_source
+from cascade.compile.structure import check_events_have_numbers, check_no_cycle
+from cascade.compile.testimony import link_statements
+from cascade.diagnostics.messages import CaseError, Log, in_file_order
+from cascade.diagnostics.spans import SourceFile, Span
+from cascade.model.case import Case, Changes, Details
+from cascade.model.quantities import inputs_of
+from cascade.syntax.folder import Folder
+from cascade.syntax.includes import Expansion
+from cascade.syntax.tree import Statement
+
+
+def build_case(
+    main: SourceFile, folder: Folder | None, changes: Changes | None = None, *, for_table: bool = False
+) -> Case:
+    """`folder` is where `include` may read. Raises CaseError, or CallError for changes that do not fit.
+
+    A case `for_table` may leave events without numbers for the table's columns to settle.
+    """
+    log, budget, changes = Log(), Budget(), changes or Changes()
+    expansion = Expansion(main, folder, log)
+    statements, files = expansion.statements, tuple(expansion.files)
+    draft, unused = Draft(statements, log, budget), Log()
+    case = _assemble(draft, statements, files, set(), for_table=for_table)
+    # Judged on the file as written: a parameter that a setting leaves unused is no slip.
+    warn_of_unused(case, draft.names, unused)
+    versions = read_versions(statements, case, expansion.volume.words)
+    settings = read_settings(changes.settings, case)
+
+    def varied(*revisions: Revision) -> Case:
+        excluded = {label.key for revision in revisions for label in revision.labels}
+        changed = revised(statements, revisions)
+        return replace(_assemble(Draft(changed, Log(), budget), changed, files, excluded), expectations=())
+
+    if changes.version:
+        version = chosen(versions, changes.version)
+        with within_version(version.name):
+            case = varied(version, settings)
+        versions = []
+    elif changes.settings:
+        case = varied(settings)
+    built, warnings = [], [*case.warnings, *unused.finish()]
+    for version in versions:
+        with within_version(version.name):
+            built.append(version.as_version(case, varied(settings, version)))
+        warnings += own_warnings(built[-1], case)
+    return replace(case, versions=tuple(built), changes=changes, warnings=in_file_order(warnings))
+
+
+def _assemble(
+    draft: Draft,
+    statements: list[Statement],
+    files: tuple[SourceFile, ...],
+    excluded: set[str],
+    *,
+    for_table: bool = True,
+) -> Case:
+    log, declared = draft.log, draft.names.statements
+
+    # First everything that a claim can name, then the rows, which hold claims.
+    declare_hypotheses(draft)
+    draft.read_each(declared["event"], partial(declare_event, draft))
+    draft.read_each(declared["source"], partial(declare_scale, draft))
+    hypotheses, details = None, Details()
+    with log:
+        hypotheses = read_hypotheses(draft, Span(files[0], 0, 0))
+    with log:
+        details = read_details(declared["case"])
+    events = draft.read_each(declared["event"], partial(read_event, draft))
+    sources = draft.read_each(declared["source"], partial(read_source, draft))
+    findings = draft.read_each(declared["finding"], partial(read_finding, draft))
+    record = Record(draft, hypotheses, findings, excluded)
+    draft.read_each(statements, record.add)
+    record.check_hearsay()
+    standards, actions = read_conclusions(draft, hypotheses) if hypotheses else ([], [])
+    awaited = check_events_have_numbers(draft, events, record.known, record.evidence)
+
+    check_settings(draft)
+    check_sound_lines(draft, [statement for statement in statements if statement.damaged])
+    link_statements(draft, sources)
+    with log:
+        check_no_cycle(draft)
+    probabilities = probability_inputs(draft.numbers.written, log)
+    if awaited and not for_table:
+        log.add(CaseError(error for _, error in awaited))
+    log.finish()
+    assert hypotheses
+
+    thresholds = [number for each in standards if each.as_written for number in each.as_written.operands]
+    order = {file: position for position, file in enumerate(files)}
+    case = Case(
+        details=details,
+        hypotheses=hypotheses.each,
+        priors=hypotheses.priors,
+        compared=hypotheses.variable,
+        variables=tuple(draft.variables.all),
+        tables=tuple(map(draft.tables.get, range(len(draft.variables.all)))),
+        events=tuple(events),
+        sources=tuple(sources),
+        findings=tuple(findings),
+        known=tuple(record.known),
+        evidence=tuple(record.evidence),
+        expectations=tuple(record.expectations),
+        numbers=tuple(
+            sorted(draft.numbers.written, key=lambda n: (order.get(n.span.file, -1), n.span.start))
+        ),
+        closed_rows=tuple(draft.numbers.closed_rows),
+        probability_inputs=probabilities,
+        notes=read_notes(statements),
+        files=files,
+        held=frozenset(inputs_of([*draft.numbers.powers, *thresholds])),
+        questions=tuple(record.questions),
+        moments=tuple(record.moments),
+        standards=tuple(standards),
+        actions=tuple(actions),
+        judgments=tuple(record.judgments),
+        awaited=tuple(awaited),
+    )
+    check_background(case, log)
+    warn_of_irrelevant_evidence(case, log)
+    return replace(case, warnings=log.finish())

@@ -1,0 +1,34 @@
+"""The sound lines of a statement that has lost another. Each is checked alone, for faults of its own."""
+
+from collections.abc import Iterable, Iterator
+
+from cascade.compile.conditions import claims_in
+from cascade.compile.draft import Draft
+from cascade.compile.probability_rows import probability
+from cascade.compile.rates import role_of
+from cascade.model.quantities import Domain, Role
+from cascade.syntax import tree
+
+
+def check_sound_lines(draft: Draft, statements: Iterable[tree.Statement]) -> None:
+    for statement in statements:
+        keyword, head, _, _ = statement.head
+        name = head.name if isinstance(head, tree.Declaration | tree.Unreadable) else None
+        for line in statement.details:
+            if isinstance(line.content, tree.Row):
+                draft.read_each(claims_in(line.content.condition), draft.variables.resolve)
+            numbers = _numbers_in(line.content, keyword, name.text if name else "this")
+            draft.read_each(numbers, lambda each: draft.numbers.read(*each, ""))
+
+
+def _numbers_in(detail: object, keyword: str, owner: str) -> Iterator[tuple[tree.Expression, Role]]:
+    chance, anything = probability("this probability", "p"), Role("this number", "x", Domain.ANY)
+    match detail:
+        case tree.Row(body=tree.Rates(rates)):
+            yield from ((rate.value, role_of(rate.word, owner)) for rate in rates)
+        case tree.Row(body=tree.StateRow(entries, counted=False)):
+            yield from ((share, chance) for _, share in entries if isinstance(share, tree.Expression))
+        case tree.Row(body=body) if isinstance(body, tree.Expression):
+            yield body, chance if keyword == "event" else anything
+        case tree.Prior(odds, share) if isinstance(share, tree.Expression):
+            yield share, anything if odds else chance

@@ -1,0 +1,76 @@
+"""Whether a number, and its limits, can be what its role needs."""
+
+import re
+from collections.abc import Iterable
+
+from cascade.compile.exact_values import in_decimal
+from cascade.diagnostics.messages import CaseError, Log, fault
+from cascade.model.quantities import (
+    Domain,
+    Interval,
+    Limits,
+    Number,
+    Quantity,
+    inputs_of,
+)
+from cascade.syntax.characters import DASHES
+
+
+def check_domain(number: Number) -> None:
+    if not number.role.domain.holds_exactly(number.value):
+        raise _out_of_range(number)
+    if number.is_uncertain:
+        _check_limits(number)
+
+
+def probability_inputs(written: Iterable[Number], log: Log) -> frozenset[Number]:
+    """The inputs that are probabilities: used as one, or within 0 to 1 and a part of one."""
+    found = []
+    for number in inputs_of(each for each in written if each.role.domain is Domain.PROBABILITY):
+        spread = number.uncertainty
+        ends = (spread.low, spread.high) if isinstance(spread, Limits | Interval) else (number.value,)
+        if number.role.domain is Domain.PROBABILITY or all(0 <= end <= 1 for end in ends):
+            found.append(number)
+            if isinstance(spread, Interval) and (0 in ends or 1 in ends):
+                message = "an interval for a probability cannot reach 0 or 1"
+                log.add(fault(number.span, message, "give the study's counts instead, as in 50 of 50"))
+    return frozenset(found)
+
+
+def _check_limits(number: Number) -> None:
+    meant: Quantity = number
+    while isinstance(meant, Number) and meant.operands:
+        meant = meant.operands[0]
+    if isinstance(meant, Number) and isinstance(meant.uncertainty, Limits | Interval):
+        domain = number.role.domain
+        if not (domain.holds(meant.uncertainty.low) and domain.holds(meant.uncertainty.high)):
+            raise fault(
+                meant.span,
+                f"these limits go outside what {number.role.meaning} can be",
+                f"each limit must be {domain.value}",
+            )
+
+
+def _out_of_range(number: Number) -> CaseError:
+    role, text = number.role, number.span.text
+    hint, related = f"give a value that is {role.domain.value}", []
+    if re.fullmatch(rf"[\d.,%]+\s*[-{DASHES}]\s*[\d.,%]+", text):
+        hint = "a dash subtracts; a range follows a best estimate, as in 0.8 (0.7 to 0.9)"
+    elif (
+        role.domain is Domain.PROBABILITY
+        and text[-1].isdigit()
+        and 1 < number.value <= 100
+        and number.is_input
+    ):
+        hint = f"if this is a percentage, write {text}%"
+    elif number.operands:
+        named = [
+            each
+            for each in (*number.operands, *inputs_of([number]))
+            if isinstance(each, Number) and each.parameter
+        ]
+        related = [
+            (each.span, f"'{each.parameter}' is {in_decimal(each.value)}") for each in dict.fromkeys(named)
+        ]
+    message = f"{role.meaning} must be {role.domain.value}, but it is {in_decimal(number.value)}"
+    return fault(number.span, message, hint, *related[:3])

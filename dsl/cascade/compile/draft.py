@@ -1,0 +1,57 @@
+"""What the readers of the different statements share while a case is being built."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from cascade.compile.budget import Budget, Resource
+from cascade.compile.claims import Variables
+from cascade.compile.conditions import ALWAYS, Coverage, cover
+from cascade.compile.names import Names
+from cascade.compile.numbers import Numbers
+from cascade.diagnostics.messages import CaseError, Log, already_reported
+from cascade.model.case import Clauses, Potential
+from cascade.syntax.tree import Line, Name, Row, Statement
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Draft:
+    def __init__(self, statements: Iterable[Statement], log: Log, budget: Budget) -> None:
+        self.log = log
+        self.budget = budget
+        self.names = Names(statements, log)
+        self.numbers = Numbers(self.names, log, budget)
+        self.variables = Variables(self.names, budget)
+        self.tables: dict[int, Potential] = {}
+
+    def coverage(self, rows: Sequence[tuple[Row, Line]], owner: Name) -> Coverage:
+        """Which row applies when. Faulty conditions are logged, and the rows' numbers can still be read."""
+        if len(rows) == 1 and rows[0][0].condition is None:
+            return ALWAYS
+        with self.log:
+            return cover(rows, owner, self.variables, self.log)
+        return Coverage((), (0,), ("",) * len(rows), ((),) * len(rows))
+
+    def set_table(self, variable: int, rows: Clauses) -> None:
+        own = self.variables.all[variable]
+        self.budget.spend(Resource.CELLS, len(rows.choice) * len(own.states), own.span)
+        self.tables[variable] = rows.table(variable)
+
+    def read_each(self, items: Iterable[T], read: Callable[[T], R]) -> list[R]:
+        """What could be read. A faulty item is logged, and the others are still tried."""
+        results = []
+        for item in items:
+            try:
+                results.append(read(item))
+            except CaseError as error:
+                self.log.add(error)
+        return results
+
+    def read_all(self, items: Iterable[T], read: Callable[[T], R]) -> list[R]:
+        """Like `read_each`, for items that are of no use unless all are sound."""
+        items = list(items)
+        results = self.read_each(items, read)
+        if len(results) < len(items):
+            raise already_reported()
+        return results

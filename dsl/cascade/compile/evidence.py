@@ -1,0 +1,207 @@
+"""`report`, `observed`, `known` and findings, in their written order, with the questions and moments among them."""
+
+import datetime
+from collections.abc import Sequence
+
+from cascade.compile.claims import ANOTHER_OCCASION
+from cascade.compile.conclusions import read_cost, read_judgment
+from cascade.compile.draft import Draft
+from cascade.compile.expect_lines import read_expectation
+from cascade.compile.hypotheses import Hypotheses
+from cascade.diagnostics.messages import already_reported, fault
+from cascade.diagnostics.spans import Span
+from cascade.model.case import Evidence, Expectation, Finding, Judgment, Moment, Question, Variable
+from cascade.syntax import tree
+from cascade.syntax.nodes import name_key
+from cascade.syntax.tree import Assertion, Date, Name, Statement
+
+
+class Record:
+    """Takes the statements one at a time, since an `expect` line means 'at this point'."""
+
+    def __init__(
+        self, draft: Draft, hypotheses: Hypotheses | None, findings: list[Finding], excluded: set[str]
+    ) -> None:
+        self.questions: list[Question] = []
+        self.moments: list[Moment] = []
+        self.judgments: list[Judgment] = []
+        self._excluded = excluded
+        self._last_moment: Span | None = None
+        self.known: list[Evidence] = []
+        self.evidence: list[Evidence] = []
+        self.expectations: list[Expectation] = []
+        self._draft = draft
+        self._hypotheses = hypotheses
+        self._findings = {finding.span: finding for finding in findings}
+        self._labels: dict[str, Name] = {}
+        self._heard: dict[int, Span] = {}
+        self._asked: set[int] = set()
+
+    def add(self, statement: Statement) -> None:
+        keyword, head, span, _ = statement.head
+        step = len(self.evidence)
+        if isinstance(head, Assertion):
+            self._take(self._assertion(head, statement))
+        elif isinstance(head, tree.Ask):
+            self.questions.append(self._question(head, statement))
+        elif isinstance(head, tree.Moment):
+            self._last_moment = span
+            if not head.text:
+                raise fault(
+                    span, "this moment has no name", 'say when it is, as in: moment "09:30, on discharge"'
+                )
+            self.moments.append(Moment(" ".join(head.text.split()), step))
+        elif isinstance(head, tree.Expect) and self._hypotheses:
+            self.expectations.append(read_expectation(self._draft, head, span, step, self._hypotheses))
+        elif isinstance(head, tree.Judged) and self._hypotheses:
+            self.judgments.append(read_judgment(self._draft, head, span, step, self._hypotheses))
+        elif keyword == "finding" and not statement.damaged:
+            self._finding(statement)
+
+    def _take(self, item: Evidence) -> None:
+        if item.kind != "known":
+            keys = exclusion_keys(item, self._draft.variables.all) if self._excluded else ()
+            if self._excluded.isdisjoint(keys):
+                self.evidence.append(item)
+            return
+        self.known.append(item)
+        if self._last_moment:
+            raise fault(
+                item.span,
+                "'known' holds from the start, so after a moment it would be hindsight",
+                f"move it above the first moment, or write: observed {item.wording}",
+                (self._last_moment, "this moment comes before it"),
+            )
+
+    def _finding(self, statement: Statement) -> None:
+        name, span = statement.declaration.name, statement.head.span
+        if finding := self._findings.get(name.span):
+            label, cost = self._label(name), read_cost(self._draft, statement, name.text)
+            if finding.is_open:
+                self.questions.append(Question(label, label, None, finding, cost, span))
+            elif cost:
+                raise fault(
+                    cost.span, "only a finding that is not yet measured has a cost", "remove this line"
+                )
+            else:
+                self._take(
+                    Evidence("finding", label, label, span, None, finding.rows.table(), _date(statement))
+                )
+
+    def _question(self, ask: tree.Ask, statement: Statement) -> Question:
+        variables, span = self._draft.variables, statement.head.span
+        source = self._draft.names.find(ask.source, "source").declaration.name.text
+        scale = variables.scales.get(ask.source.key)
+        if (scale is None) == (ask.claim is None):
+            raise fault(
+                ask.source.span,
+                f"'{source}' answers one question, on a scale"
+                if ask.claim
+                else f"what is '{source}' asked about?",
+                f"write: ask {source}" + ("" if ask.claim else " about …"),
+            )
+        if ask.claim:
+            said = ask.claim._replace(speakers=(ask.source, *ask.claim.speakers), span=span)
+            if said.denied:
+                raise fault(
+                    ask.claim.span,
+                    "a question is put without 'not'",
+                    "remove the 'not': no is one of the answers",
+                )
+            index = variables.resolve(said).variable
+        elif scale is None or scale < 0:
+            raise already_reported()
+        else:
+            index = scale
+        self._hear(index, span)
+        self._asked.add(index)
+        asked = variables.all[index].question
+        wording = f"{source} about {variables.wording(asked)}" if asked else source
+        label = self._label(ask.label) if ask.label else source
+        return Question(
+            label, wording, index, None, read_cost(self._draft, statement, f"asking {wording}"), span
+        )
+
+    def _assertion(self, assertion: Assertion, statement: Statement) -> Evidence:
+        kind, _, span, basis = statement.head
+        variables = self._draft.variables
+        proposition = variables.resolve(assertion.claim)
+        variable = variables.all[proposition.variable]
+        wording = variables.wording(proposition)
+        if kind == "report" and variable.kind != "statement":
+            raise fault(
+                assertion.claim.span,
+                "a report needs a source",
+                f"write 'report SOURCE says {wording}', or 'observed {wording}' if it is established",
+            )
+        if variable.kind == "hypotheses" or (
+            self._hypotheses and proposition.variable == self._hypotheses.variable
+        ):
+            raise fault(
+                assertion.claim.span,
+                f"the hypotheses are what is in question, so '{wording}' cannot be {kind}",
+                f"if someone states it, write 'report SOURCE says {wording}'",
+            )
+        label = self._label(assertion.label) if assertion.label else wording
+        if variable.kind == "statement":
+            self._hear(proposition.variable, span)
+        sources, speaker = [], variable
+        while speaker.source:
+            sources.append(speaker.source)
+            if not speaker.question:
+                break
+            speaker = variables.all[speaker.question.variable]
+        return Evidence(
+            kind, label, wording, span, proposition, None, _date(statement), basis, tuple(sources)
+        )
+
+    def _hear(self, statement: int, span: Span) -> None:
+        if self._heard.setdefault(statement, span) is not span:
+            variable = self._draft.variables.all[statement]
+            done = "been asked" if statement in self._asked else "reported on"
+            raise fault(
+                span,
+                f"'{variable.source}' has already {done} this, and a second answer would count one observation twice",
+                ANOTHER_OCCASION.format(variable.source, variable.claims[0]),
+                (self._heard[statement], "the first is here"),
+            )
+
+    def _label(self, label: Name) -> str:
+        first = self._labels.setdefault(label.key, label)
+        if first is not label:
+            raise fault(
+                label.span,
+                f"the label '{label.text}' is used twice",
+                "choose another",
+                (first.span, "first here"),
+            )
+        return label.text
+
+    def check_hearsay(self) -> None:
+        variables = self._draft.variables.all
+        for index, span in self._heard.items():
+            while question := variables[index].question:
+                index = question.variable
+                if index in self._heard:
+                    original = variables[index]
+                    self._draft.log.add(
+                        fault(
+                            span,
+                            f"this is hearsay about a statement of '{original.source}' that is itself "
+                            "reported, so it would count one observation twice",
+                            "keep the direct report alone; "
+                            + ANOTHER_OCCASION.format(original.source, original.claims[0]),
+                            (self._heard[index], "the statement is reported here"),
+                        )
+                    )
+                    break
+
+
+def _date(statement: Statement) -> datetime.date | None:
+    return next((date.day for date, _ in statement.each(Date)), None) if statement.details else None
+
+
+def exclusion_keys(item: Evidence, variables: Sequence[Variable]) -> list[str]:
+    """The names by which a version can exclude an item: its label, any of its sources, or its observed event."""
+    event = [variables[item.variables[0]].name] if item.kind == "observed" and not item.sources else []
+    return [name_key(name) for name in (item.label, *item.sources, *event)]

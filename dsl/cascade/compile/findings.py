@@ -1,0 +1,106 @@
+"""`finding` statements: judged likelihoods, a laboratory's ratio, measurements and positions."""
+
+from cascade.compile.draft import Draft
+from cascade.diagnostics.messages import already_reported, fault
+from cascade.model.case import Finding
+from cascade.model.quantities import Cell, Density, Domain, Number, Role
+from cascade.syntax.tree import DensityCall, Expression, Line, Measured, Row, Statement
+from cascade.text.phrases import listing
+
+ARGUMENTS = {
+    "normal": {"mean": Domain.ANY, "sd": Domain.POSITIVE},
+    "lognormal": {"median": Domain.POSITIVE, "factor": Domain.ABOVE_ONE},
+    "circular": {"x": Domain.ANY, "y": Domain.ANY, "cep": Domain.POSITIVE},
+}
+
+
+def read_finding(draft: Draft, statement: Statement) -> Finding:
+    name, description, _ = statement.declaration
+    written = statement.each(Row)
+    if statement.damaged:
+        raise already_reported()
+    if not written:
+        raise fault(
+            name.span,
+            f"'{name.text}' has no rows",
+            "say how probable it is under each hypothesis, as in: given guilty: 0.9",
+        )
+    coverage = draft.coverage(written, name)
+    first_row = written[0][0].body
+    measurement = next(iter(statement.each(Measured)), None)
+    measured = _read_measurement(draft, name.text, *measurement) if measurement else ()
+
+    def read_row(position: int) -> tuple[Cell]:
+        (_, _, body), line = written[position]
+        where = f"{name.text}{coverage.suffix(position)}"
+        if not isinstance(body, DensityCall | Expression):
+            raise fault(
+                line.span,
+                "a row of a finding needs one number or one distribution",
+                "write it as in: given guilty: 0.9, or as in: given ill: normal(mean 8, sd 2)",
+            )
+        if isinstance(body, DensityCall) != (isinstance(first_row, DensityCall) or bool(measured)):
+            raise fault(
+                body.span,
+                f"'{name.text}' mixes a measurement's distributions with plain numbers",
+                "they are on different scales: give every row a distribution, "
+                "or every row a number and no 'measured' line",
+            )
+        if not isinstance(body, DensityCall):
+            role = Role(f"the likelihood of {where}", "l", Domain.NOT_NEGATIVE)
+            return (draft.numbers.read(body, role, line.basis),)
+        assert isinstance(first_row, DensityCall) or measured
+        is_position = len(measured) == 2 if measured else getattr(first_row, "family", "") == "circular"
+        _check_dimensions(body, is_position)
+        arguments = _read_arguments(draft, body, where, line.basis)
+        return (Density(body.family, arguments, measured, measurement[0].censoring if measurement else ""),)
+
+    rows = coverage.with_cells(draft.read_all(range(len(written)), read_row), [ln.span for _, ln in written])
+    is_open = isinstance(first_row, DensityCall) and not measured
+    return Finding(name.text, description, rows, "".join(statement.prose("unit")), is_open, name.span)
+
+
+def _read_measurement(draft: Draft, finding: str, measured: Measured, line: Line) -> tuple[Number, ...]:
+    if measured.censoring and len(measured.values) == 2:
+        raise fault(
+            line.span, f"a position cannot be '{measured.censoring}'", "write it as: measured (21, 64)"
+        )
+    single = (
+        f"the value that {finding} is {measured.censoring}"
+        if measured.censoring
+        else f"the measured {finding}"
+    )
+    meanings = (
+        [single] if len(measured.values) == 1 else [f"the measured {axis} of {finding}" for axis in "xy"]
+    )
+    return tuple(
+        draft.numbers.read(value, Role(meaning, "x", Domain.ANY), line.basis)
+        for value, meaning in zip(measured.values, meanings, strict=True)
+    )
+
+
+def _check_dimensions(distribution: DensityCall, is_position: bool) -> None:
+    if is_position != (distribution.family == "circular"):
+        raise fault(
+            distribution.span,
+            f"'{distribution.family}' is for {'one measured number' if is_position else 'a position'}, "
+            f"but this finding is {'a position' if is_position else 'one measured number'}",
+            "a position is written with a comma and a space, as in 'measured (21, 64)', and takes 'circular'",
+        )
+
+
+def _read_arguments(draft: Draft, distribution: DensityCall, where: str, basis: str) -> tuple[Number, ...]:
+    needed = ARGUMENTS[distribution.family]
+    given = {name.key: value for name, value in distribution.arguments}
+    if sorted(name.key for name, _ in distribution.arguments) != sorted(needed):
+        raise fault(
+            distribution.span,
+            f"'{distribution.family}' needs {listing(list(needed))}, each once",
+            f"write it as in: {distribution.family}({', '.join(f'{word} …' for word in needed)})",
+        )
+    return tuple(
+        draft.numbers.read_all(
+            (given[word], Role(f"the {word} of {where}", "x", domain), basis)
+            for word, domain in needed.items()
+        )
+    )

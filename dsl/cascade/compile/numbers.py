@@ -1,0 +1,239 @@
+"""Expressions as written -> quantities, with each written number recorded once."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from graphlib import CycleError, TopologicalSorter
+
+from cascade.compile.budget import ORDINARY_WORDING, Budget, Resource
+from cascade.compile.domains import check_domain
+from cascade.compile.exact_values import MOST_BITS, bits_of, in_decimal, too_long
+from cascade.compile.expressions import (
+    is_constant,
+    is_plain,
+    names_in,
+    refuse_percentage,
+    refuse_unclear_reach,
+    warn_of_missing_percent,
+    warn_of_tight_dash,
+)
+from cascade.compile.names import Names
+from cascade.diagnostics.messages import CaseError, Log, already_reported, fault
+from cascade.diagnostics.spans import Span
+from cascade.model.quantities import (
+    Counts,
+    Domain,
+    Interval,
+    Limits,
+    Number,
+    Quantity,
+    Role,
+    Uncertainty,
+    combine,
+)
+from cascade.syntax.numerals import read_numeral
+from cascade.syntax.tree import Expression, Name, Numeral, Operation, Spread
+from cascade.text.phrases import chain_of
+
+ORDINARY_BITS = (10**100).bit_length()
+LONGEST_CHAIN = 300
+LARGEST_COUNT = 10**15
+
+
+class Numbers:
+    """Reads every expression of a case. The parameters are read first, whatever their order in the file."""
+
+    def __init__(self, names: Names, log: Log, budget: Budget) -> None:
+        self.budget = budget
+        self.written: list[Number] = []
+        self.closed_rows: list[tuple[Quantity, ...]] = []
+        self.powers: list[Quantity] = []
+        self._names = names
+        self._log = log
+        self._parameters: dict[str, Number] = {}
+        declared = {each.declaration.name.key: each for each in names.statements["parameter"]}
+        needs = {
+            key: [name.key for name in names_in(each.declaration.value) if name.key in declared]
+            for key, each in declared.items()
+        }
+        order, circle = _in_order(needs)
+        if circle:
+            path = chain_of([declared[key].declaration.name.text for key in circle], "needs")
+            span = declared[circle[0]].declaration.name.span
+            log.add(fault(span, f"a parameter is defined by itself: {path}", "give one of them a number"))
+        for key in order:
+            name, description, value = declared[key].declaration
+            assert value is not None
+            role = Role(description or name.text, "theta", Domain.ANY)
+            with log:
+                self._parameters[key] = self.read(value, role, declared[key].head.basis, name.text)
+
+    def read(self, expression: Expression, role: Role, basis: str, parameter: str = "") -> Number:
+        number = self._number(expression, role, basis, parameter)
+        check_domain(number)
+        if isinstance(expression, Operation):
+            warn_of_tight_dash(expression.span, self._log)
+        self.written.append(number)
+        return number
+
+    def read_all(self, numbers: Iterable[tuple[Expression, Role, str]]) -> list[Number]:
+        """Like `read` for each, but a fault in one hides none in the next."""
+        found, sound = [], True
+        for each in numbers:
+            try:
+                found.append(self.read(*each))
+            except CaseError as error:
+                self._log.add(error)
+                sound = False
+        if not sound:
+            raise already_reported()
+        return found
+
+    def fixed(self, expression: Expression, role: Role) -> Number:
+        """A number that is somebody's choice or opinion, and so neither uncertain nor an input."""
+        number = self.read(expression, role, "")
+        self.written.pop()
+        if number.is_uncertain:
+            raise fault(expression.span, f"{role.meaning} cannot be uncertain", "give one plain number")
+        return number
+
+    def record(self, number: Number) -> Number:
+        self.written.append(number)
+        return number
+
+    def count(self, expression: Expression, *, beside_of: bool = False) -> int:
+        refuse_percentage(expression, "a count")
+        value = self._constant(expression, beside_of) if is_constant(expression) else None
+        if value is None or value.denominator != 1 or value < 0:
+            raise fault(expression.span, "a count must be a whole number, 0 or more", "write it as in: 45")
+        if value > LARGEST_COUNT:
+            raise fault(expression.span, "this count is too large", "a count may be up to 10^15")
+        return value.numerator
+
+    def _number(self, expression: Expression, role: Role, basis: str, parameter: str = "") -> Number:
+        span = expression.span
+        if len(role.meaning) > ORDINARY_WORDING:
+            self.budget.spend(Resource.WORDING, len(role.meaning), span)
+        while isinstance(expression, Operation) and expression.operator == "group":
+            expression = expression.operands[0]
+        uncertainty: Uncertainty | None = None
+        formula = None
+        if is_constant(expression):
+            value = self._constant(expression)
+        elif isinstance(expression, Spread):
+            value, uncertainty = self._spread(expression)
+        elif isinstance(expression, Operation) and expression.operator == "of":
+            uncertainty = Counts(*(self.count(operand, beside_of=True) for operand in expression.operands))
+            if uncertainty.seen > uncertainty.total:
+                raise fault(span, "the count is larger than its total", "the total comes last: 45 of 50")
+            value = uncertainty.mean
+        else:
+            formula = self._formula(expression, role, basis)
+            value = formula.value
+        return Number(value, role, span, basis, formula=formula, uncertainty=uncertainty, parameter=parameter)
+
+    def _formula(self, expression: Expression, role: Role, basis: str, counting: bool = False) -> Quantity:
+        if isinstance(expression, Name):
+            self._names.find(expression, "parameter")
+            if expression.key not in self._parameters:
+                raise already_reported()
+            return self._parameters[expression.key]
+        if is_constant(expression):
+            value = self._constant(expression, counting)
+            # The 1 of `1 - glare` is arithmetic; the 0.9 of `0.9 * glare` is somebody's estimate.
+            if value.denominator == 1:
+                return Quantity(value)
+        elif isinstance(expression, Operation) and expression.operator != "of":
+            beside_in = expression.operator == "in"
+            operands = [self._formula(each, role, basis, beside_in) for each in expression.operands]
+            if expression.operator == "^":
+                self.powers.append(operands[1])
+            return self._apply(expression, operands)
+        written = " ".join(expression.span.text.split())
+        return self._number(expression, Role(f"the {written} in {role.meaning}", "x", Domain.ANY), basis)
+
+    def _constant(self, expression: Expression, counting: bool = False) -> Fraction:
+        if isinstance(expression, Numeral):
+            return self._paid_for(read_numeral(expression, counting=counting).value, expression.span)
+        assert isinstance(expression, Operation)
+        counting = expression.operator == "in" or (counting and expression.operator == "^")
+        return self._apply(
+            expression, [Quantity(self._constant(each, counting)) for each in expression.operands]
+        ).value
+
+    def _apply(self, operation: Operation, operands: list[Quantity]) -> Quantity:
+        sign, span = operation.operator, operation.span
+        if sign == "group":
+            return operands[0]
+        if sign == "in":
+            for operand in operation.operands:
+                refuse_percentage(operand, "a number beside 'in'")
+        if sign in ("*", "/"):
+            refuse_unclear_reach(operation)
+        if sign == "^":
+            base, exponent = operands
+            if exponent.value.denominator != 1 or exponent.is_uncertain:
+                raise fault(
+                    operation.operands[1].span, "a power must be a whole number", "write it as in: 10^9"
+                )
+            if (bits_of(base.value) - 1) * abs(exponent.value) > MOST_BITS:
+                raise too_long(span)
+        try:
+            result = combine("/" if sign == "in" else sign, *operands)
+        except ZeroDivisionError:
+            raise fault(span, "this divides by zero", "check the number that it divides by") from None
+        if bits_of(result.value) > MOST_BITS:
+            raise too_long(span)
+        self._paid_for(result.value, span)
+        if result.depth > LONGEST_CHAIN:
+            raise fault(
+                span, f"this is more than {LONGEST_CHAIN} steps of arithmetic deep", "shorten the chain"
+            )
+        return result
+
+    def _spread(self, spread: Spread) -> tuple[Fraction, Uncertainty]:
+        parts = (spread.estimate, spread.low, spread.high)
+        for part in parts:
+            if not is_plain(part):
+                raise fault(
+                    part.span,
+                    "limits and intervals go on plain numbers, not on expressions",
+                    "put them on a parameter, as in: parameter glare = 0.2 (0.1 to 0.4)",
+                )
+        estimate, low, high = map(self._constant, parts)
+        if low > high:
+            raise fault(
+                spread.low.span.to(spread.high.span),
+                f"these limits are backwards: {in_decimal(low)} is more than {in_decimal(high)}",
+                "put the smaller first; if they are percentages, each needs its own % sign",
+            )
+        if not low <= estimate <= high:
+            raise fault(
+                spread.span,
+                f"the limits do not hold the estimate, {in_decimal(estimate)}",
+                "the estimate must lie between them; if it has a % sign, each limit needs one too",
+            )
+        warn_of_missing_percent(spread, self._log)
+        if spread.confidence is None:
+            return estimate, Limits(low, high)
+        confidence = self._constant(spread.confidence)
+        if not 0 < confidence < 1:
+            raise fault(spread.confidence.span, "a confidence level lies between 0% and 100%", "write 95% CI")
+        return estimate, Interval(low, high, confidence)
+
+    def _paid_for(self, value: Fraction, span: Span) -> Fraction:
+        if (bits := bits_of(value)) > ORDINARY_BITS:
+            self.budget.spend(Resource.LONG_DIGITS, bits * 3 // 10, span)
+        return value
+
+
+def _in_order(needs: dict[str, list[str]]) -> tuple[list[str], list[str]]:
+    """The keys, each after those it needs, and a circle if there is one. What waits on a circle is left out."""
+    sorter, order, circle = TopologicalSorter(needs), list[str](), []
+    try:
+        sorter.prepare()
+    except CycleError as error:
+        circle = error.args[1][::-1]
+    while ready := sorter.get_ready():
+        order += ready
+        sorter.done(*ready)
+    return order, circle

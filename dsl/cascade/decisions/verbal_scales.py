@@ -1,0 +1,71 @@
+"""The verbal scales. A band is decided on the exact value, and an edge belongs to the weaker band."""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+from cascade.inference.results import Ratio
+
+
+class Band(NamedTuple):
+    name: str
+    up_to: int | None
+
+
+SCALES = {
+    "enfsi": (
+        Band("neither", 1),
+        Band("weak", 10),
+        Band("moderate", 100),
+        Band("moderately strong", 1_000),
+        Band("strong", 10_000),
+        Band("very strong", 1_000_000),
+        Band("extremely strong", None),
+    ),
+    "clinical": (
+        Band("none", 1),
+        Band("minimal", 2),
+        Band("small", 5),
+        Band("moderate", 10),
+        Band("large", None),
+    ),
+    "none": (),
+}
+# Without an exact value, a ratio this close to an edge may be on it.
+_FLOAT_EDGE = 1 + Fraction(1, 10**10)
+
+
+class Strength(NamedTuple):
+    """Λ turned so that it is at least 1. `favours` is 1 for the first hypothesis, -1 for the other, or 0."""
+
+    ratio: Ratio
+    favours: int
+
+    def band(self, scale: str) -> Band | None:
+        value = self.ratio.rational
+        slack = _FLOAT_EDGE if self.ratio.exact is None else 1
+        fitting = (
+            b for b in SCALES[scale] if b.up_to is None or (value is not None and value <= b.up_to * slack)
+        )
+        return None if self.ratio.log10 is None else next(fitting, None)
+
+
+def weaker(first: Ratio, second: Ratio) -> Ratio | None:
+    """The one nearer to 1, or None if they favour different hypotheses. An undefined one gives way."""
+    if first.log10 is None or second.log10 is None:
+        return first
+    if strength(first).favours * strength(second).favours < 0:
+        return None
+    return second if abs(second.log10) < abs(first.log10) - math.log10(_FLOAT_EDGE) else first
+
+
+def strength(ratio: Ratio) -> Strength:
+    if ratio.log10 is None:
+        return Strength(ratio, 0)
+    if ratio.exact is None:
+        side = 0 if abs(ratio.log10) < math.log10(_FLOAT_EDGE) else math.copysign(1, ratio.log10)
+    else:
+        side = (ratio.exact > 1) - (ratio.exact < 1)
+    if side < 0:
+        ratio = Ratio(ratio.against, -ratio.log10, 1 / ratio.exact if ratio.exact else None)
+    return Strength(ratio, int(side))

@@ -1,0 +1,1 @@
+"""Λ as a formula, and the checks on it."""

@@ -1,0 +1,126 @@
+"""What a derivation is made of. sympy is not imported here, so that naming these types costs nothing."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeAlias
+
+from cascade.derivation.strands import Departure, Witness
+from cascade.inference.evaluation import Evaluation
+from cascade.inference.results import SCHEMA, Ratio
+from cascade.model.quantities import Number
+
+Expr: TypeAlias = Any  # sympy ships no types
+
+
+class Input(NamedTuple):
+    symbol: Expr
+    value: Fraction
+    meaning: str
+    number: Number | None
+
+
+class Definition(NamedTuple):
+    """`value` is a sympy number: rational, a float from a density, or zoo or nan from a division by 0."""
+
+    symbol: Expr
+    expression: Expr
+    value: Expr
+    meaning: str
+
+
+class Check(NamedTuple):
+    name: str
+    holds: bool
+    detail: str = ""
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict()
+
+
+class Inapplicable(NamedTuple):
+    name: str
+    reason: str
+
+
+class Rated(NamedTuple):
+    """A witness with the rates in effect, after any stages and hearsay, and the symbols for them."""
+
+    witness: Witness
+    hit: Fraction
+    false_alarm: Fraction
+    hit_symbol: Expr
+    false_alarm_symbol: Expr
+
+    @property
+    def likelihoods(self) -> tuple[Fraction, Fraction]:
+        """The probability of this report if the event happened, and if it did not."""
+        return (self.hit, self.false_alarm) if self.witness.says_yes else (1 - self.hit, 1 - self.false_alarm)
+
+
+class ReportedEvent(NamedTuple):
+    """One strand in the paper's form. A product that is infinite, and a v that is undefined, are None."""
+
+    subject: str
+    is_direct: bool  # the reports are about the hypotheses themselves
+    witnesses: tuple[Rated, ...]
+    chances: tuple[Fraction, ...]  # p, for each hypothesis
+    table_case: int
+    for_product: Fraction | None  # A
+    against_product: Fraction | None  # B
+    v: Fraction | None
+    if_so: Fraction  # the probability of all the reports if the event happened
+    if_not: Fraction
+    ratios: tuple[Ratio, ...]
+    form: str  # "standard", "balanced" or "perfect": which equation states its ratio
+
+    def bounds(self, other: int) -> tuple[Ratio, Ratio]:
+        """The ratio if the event were certain, and if it were certainly not so."""
+        against, first, second = self.ratios[other - 1].against, self.chances[0], self.chances[other]
+        return Ratio.of(against, first, second), Ratio.of(against, 1 - first, 1 - second)
+
+
+class Working(NamedTuple):
+    """The definitions that lead to one strand's ratios."""
+
+    tag: str
+    labels: tuple[str, ...]
+    definitions: tuple[Definition, ...]
+    ratios: tuple[Definition, ...]
+    event: ReportedEvent | None
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """`ratios` are over the `symbols` and `definitions`. They are None if `why_no_formula` gives a reason."""
+
+    evaluation: Evaluation = field(repr=False, compare=False)
+    symbols: tuple[Input, ...]
+    definitions: tuple[Definition, ...]
+    ratios: tuple[Expr | None, ...]
+    identities: tuple[Check, ...]
+    not_applicable: tuple[Inapplicable, ...]
+    why_no_formula: str
+    workings: tuple[Working, ...] = field(repr=False)
+    departures: tuple[Departure, ...] = field(repr=False)
+
+    @property
+    def holds(self) -> bool:
+        return all(check.holds for check in self.identities)
+
+    def to_dict(self) -> dict[str, Any]:
+        from cascade.derivation.notation import plain
+
+        return {
+            "schema": SCHEMA,
+            "symbols": {
+                each.symbol.name: {"value": str(each.value), "meaning": each.meaning} for each in self.symbols
+            },
+            "definitions": [[each.symbol.name, plain(each.expression)] for each in self.definitions],
+            "ratios": [
+                {"against": ratio.against, "expression": None if formula is None else plain(formula)}
+                for ratio, formula in zip(self.evaluation.ratios, self.ratios, strict=True)
+            ],
+            "why_no_formula": self.why_no_formula or None,
+            "identities": [check.to_dict() for check in self.identities],
+            "not_applicable": [each._asdict() for each in self.not_applicable],
+        }

@@ -1,0 +1,237 @@
+"""Symbols for a case's inputs, and named steps over them, each with its value."""
+
+import builtins
+import keyword
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import mpmath
+import numpy as np
+import sympy
+from sympy.printing.str import StrPrinter
+
+from cascade.derivation.formulas import Definition, Expr, Input
+from cascade.engine.arithmetic import Arithmetic, Array
+from cascade.inference.results import LN10
+from cascade.inference.terms import Term
+from cascade.model.quantities import Cell, Density, Number, Quantity, compute
+from cascade.text.figures import figure, log_figure
+
+DIGITS = 40
+LONGEST_PRODUCT = 12
+
+
+def in_reading_order(total: Expr) -> list[Expr]:
+    """A sum's terms with the subtracted ones last: A - 1 and 1 - p, never -1 + A."""
+    return sorted(total.args, key=lambda term: (bool(term.as_coeff_Mul()[0].is_negative), term.is_number))
+
+
+class _Printer(StrPrinter):  # type: ignore[misc]
+    def _as_ordered_terms(self, expr: Expr, order: object = None) -> list[Expr]:
+        return in_reading_order(expr)
+
+
+_PRINTER = _Printer({"order": "none"})
+
+
+def plain(expression: Expr) -> str:
+    """In sympy's syntax."""
+    return str(_PRINTER.doprint(expression))
+
+
+def rational(value: Fraction) -> Expr:
+    return sympy.Rational(value.numerator, value.denominator)
+
+
+def as_fraction(value: Expr) -> Fraction | None:
+    """None for what a division by 0 leaves."""
+    if value.is_Rational:
+        return Fraction(value.p, value.q)
+    if value.is_Float:
+        sign, mantissa, exponent, _ = value._mpf_
+        return (-1 if sign else 1) * int(mantissa) * Fraction(2) ** max(-70_000, min(70_000, int(exponent)))
+    return None
+
+
+def log10_of(value: Expr) -> float | None:
+    if value is sympy.nan:
+        return None
+    if value.is_infinite or value.is_zero:
+        return math.inf if value.is_infinite else -math.inf
+    return float(sympy.log(value.evalf(30))) / LN10
+
+
+def value_figure(value: Expr, digits: int = 4) -> str:
+    return (
+        figure(Fraction(value.p, value.q), digits)
+        if value.is_Rational
+        else log_figure(log10_of(value), digits)
+    )
+
+
+def _can_be_a_symbol(name: str) -> bool:
+    """Plain enough for any formula, and neither one of sympy's or Python's names nor like one of ours."""
+    is_plain = re.fullmatch(r"[a-z]{3,}(_[a-z]+)*", name) and len(name) <= 24
+    return bool(is_plain) and not (hasattr(sympy, name) or hasattr(builtins, name) or keyword.iskeyword(name))
+
+
+class Notation:
+    """Also a valuation: the engine runs on its symbols."""
+
+    def __init__(self) -> None:
+        self.inputs: list[Input] = []
+        self.definitions: list[Definition] = []
+        self.values: dict[Expr, Expr] = {}
+        self.expressions: dict[Quantity, Expr] = {}
+        self.arithmetic: Arithmetic = _ShortProducts(self)
+        self._steps: dict[Expr, Expr] = {}
+        self._counts: Counter[str] = Counter()
+        self._taken: set[str] = set()
+
+    def fresh(self, *letters: str) -> str:
+        """A number that is still free as the subscript of each of the letters."""
+        while True:
+            self._counts[letters[0]] += 1
+            subscript = str(self._counts[letters[0]])
+            if not any(f"{letter}_{subscript}" in self._taken for letter in letters):
+                return subscript
+
+    def reserve(self, names: Sequence[str]) -> None:
+        self._taken.update(names)
+
+    def define(self, name: str, expression: Expr, meaning: str, value: Expr = None) -> Expr:
+        expression = sympy.S(expression) if isinstance(expression, int) else expression
+        if value is None:
+            value = self.value_of(expression)
+        symbol = self._symbol(name, value)
+        self.definitions.append(Definition(symbol, expression, value, meaning))
+        return symbol
+
+    def value_of(self, expression: Expr) -> Expr:
+        value = expression.xreplace(self.values)
+        if value is expression:
+            value = value.doit()
+        return value if value.is_Atom else value.evalf(DIGITS)
+
+    def step(self, expression: Expr, meaning: str) -> Expr:
+        """A name for an intermediate result, the same one if it comes up again."""
+        if isinstance(expression, int) or expression.is_Atom:
+            return expression
+        if expression not in self._steps:
+            self._steps[expression] = self.define(f"S_{self.fresh('S')}", expression, meaning)
+        return self._steps[expression]
+
+    def named(self, quantity: Quantity, name: str, meaning: str) -> Expr:
+        """The symbol `name` for a quantity: the input itself if that has no symbol yet, else a definition."""
+        if isinstance(quantity, Number) and quantity.is_input and quantity not in self.expressions:
+            self.expressions[quantity] = self._input(quantity, name)
+            return self.expressions[quantity]
+        return self.define(name, self.expression(quantity), meaning, rational(quantity.value))
+
+    def expression(self, cell: Cell) -> Expr:
+        if isinstance(cell, Density):
+            formula, value = _worked_density(cell, [*map(self.expression, (*cell.measured, *cell.arguments))])
+            noun = "probability" if cell.censoring else "density"
+            where = cell.arguments[0].role.meaning.partition(" of ")[2]
+            return self.define(f"d_{self.fresh('d')}", formula, f"the {noun} of {where}", value)
+        return compute(cell, self.expressions, self._leaf, self._name_parameter)
+
+    def stack(self, terms: Sequence[Term]) -> Array:
+        cells = [self.expression(cell) for term in terms for cell in term.cells]
+        return np.array(cells, dtype=object).reshape(len(terms), -1, 1)
+
+    def _leaf(self, quantity: Quantity) -> Expr:
+        if isinstance(quantity, Number):
+            return self._input(quantity, self._name_for(quantity))
+        return rational(quantity.value)
+
+    def _name_parameter(self, quantity: Quantity, expression: Expr) -> Expr:
+        if isinstance(quantity, Number) and quantity.parameter:
+            return self.define(
+                self._name_for(quantity), expression, _meaning(quantity), rational(quantity.value)
+            )
+        return expression
+
+    def _name_for(self, number: Number) -> str:
+        if _can_be_a_symbol(number.parameter):
+            return number.parameter
+        return f"{number.role.letter}_{self.fresh(number.role.letter)}"
+
+    def _input(self, number: Number, name: str) -> Expr:
+        symbol = self._symbol(name, rational(number.value))
+        self.inputs.append(Input(symbol, number.value, _meaning(number), number))
+        return symbol
+
+    def _symbol(self, name: str, value: Expr) -> Expr:
+        symbol = sympy.Symbol(name)
+        assert symbol not in self.values, name
+        self._taken.add(name)
+        self.values[symbol] = value
+        return symbol
+
+
+def _meaning(number: Number) -> str:
+    if not number.parameter:
+        return number.role.meaning
+    described = "" if number.role.meaning == number.parameter else f": {number.role.meaning}"
+    return f"the parameter {number.parameter}{described}"
+
+
+@cache
+def _density(family: str, censoring: str) -> tuple[Expr, tuple[Expr, ...], Callable[..., Any]]:
+    """The textbook formula, its symbols (the measurement, then the arguments), and a function for its value.
+
+    The float results come from its logarithm, which is written apart, and the two must agree.
+    """
+    symbols = sympy.symbols("x:5" if family == "circular" else "x:3", cls=sympy.Dummy)
+    if family == "circular":
+        x, y, centre_x, centre_y, cep = symbols
+        formula = (
+            sympy.log(2) / (sympy.pi * cep**2) * 2 ** (-((x - centre_x) ** 2 + (y - centre_y) ** 2) / cep**2)
+        )
+    else:
+        value, centre, spread = map(sympy.log, symbols) if family == "lognormal" else symbols
+        score, stretch = (value - centre) / spread, symbols[0] if family == "lognormal" else 1
+        formula = sympy.exp(-(score**2) / 2) / (stretch * spread * sympy.sqrt(2 * sympy.pi))
+        if censoring:
+            formula = sympy.erfc((score if censoring == "above" else -score) / sympy.sqrt(2)) / 2
+    return formula, symbols, sympy.lambdify(symbols, formula, "mpmath")
+
+
+def _worked_density(density: Density, numbers: Sequence[Expr]) -> tuple[Expr, Expr]:
+    if density.family == "lognormal" and density.measured[0].value <= 0:
+        return (sympy.Integer(density.censoring == "above"),) * 2
+    formula, symbols, function = _density(density.family, density.censoring)
+    with mpmath.workdps(DIGITS):
+        exact = (number.value for number in (*density.measured, *density.arguments))
+        value = sympy.Float(
+            function(*(mpmath.mpf(each.numerator) / each.denominator for each in exact)), DIGITS
+        )
+    return _put_in(formula, dict(zip(symbols, numbers, strict=True))), value
+
+
+def _put_in(formula: Expr, parts: dict[Expr, Expr]) -> Expr:
+    """Like `xreplace`, but with no tidying, which for a thousand densities would take most of the time."""
+    if formula.is_number or formula in parts:
+        return parts.get(formula, formula)
+    return formula.func(*(_put_in(each, parts) for each in formula.args), evaluate=False)
+
+
+class _ShortProducts(Arithmetic):
+    """Names a product before it grows too long to read."""
+
+    def __init__(self, notation: Notation) -> None:
+        def shortened(cell: Expr) -> Expr:
+            is_long = len(sympy.Mul.make_args(cell)) > LONGEST_PRODUCT
+            return notation.step(cell, "part of a long product") if is_long else cell
+
+        self._shorten = np.frompyfunc(shortened, 1, 1)
+
+    def multiply(self, left: Array, right: Array) -> Array:
+        product: Array = self._shorten(left * right)
+        return product

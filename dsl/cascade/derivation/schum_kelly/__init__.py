@@ -1,0 +1,1 @@
+"""The forms and identities of Schum and Kelly (1973)."""

@@ -1,0 +1,1 @@
+"""Places in a file, and messages about them, as data."""

@@ -1,0 +1,1 @@
+"""The disk, which the core never touches."""

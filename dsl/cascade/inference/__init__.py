@@ -1,0 +1,1 @@
+"""The compiled case, and what it answers. `compiled.py` is the way in."""

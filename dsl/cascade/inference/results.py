@@ -1,0 +1,130 @@
+"""Ratios and probabilities, exact where they can be, and their JSON."""
+
+import math
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from cascade.inference.valuations import natural_log
+
+SCHEMA = 1
+MOST_DIGITS_SHOWN = 1000
+_TOO_LONG_TO_SHOW = 10**MOST_DIGITS_SHOWN
+LN10 = math.log(10)
+
+
+def json_log(log10: float | None) -> float | str | None:
+    if log10 is None or math.isnan(log10):
+        return None
+    return str(log10) if math.isinf(log10) else log10
+
+
+def fraction_text(value: Fraction | None) -> str | None:
+    if value is None or max(abs(value.numerator), value.denominator) >= _TOO_LONG_TO_SHOW:
+        return None
+    return str(value)
+
+
+def from_log10(log10: float) -> Fraction:
+    """A finite logarithm as a fraction, which unlike a float has no limit to its range."""
+    exponent = max(-20_000, min(20_000, math.floor(log10)))
+    return Fraction(10 ** (log10 % 1)) * Fraction(10) ** exponent
+
+
+class Ratio(NamedTuple):
+    """Λ for the first hypothesis against another. `log10` is None where both are ruled out.
+
+    `exact` is None where Λ is infinite or undefined, rests on a density, or was too costly to find.
+    """
+
+    against: str
+    log10: float | None
+    exact: Fraction | None = None
+
+    @classmethod
+    def of(cls, against: str, above: Fraction, below: Fraction) -> "Ratio":
+        if not below:
+            return cls(against, math.inf if above else None)
+        exact = above / below
+        return cls(against, natural_log(exact) / LN10, exact)
+
+    @property
+    def value(self) -> float:
+        """As a float: inf or 0.0 outside a float's range, nan where undefined."""
+        if self.log10 is None:
+            return math.nan
+        if self.log10 > 308:
+            return math.inf
+        return 10**self.log10 if self.exact is None else float(self.exact)
+
+    @property
+    def rational(self) -> Fraction | None:
+        """The best finite value that is known, for comparing with a threshold."""
+        if self.exact is not None or self.log10 is None or self.log10 == math.inf:
+            return self.exact
+        return Fraction(0) if self.log10 == -math.inf else from_log10(self.log10)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"against": self.against, "log10": json_log(self.log10), "exact": fraction_text(self.exact)}
+
+
+class Probabilities(Mapping[str, float]):
+    """Probabilities by name. `logs` are natural logarithms, which tell 1e-400 from 0."""
+
+    __slots__ = ("_exact", "_logs", "_names")
+
+    def __init__(
+        self, names: tuple[str, ...], logs: tuple[float, ...], exact: tuple[Fraction, ...] | None = None
+    ) -> None:
+        self._names, self._logs, self._exact = names, logs, exact
+
+    @classmethod
+    def of(cls, names: tuple[str, ...], weights: list[Fraction]) -> "Probabilities":
+        total = sum(weights)
+        exact = tuple(weight / total for weight in weights)
+        return cls(names, tuple(map(natural_log, exact)), exact)
+
+    @property
+    def logs(self) -> tuple[float, ...]:
+        return self._logs
+
+    @property
+    def exact(self) -> dict[str, Fraction] | None:
+        return (self._exact and dict(zip(self._names, self._exact, strict=True))) or None
+
+    def rational(self, *states: int) -> Fraction:
+        """The best value known for the states together; 0 or 1 only if it is exactly that."""
+        if self._exact:
+            return sum((self._exact[state] for state in states), Fraction(0))
+        parts = [Fraction(0) if log == -math.inf else from_log10(log / LN10) for log in self._logs]
+        return sum((parts[state] for state in states), Fraction(0)) / sum(parts)
+
+    def __getitem__(self, name: str) -> float:
+        if name not in self._names:
+            raise KeyError(name)
+        index = self._names.index(name)
+        return float(self._exact[index]) if self._exact else min(1.0, math.exp(self._logs[index]))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
+class Belief(NamedTuple):
+    """Where some evidence leaves the hypotheses. `posterior` is None without priors."""
+
+    label: str
+    ratios: tuple[Ratio, ...]
+    posterior: Probabilities | None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "label": self.label,
+            "ratios": [ratio.to_dict() for ratio in self.ratios],
+            "posterior": None if self.posterior is None else dict(self.posterior),
+        }

@@ -1,0 +1,1 @@
+"""A document -> a file on disk."""

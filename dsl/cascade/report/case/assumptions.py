@@ -1,0 +1,173 @@
+"""What is taken as given, and each independence that the model assumes, in sentences about these sources."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from cascade.derivation.strands import Strands, witnesses_of
+from cascade.inference.terms import settled_by
+from cascade.inference.valuations import exact_values
+from cascade.model.case import FALSE_ALARM, HIT, Case
+from cascade.report.case.composer import Composer
+from cascade.report.document import Block, Bullets, Heading, Paragraph, Text
+from cascade.report.prose import introduced, name, names, paragraphs, say, series, words
+
+MOST_BULLETS = 8
+
+
+def assumptions(composer: Composer) -> Iterator[Block]:
+    case, details = composer.case, composer.case.details
+    prose = [details.background, *(note.text for note in case.notes if note.keyword == "case")]
+    yield from (Paragraph(each) for text in prose for each in paragraphs(text))
+    if case.known:
+        yield Heading("Taken as known")
+        yield Paragraph(
+            "This is background. It holds under every hypothesis, and has no weight in the ratio."
+        )
+        yield Bullets([introduced(case, item) for item in case.known])
+    for title, texts in (
+        ("Assumed by the author", details.assumptions),
+        ("Not considered", details.not_considered),
+    ):
+        if texts:
+            yield Heading(title)
+            yield Bullets([words(text) for text in texts])
+    yield Heading("Assumed by the model")
+    yield Bullets(
+        [
+            _exclusive(case),
+            *_informative(case),
+            *_independent(composer),
+            *_chains(case),
+            *_base_rates(case),
+        ]
+    )
+    if departures := composer.derivation.departures:
+        yield Heading("Where the file departs from Schum and Kelly")
+        yield Paragraph("The calculation allows for each of these. The paper’s closed form does not.")
+        yield from _capped(
+            composer, "Departures", [(name(d.subject), ": ", words(d.reason), ".") for d in departures]
+        )
+    notes = [(name(note.about), ": ", words(note.text)) for note in case.notes if note.keyword != "case"]
+    if notes:
+        yield Heading("The author’s notes")
+        yield from _capped(composer, "The author’s notes", notes, 2 * MOST_BULLETS)
+
+
+def _capped(
+    composer: Composer, title: str, items: Sequence[Text], most: int = MOST_BULLETS
+) -> Iterator[Block]:
+    yield Bullets(items[:most])
+    if len(items) > most:
+        yield Paragraph(f"The other {len(items) - most:,} are in the appendix.", is_aside=True)
+        composer.appendix += [Heading(f"{title}, continued"), Bullets(items[most:])]
+
+
+def _exclusive(case: Case) -> Text:
+    also = " One of them is true." if case.priors in ("probabilities", "model") else " There may be others."
+    wording = "{} cannot both be true.{}" if len(case.hypotheses) == 2 else "No two of {} can both be true.{}"
+    return say(wording, names(each.name for each in case.hypotheses), also)
+
+
+def _informative(case: Case) -> Iterator[Text]:
+    heard = {case.variables[link].source for witness in witnesses_of(case) for _, link in witness.links}
+    sources = [source for source in case.sources if source.name in heard]
+    weak = [
+        source.name
+        for source in sources
+        for rates in (exact_values(row.cells) for stage in source.stages for row in stage.rows.rows)
+        if rates[HIT] <= rates[FALSE_ALARM]
+    ]
+    if weak:
+        yield say(
+            "Schum and Kelly’s Assumption 1 is that a source says yes more often when the claim is true than when "
+            "it is false. That does not always hold here for {}. The calculation uses the rates as they are given.",
+            names(weak),
+        )
+    elif sources:
+        yield (
+            "Each source says yes more often when the claim is true than when it is false "
+            "(Schum and Kelly’s Assumption 1), at the rates given under Inputs."
+        )
+
+
+def _independent(composer: Composer) -> Iterator[Text]:
+    case, workings = composer.case, composer.derivation.workings
+    events = [working.event for working in workings if working.event]
+    for event in events[:MOST_BULLETS]:
+        sources = [case.variables[each.witness.links[-1][1]].source for each in event.witnesses]
+        if len(sources) > 1:
+            wording = (
+                "In reporting on {subject}, the sources {sources} make their mistakes independently: "
+                "none was influenced by another, and they share no cause of error"
+            )
+            wording += "" if event.is_direct else ". Their rates are the same under every hypothesis"
+        elif event.is_direct:
+            continue
+        else:
+            wording = "What {sources} says depends on the hypotheses only through {subject}"
+        yield say(wording + " (Assumption 2).", subject=name(event.subject), sources=names(sources))
+    if events[MOST_BULLETS:]:
+        yield say(
+            "The same holds for the reports on {}.", names(event.subject for event in events[MOST_BULLETS:])
+        )
+    if len(workings) > 1:
+        parts = [
+            say("the reports on {}", name(each.event.subject)) if each.event else names(each.labels, 3)
+            for each in workings
+        ]
+        yield say(
+            "Under any one hypothesis, these parts of the evidence tell nothing about each other, so their ratios "
+            "multiply: {}.",
+            series([(f"({each.tag}) ", part) for each, part in zip(workings, parts, strict=True)]),
+        )
+    if len(events) < len(workings) or composer.derivation.why_no_formula:
+        yield (
+            "Each event, report and finding depends directly only on what the next section lists for it. "
+            "Once that is fixed, it is independent of everything but its own consequences."
+        )
+
+
+def _chains(case: Case) -> Iterator[Text]:
+    settled = settled_by(case, case.known)
+    conditional = {
+        source.name
+        for source in case.sources
+        if any(parent not in settled for rows in source.all_rows for parent in rows.parents)
+    }
+
+    def said_of(sources: list[str], plainly: str, with_conditions: str) -> Iterator[Text]:
+        """Rates that depend on something unknown tie a source to it, so less can be said of that source."""
+        for wording, is_conditional in ((plainly, False), (with_conditions, True)):
+            if chosen := [source for source in sources if (source in conditional) == is_conditional]:
+                yield say(wording, names(chosen))
+
+    questions = [
+        (each.source, each.question) for each in case.variables if each.kind == "statement" and each.question
+    ]
+    yield from said_of(
+        [source for source, count in Counter(source for source, _ in questions).items() if count > 1],
+        "A mistake by {} on one subject makes a mistake on another no more likely.",
+        "Mistakes by {} on different subjects are linked only through what the rates depend on.",
+    )
+    if staged := [source.name for source in case.sources if len(source.stages) > 1]:
+        yield say("Each stage of {} works only on what the stage before it gave.", names(staged))
+    yield from said_of(
+        [source for source, question in questions if case.variables[question.variable].source],
+        "Hearsay from {} passes on what another source said, and rests on no knowledge of the matter itself.",
+        "Hearsay from {} bears on the matter only through what another source said, and what its own rates depend on.",
+    )
+
+
+def _base_rates(case: Case) -> Iterator[Text]:
+    """The prior of a compared event cancels from the ratio, unless its table is in a strand of the evidence."""
+    if not case.parents[case.compared]:
+        return
+    for strand in Strands(case).each:
+        tables = {term.table_of for term in strand.terms}
+        if case.compared in tables:
+            causes = (case.with_ancestors([case.compared]) & tables) - settled_by(case, case.known).keys()
+            yield say(
+                "The evidence bears on causes of {}, so the ratio itself depends on the base rates of {}.",
+                name(case.variables[case.compared].name),
+                names((event.name for event in case.events if event.variable in causes), 20),
+            )

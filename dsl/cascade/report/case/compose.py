@@ -1,0 +1,74 @@
+"""A case -> the document. Sections with nothing to say are left out."""
+
+from cascade.audit.sampling import USUAL_SAMPLING, Sampling
+from cascade.diagnostics.messages import Diagnostic, fault
+from cascade.diagnostics.spans import Span
+from cascade.inference.evaluation import evaluate
+from cascade.inference.expectations import unmet_expectations
+from cascade.model.case import Case
+from cascade.report.case.assumptions import assumptions
+from cascade.report.case.audit_sections import AUDIT_SECTIONS
+from cascade.report.case.checks import checks
+from cascade.report.case.composer import Composer
+from cascade.report.case.conclusion import conclusion
+from cascade.report.case.derivation import derivation
+from cascade.report.case.inputs import inputs
+from cascade.report.case.model import model
+from cascade.report.case.provenance import record_of
+from cascade.report.case.record import record
+from cascade.report.case.sequence import sequence
+from cascade.report.document import Document, Facts
+from cascade.report.prose import words
+from cascade.report.sentences import changes_sentence
+from cascade.version import VERSION
+
+SECTIONS = (
+    ("Conclusion", conclusion),
+    ("Background and assumptions", assumptions),
+    ("The model", model),
+    ("Inputs", inputs),
+    ("The evidence in sequence", sequence),
+    ("Derivation", derivation),
+    ("Checks", checks),
+    *AUDIT_SECTIONS,
+    ("Record", record),
+)
+
+
+def compose(case: Case, sampling: Sampling = USUAL_SAMPLING) -> tuple[Document, list[Diagnostic]]:
+    """Also gives the warnings that it records. Raises CaseError if a check fails: no report beats a wrong one."""
+    evaluation = evaluate(case)
+    warnings = [*case.warnings, *unmet_expectations(evaluation, "warning")]
+    composer = Composer(evaluation, warnings, sampling)
+    for check in composer.derivation.identities:
+        if not check.holds:
+            raise fault(
+                Span(case.files[0], 0, 0),
+                f"a check failed, so there is no report: {check.name}",
+                "this is a fault in Cascade and not in the file; 'cascade derive' shows the details",
+            )
+    sections = composer.sections((write.__name__, title, write(composer)) for title, write in SECTIONS)
+    document = Document(
+        kind="Report on the weight of evidence",
+        title=" ".join(case.title.split()),
+        reference=" ".join(case.details.reference.split()),
+        details=_details(case),
+        notice=changes_sentence(case),
+        sections=sections,
+        program=f"Cascade {VERSION}",
+        record=record_of(evaluation, sampling),
+    )
+    return document, warnings
+
+
+def _details(case: Case) -> Facts:
+    details, day = case.details, case.details.date
+    pairs = {
+        "Reference": details.reference,
+        "Date": day.isoformat() if day else "",
+        "Prepared for": details.client,
+        "Author": details.author,
+        "Qualifications": details.qualifications,
+        "Question": details.question,
+    }
+    return Facts([(term, words(text)) for term, text in pairs.items() if text])

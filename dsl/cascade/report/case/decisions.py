@@ -1,0 +1,245 @@
+"""Standards, actions, the state of belief at each moment, and what is worth asking next."""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from cascade.audit.moments import Position
+from cascade.audit.value_of_information import Answer, Worth
+from cascade.audit.witnesses_needed import MOST_WITNESSES_TRIED, Needed
+from cascade.report.case.composer import Composer
+from cascade.report.case.judgments import judgments
+from cascade.report.case.sequence import belief_cells, belief_columns
+from cascade.report.document import Block, Bullets, Column, Heading, Mark, Paragraph, Text
+from cascade.report.numbering import numeric
+from cascade.report.prose import joined, name, quoted, say, series, words
+from cascade.text.figures import figure, float_figure, percent
+
+NOT_SETTLED = "the best estimates and the average over their uncertainty decide it differently"
+MOST_SENTENCES = 12
+
+
+def decisions(composer: Composer) -> Iterator[Block]:
+    yield from _standards(composer)
+    yield from _actions(composer)
+    yield from _moments(composer)
+    yield from _questions(composer)
+    yield from judgments(composer)
+
+
+def _best(position: Position) -> Text:
+    return series([name(action) for action in position.best], joiner="or")
+
+
+def verdict_sentences(composer: Composer, most: int) -> list[Text]:
+    """For the first page."""
+    case, now = composer.case, composer.audit.decision
+    sentences = [
+        say(
+            "The standard {} ({}) is {}{}.",
+            quoted(each.text),
+            name(each.wording),
+            Mark("strong", outcome),
+            f": {NOT_SETTLED}" * (outcome == "not settled"),
+        )
+        for each, outcome in zip(case.standards, now.outcomes, strict=True)
+    ]
+    if len(sentences) > most:
+        sentences[most - 1 :] = [f"The other {len(sentences) - most + 1} standards are under Decisions."]
+    return (
+        [*sentences, say("With the payoffs in the file, the best action is {}.", _best(now))]
+        if now.best
+        else sentences
+    )
+
+
+def _standards(composer: Composer) -> Iterator[Block]:
+    outcomes = composer.audit.decision.outcomes
+    if not outcomes:
+        return
+    yield Heading("Standards")
+    rows = [
+        [words(each.text), name(each.wording), outcome.capitalize()]
+        for each, outcome in zip(composer.case.standards, outcomes, strict=True)
+    ]
+    yield from composer.table(
+        "Each standard, on all the evidence", [*map(Column, ("Standard", "Requires", "Outcome"))], rows
+    )
+    if "not settled" in outcomes:
+        yield Paragraph(f"“Not settled” means that {NOT_SETTLED}.", is_aside=True)
+
+
+def _actions(composer: Composer) -> Iterator[Block]:
+    case, now = composer.case, composer.audit.decision
+    if not now.payoffs:
+        return
+    yield Heading("Actions")
+    ranges = {each.action: f"{percent(each.low)} to {percent(each.high)}" for each in now.stretches}
+    rows = [
+        [
+            name(each.name),
+            words(each.description),
+            figure(payoff),
+            ranges.get(each.name, "never alone"),
+            "Best" * (each.name in now.best),
+        ]
+        for each, payoff in zip(case.actions, now.payoffs, strict=True)
+    ]
+    first = name(case.hypotheses[0].name)
+    columns = [
+        Column("Action"),
+        Column("Description"),
+        numeric("Expected payoff"),
+        numeric(say("Best while {} is", first)),
+        Column("Now"),
+    ]
+    caption = "The expected payoff of each action, at the best estimates"
+    yield from composer.table(
+        caption + ". The other hypotheses keep their proportions" * (len(case.hypotheses) > 2), columns, rows
+    )
+    if changes := now.stretches[1:]:
+        switches = [say("to {} at {}", name(each.action), percent(each.low)) for each in changes]
+        yield Paragraph(
+            say(
+                "As the probability of {} rises, the best action changes from {} {}.",
+                first,
+                name(now.stretches[0].action),
+                series(switches),
+            )
+        )
+
+
+def _moments(composer: Composer) -> Iterator[Block]:
+    case, audit = composer.case, composer.audit
+    if not audit.moments:
+        return
+    yield Heading("At each moment")
+    yield Paragraph(
+        "Each row uses only the evidence that came before that moment, so it is free of hindsight."
+    )
+    rows = [
+        [
+            words(position.label) if position.label else "On all the evidence",
+            f"{position.step:,}",
+            *belief_cells(position.belief),
+            joined(
+                (
+                    (quoted(each.text), f" {outcome}")
+                    for each, outcome in zip(case.standards, position.outcomes, strict=True)
+                ),
+                "; ",
+            ),
+            _best(position),
+        ]
+        for position in (*audit.moments, audit.decision)
+    ]
+    columns = [
+        Column("Moment"),
+        numeric("Items"),
+        *belief_columns(case),
+        Column("Standards"),
+        Column("Best action"),
+    ]
+    yield from composer.table("The state of belief at each moment", columns, rows)
+
+
+def _questions(composer: Composer) -> Iterator[Block]:
+    case = composer.case
+    ranked = sorted(
+        composer.audit.questions,
+        key=lambda each: (
+            -round((each.gain or 0) - each.cost, 9) * bool(case.actions),
+            -round(each.information or 0, 9),
+        ),
+    )
+    if not ranked:
+        return
+    yield Heading("What to ask next")
+    if case.priors == "none":
+        yield Paragraph(
+            "Without priors an answer has no overall probability, and its expected worth cannot be given."
+        )
+    else:
+        columns = [
+            Column("Question"),
+            *map(numeric, ("Expected information, in bits", "Expected gain", "Cost", "Gain less cost")),
+        ]
+        yield from composer.table(
+            "The open questions, the most valuable first", columns, list(map(_worth_row, ranked))
+        )
+        note = "The information is about the hypotheses; one bit would settle an even chance."
+        note += " The gain is from being able to change the action after the answer." * bool(case.actions)
+        note += " A measurement’s figures are from numerical integration." * any(
+            each.question.finding for each in ranked
+        )
+        yield Paragraph(note, is_aside=True)
+    yield from _answers(composer, ranked)
+    sentences = [_needed(each, needed) for each in ranked for needed in each.needed]
+    if sentences:
+        yield Bullets(sentences[:MOST_SENTENCES])
+    if sentences[MOST_SENTENCES:]:
+        yield Paragraph("The appendix has the same for the other questions.", is_aside=True)
+        composer.appendix += [Heading("What to ask next, continued"), Bullets(sentences[MOST_SENTENCES:])]
+
+
+def _worth_row(worth: Worth) -> list[Text]:
+    def rounded(value: float | None) -> str:
+        return "" if value is None else float_figure(round(value, 12))
+
+    net = None if worth.gain is None else worth.gain - worth.cost
+    cost = worth.cost if worth.question.cost else None
+    return [name(worth.question.wording), *map(rounded, (worth.information, worth.gain, cost, net))]
+
+
+def _answers(composer: Composer, questions: list[Worth]) -> Iterator[Block]:
+    case = composer.case
+    if case.priors == "none":
+        headings = [say("Its probability if {}", name(each.name)) for each in case.hypotheses[:2]]
+    else:
+        headings = ["Its probability"]
+    after = belief_columns(case)
+    rows = [
+        [
+            name(answer.wording),
+            *_chance_cells(answer, each),
+            *(belief_cells(answer.belief) if answer.belief else ["impossible"] * len(after)),
+        ]
+        for each in questions
+        for answer in each.answers
+    ]
+    if rows:
+        yield from composer.table(
+            "Where each answer would leave the case",
+            [Column("Answer"), *map(numeric, headings), *after],
+            rows,
+        )
+
+
+def _chance_cells(answer: Answer, worth: Worth) -> Iterator[str]:
+    def shown(each: Answer) -> Sequence[float]:
+        return each.chances[:2] if each.chance is None else [each.chance]
+
+    others = [shown(each) for each in worth.answers if each is not answer]
+    for chance, *rivals in zip(shown(answer), *others, strict=True):
+        if math.isnan(chance):
+            yield "–"
+        else:
+            # A float near 1 may have been rounded to it; the other answers show whether it is certain.
+            yield percent(Fraction(min(chance, 1 - 1e-9) if any(rivals) else 1))
+
+
+def _needed(worth: Worth, needed: Needed) -> Text:
+    standard, count, answer = needed
+    if count == 1:
+        wording = "One answer would meet {standard}: {answer}."
+    elif isinstance(count, int):
+        wording = f"To meet {{standard}} would take {count:,} independent reports like {{answer}}."
+    else:
+        wording = {
+            "too many": f"To meet {{standard}} would take more than {MOST_WITNESSES_TRIED:,} reports like {{answer}}.",
+            "none can": "No number of answers like that of {question} can meet {standard}: their weight has a bound.",
+            "none found": "No number of answers like that of {question} was found to meet {standard}.",
+        }[count]
+    return say(
+        wording, standard=quoted(standard.text), answer=name(answer), question=name(worth.question.wording)
+    )

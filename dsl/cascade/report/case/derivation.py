@@ -1,0 +1,198 @@
+"""The formula, its legend and the numbers put in: enough to redo every figure by hand."""
+
+from collections.abc import Iterator, Sequence
+
+import sympy
+
+from cascade.derivation.formulas import Definition, Working
+from cascade.derivation.notation import rational
+from cascade.inference.results import fraction_text
+from cascade.report.case import mathematics
+from cascade.report.case.composer import Composer
+from cascade.report.case.paper_form import (
+    abridged_product,
+    explain_event,
+    tabulated_symbols,
+    witness_table,
+)
+from cascade.report.document import Block, Column, Equation, Heading, Mark, Paragraph
+from cascade.report.numbering import numeric
+from cascade.report.prose import name, names, say, sentence, words
+from cascade.text.figures import figure, log_figure
+from cascade.text.phrases import listing
+
+MOST_STRANDS_IN_BODY = 4
+MOST_STEPS_IN_BODY = 24
+MOST_STEPS = 400
+LONGEST_FRACTION_IN_WORDS = 400
+
+
+def derivation(composer: Composer) -> Iterator[Block]:
+    case, derived = composer.case, composer.derivation
+    if not case.evidence:
+        return
+    yield from _likelihoods(composer)
+    if derived.why_no_formula:
+        yield Paragraph(
+            f"No formula is given, because {derived.why_no_formula}. The result does not depend on one."
+        )
+        yield from _exact_results(composer)
+        return
+    workings = _Workings(composer)
+    if len(derived.workings) > 1:
+        yield from workings.product()
+    budget = MOST_STEPS
+    for position, working in enumerate(derived.workings):
+        steps = workings.steps(working)
+        title = [] if len(derived.workings) == 1 else [workings.heading(working)]
+        if len(steps) > budget:
+            yield from title
+            yield Paragraph(
+                say(
+                    "This part takes {} steps. The command {} lists them all.",
+                    f"{len(steps):,}",
+                    name("cascade derive"),
+                )
+            )
+        elif position < MOST_STRANDS_IN_BODY and len(steps) <= MOST_STEPS_IN_BODY:
+            yield from (*title, *workings.blocks(working, steps, in_body=True))
+        else:
+            composer.appendix += [workings.heading(working), *workings.blocks(working, steps, in_body=False)]
+        budget -= len(steps) * (len(steps) <= budget)
+    if workings.in_appendix:
+        yield Paragraph(f"The appendix has the working for {workings.in_appendix}.", is_aside=True)
+    yield from _exact_results(composer)
+
+
+def _likelihoods(composer: Composer) -> Iterator[Block]:
+    case, evaluation = composer.case, composer.evaluation
+    known = ", K" if case.known else ""
+    yield Paragraph(
+        say(
+            r"The adjusted likelihood ratio $\Lambda$ compares how probable all the evidence $E$ is "
+            r"under two hypotheses"
+            + (", with the background $K$ taken as known." if case.known else ".")
+            + " Figures are shown rounded; nothing is rounded in the calculation."
+        )
+    )
+    other = "2" if len(case.hypotheses) == 2 else "k"
+    left = r"\Lambda" if other == "2" else r"\Lambda_{k}"
+    yield Equation([rf"{left} = \frac{{P(E \mid H_{{1}}{known})}}{{P(E \mid H_{{{other}}}{known})}}"])
+    rows = [
+        [Mark("math", f"H_{{{number}}}"), name(hypothesis.name), log_figure(log10, mathematics.DIGITS)]
+        for number, (hypothesis, log10) in enumerate(
+            zip(case.hypotheses, evaluation.log10_likelihoods, strict=True), 1
+        )
+    ]
+    columns = [Column("Symbol"), Column("Hypothesis"), numeric(Mark("math", rf"P(E \mid H{known})"))]
+    caption = "The probability of the evidence under each hypothesis"
+    if any(item.kind == "finding" for item in case.evidence):
+        caption += ", on the findings’ own scale"
+    yield from composer.table(caption, columns, rows)
+
+
+def _exact_results(composer: Composer) -> Iterator[Block]:
+    evaluation = composer.evaluation
+    if evaluation.why_inexact:
+        yield Paragraph(f"The result has no exact fraction, because {evaluation.why_inexact}.")
+    for ratio in evaluation.ratios:
+        exact = fraction_text(ratio.exact)
+        if (
+            ratio.exact is None
+            or max(ratio.exact.numerator, ratio.exact.denominator) < 10**mathematics.LONGEST_FRACTION
+        ):
+            continue
+        if exact and len(exact) <= LONGEST_FRACTION_IN_WORDS:
+            yield Paragraph(
+                say(r"Against {}, $\Lambda$ is exactly {}.", name(ratio.against), words(exact)), True
+            )
+        else:
+            wording = (
+                r"Against {}, the exact fraction is too long to print. To twelve figures, $\Lambda$ is {}."
+            )
+            yield Paragraph(say(wording, name(ratio.against), figure(ratio.exact, 12)), True)
+
+
+class _Workings:
+    def __init__(self, composer: Composer) -> None:
+        self._composer = composer
+        self._derived = composer.derivation
+        self._inputs = {each.symbol: each for each in self._derived.symbols}
+        steps = (
+            step for working in self._derived.workings for step in (*working.definitions, *working.ratios)
+        )
+        self._values = {each.symbol: rational(each.value) for each in self._derived.symbols}
+        self._values |= {step.symbol: step.value for step in (*steps, *self._derived.definitions)}
+        self._explained: set[sympy.Symbol] = set()
+        self._moved: list[str] = []
+
+    @property
+    def in_appendix(self) -> str:
+        if self._moved == [""]:
+            return "this result"
+        return listing([f"part ({tag})" for tag in self._moved], most=4)
+
+    def heading(self, working: Working) -> Heading:
+        tag = f"({working.tag}) " if working.tag else "The working: "
+        return Heading(
+            (
+                tag,
+                ("The reports on ", name(working.event.subject))
+                if working.event
+                else names(working.labels, 3),
+            )
+        )
+
+    def product(self) -> Iterator[Block]:
+        yield Paragraph(
+            "The evidence falls into parts that are independent under each hypothesis, so their ratios multiply."
+        )
+        ratios = self._derived.evaluation.ratios
+        for index, ratio in enumerate(ratios):
+            symbol = sympy.Symbol("Lambda" if len(ratios) == 1 else f"Lambda_{index + 2}")
+            formula = sympy.Mul(
+                *(working.ratios[index].symbol for working in self._derived.workings), evaluate=False
+            )
+            total = Definition(symbol, formula, formula.xreplace(self._values).doit(), "")
+            pieces = mathematics.worked(total, self._values, with_fraction=True)
+            yield Equation(pieces, say("All the evidence, against {}.", name(ratio.against)))
+
+    def steps(self, working: Working) -> list[Definition]:
+        """The definitions that the table of witnesses does not already give."""
+        tabulated = tabulated_symbols(working, self._inputs)
+        return [each for each in working.definitions if each.symbol not in tabulated]
+
+    def blocks(self, working: Working, steps: Sequence[Definition], *, in_body: bool) -> Iterator[Block]:
+        composer, values = self._composer, self._values
+        if not in_body:
+            self._moved.append(working.tag)
+        if working.event:
+            yield from witness_table(composer, working.event, in_body=in_body)
+            self._explained |= {
+                s for each in working.event.witnesses for s in (each.hit_symbol, each.false_alarm_symbol)
+            }
+        used = {symbol for each in (*steps, *working.ratios) for symbol in each.expression.free_symbols}
+        legend = [
+            each for symbol, each in self._inputs.items() if symbol in used and symbol not in self._explained
+        ]
+        self._explained |= used
+        if legend:
+            columns = [Column("Symbol"), Column("Meaning"), numeric("Value")]
+            rows = [
+                [
+                    Mark("math", mathematics.symbol_latex(each.symbol)),
+                    words(sentence(each.meaning)[:-1]),
+                    figure(each.value, 6),
+                ]
+                for each in legend
+            ]
+            yield from composer.table("Symbols", columns, rows, in_appendix=not in_body)
+        for step in steps:
+            pieces = mathematics.worked(step, values, abridged=abridged_product(working.event, step.symbol))
+            yield Equation(pieces, words(sentence(step.meaning)))
+        for ratio in working.ratios:
+            yield Equation(
+                mathematics.worked(ratio, values, with_fraction=True), words(sentence(ratio.meaning))
+            )
+        if working.event:
+            yield from explain_event(composer, working.event, with_chart=in_body)

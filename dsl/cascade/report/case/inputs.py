@@ -1,0 +1,94 @@
+"""Every number as written and as used, and each source's rates read back as sentences."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from cascade.inference.valuations import exact_values
+from cascade.model.case import Case, Clause
+from cascade.model.quantities import Counts, Number, inputs_of
+from cascade.report.case.composer import Composer
+from cascade.report.document import Block, Bullets, Column, Heading, Mark, Paragraph, Text
+from cascade.report.numbering import numeric
+from cascade.report.prose import input_name, name, names, say, words
+from cascade.text.figures import figure, percent
+
+MOST_NUMBERS_IN_BODY = 40
+MOST_SENTENCES_IN_BODY = 12
+
+
+def inputs(composer: Composer) -> Iterator[Block]:
+    case = composer.case
+    rows = [_row(case, number) for number in case.numbers]
+    where = "Line" if len(case.files) == 1 else "File and line"
+    columns = [Column("Number"), Column("As written"), numeric("As used"), numeric(where), Column("Basis")]
+    others = [row for row, number in zip(rows, case.numbers, strict=True) if number.role.letter not in "hmfc"]
+    excerpt = (
+        ("those that are not a source’s rates", others) if 0 < len(others) <= MOST_NUMBERS_IN_BODY else None
+    )
+    caption = say("Every number in {}", names(file.name for file in case.files))
+    yield from composer.table(caption, columns, rows, most=MOST_NUMBERS_IN_BODY, excerpt=excerpt)
+    if any(isinstance(number.uncertainty, Counts) for number in case.numbers):
+        yield Paragraph(
+            "Counts are used with ½ added to each outcome, so that something never yet seen is not called impossible.",
+            is_aside=True,
+        )
+    yield from _read_back(composer)
+
+
+def _row(case: Case, number: Number) -> list[Text]:
+    written = " ".join(number.span.text.split())
+    written = re.sub(r" (to|in|of|CI) ", "\u00a0\\1\u00a0", written)
+    if isinstance(counts := number.uncertainty, Counts) and written.replace(",", "").isdigit():
+        written += f" of {counts.total:,}"
+    basis: Text = words(number.basis)
+    if not number.basis:
+        has_own = number.is_input or any(
+            each.span.file is number.span.file and number.span.start <= each.span.start < number.span.end
+            for each in inputs_of([number])
+        )
+        basis = Mark("flag", "No basis given") if has_own else "Follows from the others"
+    place = (
+        str(number.span.line)
+        if len(case.files) == 1 and number.span.file is case.files[0]
+        else (name(number.span.file.name), f", {number.span.line}")
+    )
+    return [
+        input_name(number, as_heading=True),
+        Mark("words", written),
+        figure(number.value, 6),
+        place,
+        basis,
+    ]
+
+
+def _read_back(composer: Composer) -> Iterator[Block]:
+    alike: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for source in composer.case.sources:
+        for stage in source.stages:
+            for row in stage.rows.rows:
+                alike[stage.name, row.when, *_percents(row)].append(source.name)
+    sentences = [
+        say(
+            "{}{}{}: of true claims, says yes to {} and no to {}; of false ones, yes to {} and no to {}.",
+            names(sources),
+            (", at the stage of ", name(stage)) if stage else "",
+            (", given ", name(when)) if when else "",
+            *rates,
+        )
+        for (stage, when, *rates), sources in alike.items()
+    ]
+    if not sentences:
+        return
+    yield Heading("The sources’ rates in words")
+    yield Paragraph("In each sentence the four are the hit, miss, false alarm and correct rejection rates.")
+    if len(sentences) <= MOST_SENTENCES_IN_BODY:
+        yield Bullets(sentences)
+        return
+    yield Bullets(sentences[: MOST_SENTENCES_IN_BODY // 2])
+    yield Paragraph(f"These are the first of {len(sentences):,}. The appendix has them all.", is_aside=True)
+    composer.appendix += [Heading("The sources’ rates in words"), Bullets(sentences)]
+
+
+def _percents(row: Clause) -> list[str]:
+    return [percent(rate, 4) for rate in exact_values(row.cells)]

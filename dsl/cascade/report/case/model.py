@@ -1,0 +1,102 @@
+"""The diagram, and what each name in it stands for."""
+
+from collections.abc import Iterable, Iterator
+
+from cascade.model.case import Case
+from cascade.report.case.composer import Composer
+from cascade.report.charts.diagram import model_diagram
+from cascade.report.document import Block, Column, Paragraph, Text
+from cascade.report.numbering import numeric
+from cascade.report.prose import joined, name, names, words
+from cascade.text.figures import percent
+from cascade.text.phrases import counted
+
+MOST_STATES_SHOWN = 6
+
+
+def model(composer: Composer) -> Iterator[Block]:
+    case = composer.case
+    if drawing := model_diagram(case):
+        caption = (
+            "The model. An arrow runs from a cause to what it affects. Rounded boxes are events that nobody has "
+            "established; square ones are what was reported, observed or known."
+        )
+        parts = f"{counted(len(case.events), 'event')} and {counted(len(case.evidence), 'item')} of evidence"
+        yield composer.figure(
+            caption, drawing, f"A diagram of the hypotheses, {parts}. The tables below list the same."
+        )
+    else:
+        yield Paragraph(
+            "The model is too large to be read as a diagram. The tables list what depends on what."
+        )
+    yield from _events(composer)
+    yield from _sources(composer)
+    if case.findings:
+        rows = [
+            [
+                name(each.name),
+                words(each.description),
+                _causes(case, each.rows.parents),
+                "not measured" if each.is_open else words(each.unit),
+            ]
+            for each in case.findings
+        ]
+        yield from composer.table(
+            "Findings", [*map(Column, ("Finding", "Description", "Depends on", "Unit"))], rows
+        )
+
+
+def _causes(case: Case, variables: Iterable[int]) -> Text:
+    kinds = [case.variables[variable] for variable in dict.fromkeys(variables)]
+    return joined(
+        ("the\u00a0hypotheses" if each.kind == "hypotheses" else name(each.name) for each in kinds), ", "
+    )
+
+
+def _events(composer: Composer) -> Iterator[Block]:
+    case, posteriors = composer.case, composer.evaluation.events
+    rows: list[list[Text]] = []
+    for event in case.events:
+        rows.append([name(event.name), words(event.description), _causes(case, case.parents[event.variable])])
+        if posteriors is None:
+            continue
+        found = posteriors[event.name]
+        if found is None:
+            rows[-1].append("too dense to compute")
+        elif case.variables[event.variable].is_yes_no:
+            rows[-1].append(percent(found.rational(0)))
+        else:
+            likeliest = sorted(enumerate(found), key=lambda each: -found.logs[each[0]])[:MOST_STATES_SHOWN]
+            shares = [
+                (name(state), " ", percent(found.rational(index))) for index, state in sorted(likeliest)
+            ]
+            rows[-1].append(joined([*shares, *["…"] * (len(found) > MOST_STATES_SHOWN)], ", "))
+    columns = [Column("Event"), Column("Description"), Column("Depends on")]
+    caption = "Events"
+    if posteriors is not None:
+        caption += ", with how probable each is given the evidence and the prior"
+        columns.append(numeric("Probability"))
+    if rows:
+        yield from composer.table(caption, columns, rows)
+
+
+def _sources(composer: Composer) -> Iterator[Block]:
+    case = composer.case
+    asked: dict[str, list[str]] = {source.name: [] for source in case.sources}
+    for variable in case.variables:
+        if variable.kind == "statement" and variable.question:
+            asked[variable.source].append(case.wording(variable.question))
+    rows = [
+        [
+            name(source.name),
+            words(source.description),
+            ("answers ", joined(map(name, source.answers), ", "))
+            if source.scale
+            else names(asked[source.name]),
+            _causes(case, (parent for rows in source.all_rows for parent in rows.parents)),
+        ]
+        for source in case.sources
+    ]
+    if rows:
+        columns = [*map(Column, ("Source", "Description", "Asked about", "Its rates depend on"))]
+        yield from composer.table("Sources", columns, rows)

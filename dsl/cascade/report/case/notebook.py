@@ -1,0 +1,36 @@
+"""Results as a notebook shows them: sections of the report, without the page around them."""
+
+from collections.abc import Callable, Iterable
+
+from cascade.audit.result import Audit
+from cascade.derivation.formulas import Derivation
+from cascade.inference.evaluation import Evaluation
+from cascade.report.case.audit_sections import AUDIT_SECTIONS
+from cascade.report.case.checks import checks
+from cascade.report.case.composer import Composer
+from cascade.report.case.conclusion import conclusion
+from cascade.report.case.derivation import derivation
+from cascade.report.case.sequence import sequence
+from cascade.report.document import Block
+from cascade.report.writers.html import html_environment
+
+
+def _fragment(composer: Composer, *sections: Callable[[Composer], Iterable[Block]]) -> str:
+    blocks = [block for section in sections for block in section(composer)]
+    return (
+        html_environment(None).get_template("notebook.j2").render(blocks=blocks, appendix=composer.appendix)
+    )
+
+
+def evaluation_html(evaluation: Evaluation) -> str:
+    return _fragment(Composer(evaluation, evaluation.case.warnings), conclusion, sequence)
+
+
+def derivation_html(derived: Derivation) -> str:
+    return _fragment(Composer(derived.evaluation, ()), derivation, checks)
+
+
+def audit_html(audited: Audit) -> str:
+    composer = Composer(audited.evaluation, (), audited.sampling)
+    composer.audit = audited
+    return _fragment(composer, *(write for _, write in AUDIT_SECTIONS))

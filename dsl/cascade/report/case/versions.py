@@ -1,0 +1,91 @@
+"""The versions side by side, and which disagreement accounts for how much of each gap."""
+
+from collections.abc import Iterator
+
+from cascade.audit.versions import MOST_EXACT, Disagreement, Opinion
+from cascade.decisions.standards import is_met
+from cascade.report.case.composer import Composer
+from cascade.report.case.sequence import belief_cells, belief_columns
+from cascade.report.document import Block, Column, Heading, Paragraph, Text
+from cascade.report.numbering import numeric
+from cascade.report.prose import joined, name, quoted, say, words
+from cascade.text.figures import figure, float_figure, log_figure, ratio_figure
+
+
+def opinion(composer: Composer) -> Iterator[Block]:
+    case, opinions, final = composer.case, composer.audit.versions, composer.evaluation.final
+    if not opinions:
+        return
+
+    def standards(met: tuple[bool, ...]) -> Text:
+        names = [quoted(each.text) for each, holds in zip(case.standards, met, strict=True) if holds]
+        return joined(names, ", ") if names else "none" * bool(met)
+
+    rows: list[list[Text]] = [
+        [
+            "This report",
+            "",
+            *belief_cells(final),
+            standards(tuple(is_met(each, final) for each in case.standards)),
+        ]
+    ]
+    rows += [
+        [
+            name(each.version.name),
+            words(each.version.description),
+            *belief_cells(each.belief),
+            standards(each.standards_met),
+        ]
+        for each in opinions
+    ]
+    columns = [Column("Version"), Column("Description"), *belief_columns(case), Column("Standards met")]
+    yield from composer.table("The same case as each party sees it, at its best estimates", columns, rows)
+    for each in opinions:
+        if each.disagreements:
+            yield from _gap(composer, each)
+
+
+def _gap(composer: Composer, view: Opinion) -> Iterator[Block]:
+    ours, theirs = ratio_figure(composer.evaluation.ratios[0]), ratio_figure(view.belief.ratios[0])
+    parts = [each.part for each in view.disagreements if each.part is not None]
+    yield Heading(say("Where {} differs", name(view.version.name)))
+    against = say(
+        "The ratio against {} goes from {} to {}. ", name(composer.case.hypotheses[1].name), ours, theirs
+    )
+    if not parts:
+        yield Paragraph(
+            (
+                against,
+                "The gap cannot be split, because some mixture of the two is invalid or has no finite ratio.",
+            )
+        )
+    else:
+        method = "Each effect is averaged over every order in which the points could be conceded"
+        if len(parts) > MOST_EXACT:
+            error = float_figure(view.error, 1)
+            method = (
+                f"Each effect is averaged over sampled orders (standard error at most {error} in log₁₀ Λ)"
+            )
+        yield Paragraph((against, f"{method}, so the factors multiply to the whole gap." * (len(parts) > 1)))
+    ranked = sorted(view.disagreements, key=lambda each: -round(abs(each.part or 0), 9))
+    columns = [
+        Column("Disagreement"),
+        numeric("Here"),
+        numeric("In this version"),
+        Column("Its basis"),
+        numeric("Factor on Λ"),
+        numeric("Share of the gap"),
+    ]
+    caption = say("What accounts for the gap to {}", name(view.version.name))
+    yield from composer.table(caption, columns, [_row(each, sum(parts)) for each in ranked])
+
+
+def _row(disagreement: Disagreement, gap: float) -> list[Text]:
+    label, numbers, part = disagreement
+    values = (
+        (figure(numbers[0].value), figure(numbers[1].value), words(numbers[1].basis))
+        if numbers
+        else ("counted", "excluded", "")
+    )
+    share = "" if part is None or abs(gap) < 1e-9 else f"{round(100 * part / gap)}%".replace("-", "−")
+    return [name(label), *values, "" if part is None else log_figure(part), share]

@@ -1,0 +1,1 @@
+"""Figures, as paths and labels."""

@@ -1,0 +1,174 @@
+"""The model as a diagram, from the hypotheses through the events to the reports.
+
+Graphviz sees only numbered boxes of fixed size, so the layout depends on no font and no text can be markup.
+"""
+
+import math
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+import pygraphviz
+
+from cascade.model.case import NO, Case
+from cascade.report.charts import drawing as colours
+from cascade.report.charts.drawing import Command, Drawing, Label, Path, Pen, Point
+from cascade.report.charts.labels import shortened, wrapped
+from cascade.text.display import display_width
+from cascade.text.phrases import counted
+
+MOST_WITNESSES_APART = 12
+MOST_BOXES_BEFORE_GROUPING = 30
+MOST_BOXES = 80
+MOST_ARROWS = 200
+LINE, CHARACTER, PADDING, ARROW = 10.5, 4.7, 6, 5
+
+PENS = {
+    "hypotheses": Pen(colours.BLUE, 1, colours.BLUE),
+    "event": Pen(colours.BLUE, 0.8, colours.PALE_BLUE),
+    "evidence": Pen(colours.INK, 0.8, colours.WHITE),
+    "denial": Pen(colours.ORANGE, 0.8, colours.PALE_ORANGE),
+    "unheard": Pen(colours.GREY, 0.7, colours.WHITE, (2.5, 2)),
+    "known": Pen(colours.GREY, 0.7, colours.PALE),
+}
+
+
+class Box(NamedTuple):
+    style: str
+    title: str
+    lines: tuple[str, ...]
+    parents: tuple[int, ...]
+
+    @property
+    def size(self) -> Point:
+        widest = max([1.15 * display_width(self.title), *map(display_width, self.lines)])
+        return max(66, CHARACTER * widest + 2 * PADDING), LINE * (1 + len(self.lines)) + 1.5 * PADDING
+
+
+def model_diagram(case: Case) -> Drawing | None:
+    """None if the model is too large to be read as a picture."""
+    boxes = _grouped(case, _boxes(case), MOST_WITNESSES_APART)
+    if len(boxes) > MOST_BOXES_BEFORE_GROUPING:
+        boxes = _grouped(case, _tallied(case, _boxes(case)), 1)
+    if len(boxes) > MOST_BOXES or sum(len(box.parents) for box in boxes.values()) > MOST_ARROWS:
+        return None
+    return _draw(boxes)
+
+
+def _boxes(case: Case) -> dict[int, Box]:
+    asserted = {item.variables[0]: item for item in (*case.evidence, *case.known) if item.proposition}
+    boxes = {}
+    for index, variable in enumerate(case.variables):
+        item = asserted.get(index)
+        if index == case.compared:
+            shown = [shortened(hypothesis.name, 20) for hypothesis in case.hypotheses]
+            shown = shown if len(shown) <= 5 else [*shown[:4], f"and {len(shown) - 4} more"]
+            style, title, lines = "hypotheses", "Hypotheses", shown
+        elif variable.kind == "event":
+            style, title = (
+                "event" if not item else "known" if item.kind == "known" else "evidence",
+                variable.name,
+            )
+            lines = wrapped(case.event_of[index].description, 24, 3)
+            if item:
+                lines.append(shortened(f"{item.kind}: {item.wording.removeprefix(f'{title} is ')}", 28))
+        elif variable.kind == "statement":
+            style, title, lines = "unheard", variable.source, ["not heard directly"]
+            if item and item.proposition:
+                is_no = variable.question and item.proposition.allows(NO)
+                style = "known" if item.kind == "known" else "denial" if is_no else "evidence"
+                answer = item.wording.removeprefix(f"{title} ")
+                lines = ["says no" if is_no else "says yes"] if variable.question else [shortened(answer, 28)]
+        else:
+            continue
+        boxes[index] = Box(style, shortened(title, 24), tuple(lines), case.outside_stages(index))
+    for position, finding in enumerate(case.findings, len(case.variables)):
+        style, note = ("unheard", "not measured") if finding.is_open else ("evidence", "finding")
+        boxes[position] = Box(style, shortened(finding.name, 24), (note,), finding.rows.parents)
+    return boxes
+
+
+def _tallied(case: Case, boxes: dict[int, Box]) -> dict[int, Box]:
+    """For a crowded model: an event's box counts the reports on it alone, in place of its description."""
+    relied_on = {parent for box in boxes.values() for parent in box.parents}
+    tallies: dict[int, Counter[str]] = {key: Counter() for key, box in boxes.items() if box.style == "event"}
+    for key, box in list(boxes.items()):
+        is_plain_report = box.lines in (("says yes",), ("says no",)) and box.style != "known"
+        subject = box.parents[0] if is_plain_report and len(box.parents) == 1 else None
+        if subject in tallies and key not in relied_on and case.variables[subject].is_yes_no:
+            tallies[subject][boxes.pop(key).lines[0].removeprefix("says ")] += 1
+    for key, tally in tallies.items():
+        counts = ", ".join(f"{tally[answer]:,} {answer}" for answer in ("yes", "no") if tally[answer])
+        boxes[key] = boxes[key]._replace(lines=(f"reports: {counts}",) if counts else ())
+    return boxes
+
+
+def _grouped(case: Case, boxes: dict[int, Box], most_apart: int) -> dict[int, Box]:
+    """Reports with the same parents become one box for each answer, where there are too many."""
+    relied_on = {parent for box in boxes.values() for parent in box.parents}
+    alike: dict[tuple[int, ...], dict[tuple[str, ...], list[int]]] = defaultdict(lambda: defaultdict(list))
+    for key, box in boxes.items():
+        if key not in relied_on and (key >= len(case.variables) or case.variables[key].kind == "statement"):
+            alike[box.parents][box.lines].append(key)
+    for by_answer in alike.values():
+        if sum(map(len, by_answer.values())) > most_apart:
+            for (line,), (first, *others) in by_answer.items():
+                if others:
+                    is_source = first < len(case.variables)
+                    title = counted(1 + len(others), "source" if is_source else "finding")
+                    lines = (line.replace("says ", "say ", 1).replace("answers ", "answer ", 1),) * is_source
+                    boxes[first] = boxes[first]._replace(title=title, lines=lines)
+                for key in others:
+                    del boxes[key]
+    return boxes
+
+
+def _draw(boxes: dict[int, Box]) -> Drawing:
+    graph = pygraphviz.AGraph(directed=True, rankdir="LR", nodesep=0.11, ranksep=0.5, ordering="out")
+    graph.node_attr.update(shape="box", fixedsize="true", label="")
+    graph.edge_attr.update(arrowsize=ARROW / 10)
+    for key, box in boxes.items():
+        graph.add_node(key, width=f"{box.size[0] / 72:.4f}", height=f"{box.size[1] / 72:.4f}")
+    graph.add_edges_from((parent, key) for key, box in boxes.items() for parent in box.parents)
+    (_, _, width, height), *records = (
+        line.split() for line in graph.draw(format="plain", prog="dot").decode().splitlines()
+    )
+    picture = Drawing(72 * float(width) + 2, 72 * float(height) + 2)
+
+    def points(numbers: list[str]) -> list[Point]:
+        return [
+            (72 * float(x) + 1, picture.height - 72 * float(y) - 1)
+            for x, y in zip(numbers[::2], numbers[1::2], strict=True)
+        ]
+
+    for record in records:
+        if record[0] == "edge":
+            _draw_arrow(picture, points(record[4 : 4 + 2 * int(record[3])]))
+    for record in records:
+        if record[0] == "node":
+            _draw_box(picture, boxes[int(record[1])], points(record[2:4])[0])
+    return picture
+
+
+def _draw_arrow(picture: Drawing, spline: list[Point]) -> None:
+    commands: list[Command] = [("M", spline[:1])]
+    commands += [("C", spline[first : first + 3]) for first in range(1, len(spline), 3)]
+    picture.paths.append(Path(commands, Pen(colours.GREY, 0.7)))
+    x, y = spline[-1]
+    from_x, from_y = next(point for point in reversed(spline) if point != (x, y))
+    angle = math.atan2(y - from_y, x - from_x)
+    along, across = ARROW * math.cos(angle), ARROW * math.sin(angle)
+    head = [(x + along, y + across), (x - across * 0.4, y + along * 0.4), (x + across * 0.4, y - along * 0.4)]
+    picture.line(head, Pen(colours.GREY, 0.5, colours.GREY), closed=True)
+
+
+def _draw_box(picture: Drawing, box: Box, centre: Point) -> None:
+    (width, height), (x, y) = box.size, centre
+    picture.box(
+        x - width / 2, y - height / 2, width, height, PENS[box.style], 7 if box.style == "event" else 1.5
+    )
+    colour = colours.WHITE if box.style == "hypotheses" else colours.INK
+    for row, text in enumerate((box.title, *box.lines)):
+        baseline = y - height / 2 + 0.75 * PADDING + 8 + row * LINE
+        picture.labels.append(
+            Label(x, baseline, text, "middle", 8.5 if row else 9, colour, not row, width - PADDING)
+        )

@@ -1,0 +1,182 @@
+"""A scored table -> the document of its cohort report."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cascade.report.cohort.charts import histogram
+from cascade.report.cohort.record import record, the_table
+from cascade.report.cohort.truth import (
+    calibration,
+    discrimination,
+    score,
+    second_look,
+    share,
+    shown,
+    unbroken,
+)
+from cascade.report.document import Block, Column, Document, Facts, Paragraph, Text
+from cascade.report.numbering import Numbering, numeric
+from cascade.report.prose import name, paragraphs, say, words
+from cascade.report.sentences import changes_sentence
+from cascade.tables.batch.cohort import Cohort
+from cascade.text.figures import log_figure
+from cascade.text.phrases import counted
+from cascade.version import VERSION
+
+MOST_TRUTH_COLUMNS = 4
+
+
+def cohort_document(cohort: Cohort) -> Document:
+    case, numbering = cohort.case, Numbering()
+    parts = (
+        ("Summary", summary),
+        ("The weight of the evidence", weight),
+        ("Discrimination", discrimination),
+        ("Calibration", calibration),
+        ("Cases for a second look", second_look),
+        ("The table", the_table),
+        ("Record", record),
+    )
+    details = {
+        "Reference": case.details.reference,
+        "Table": shown(cohort.table.path.name, 80),
+        "Prepared for": case.details.client,
+        "Author": case.details.author,
+        "Question": case.details.question,
+    }
+    return Document(
+        kind="Report on a cohort of cases",
+        title=" ".join(case.title.split()),
+        reference=" ".join(case.details.reference.split()),
+        details=Facts([(term, words(text)) for term, text in details.items() if text]),
+        notice=changes_sentence(case),
+        sections=numbering.sections(
+            (write.__name__, title, write(cohort, numbering)) for title, write in parts
+        ),
+        program=f"Cascade {VERSION}",
+    )
+
+
+def summary(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
+    case, sound, known = cohort.case, cohort.rows - cohort.failed, int(cohort.true.sum())
+    text = f"The table has {counted(cohort.rows, 'case')}, each weighed by the same model."
+    if cohort.failed:
+        text += (
+            f" There is **no result** for {cohort.failed:,} of them, and the figures here leave those out."
+        )
+    if cohort.matching.truth is not None:
+        which = "all" if known == sound > 0 else f"{known:,}"
+        text += f" The truth is recorded for {which} of those with a result, and was not used to reach it."
+    yield Paragraph(say(text))
+    for note in case.notes:
+        if note.keyword == "case":
+            yield from (Paragraph(each, is_aside=True) for each in paragraphs(note.text))
+    if not sound:
+        return
+    for other, each in cohort.separations.items():
+        yield Paragraph(
+            say(
+                "Between {} and {}, the evidence pointed the wrong way in {} of {} cases. The area "
+                "under the ROC curve is {}, "
+                "where 0.5 is chance and 1 is perfect; Cllr is {}, where 1 is uninformative and 0 is perfect.",
+                name(case.hypotheses[0].name),
+                name(case.hypotheses[other].name),
+                share(sum(each.misleading), total := len(each.first) + len(each.other)),
+                f"{total:,}",
+                score(each.area),
+                score(each.cllr),
+            )
+        )
+    has_priors = case.priors != "none"
+    columns = [
+        Column("Hypothesis"),
+        Column("In words"),
+        numeric("Likeliest in" if has_priors else "Favoured in"),
+        numeric("Expected"),
+        numeric("True in"),
+    ]
+    rows: list[list[Text]] = [
+        [
+            unbroken(each.name),
+            words(each.description),
+            share(leading, sound),
+            f"{expected:,.1f}" * has_priors,
+            share(true, known) if known else "",
+        ]
+        for each, leading, expected, true in zip(
+            case.hypotheses, cohort.leading, cohort.expected, cohort.true, strict=True
+        )
+    ]
+    caption = (
+        "Cases, by hypothesis."
+        + " The number expected is the sum of the probabilities, and rests on the priors." * has_priors
+    )
+    caption += " The probabilities are relative to the hypotheses listed." * (case.priors == "odds")
+    caption += " A tie counts for none." * bool(cohort.leading.sum() < sound)
+    yield from numbering.table(caption, columns, rows)
+    yield from _decisions(cohort, numbering)
+
+
+def _decisions(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
+    case, sound = cohort.case, cohort.rows - cohort.failed
+    truths = case.hypotheses[:MOST_TRUTH_COLUMNS] if cohort.true.any() else ()
+    standards = [(words(each.text), words(each.wording)) for each in case.standards]
+    actions = [(name(each.name), words(each.description)) for each in case.actions]
+    for caption, headings, labels, totals, by_truth in (
+        ("Standards met", ("Standard", "Threshold", "Met in"), standards, cohort.met, cohort.met_by_truth),
+        (
+            "The action with the highest expected payoff",
+            ("Action", "In words", "Best in"),
+            actions,
+            cohort.best,
+            cohort.best_by_truth,
+        ),
+    ):
+        if labels:
+            columns = [
+                *map(Column, headings[:2]),
+                numeric(headings[2]),
+                *(numeric(say("Truly {}", name(each.name))) for each in truths),
+            ]
+            rows = [
+                [*label, share(total, sound), *(share(count, split.sum()) for count in split[: len(truths)])]
+                for label, total, split in zip(labels, totals, by_truth, strict=True)
+            ]
+            yield from numbering.table(caption, columns, rows)
+
+
+def weight(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
+    hypotheses = cohort.case.hypotheses
+    for other in cohort.alternatives:
+        if not len(ratios := cohort.ratios(other)):
+            continue
+        pair = name(hypotheses[0].name), name(hypotheses[other].name)
+        low, middle, high = (
+            log_figure(float(each), 2) for each in np.quantile(ratios, [0.25, 0.5, 0.75], method="nearest")
+        )
+        yield Paragraph(
+            say(
+                r"$\Lambda$ is how many times more probable a case’s evidence is if {} than if {}. It "
+                r"is above 1 in {} of the cases, "
+                "and below 1 in {}. Its median is {}, and the middle half run from {} to {}.",
+                *pair,
+                share((ratios > 0).sum(), len(ratios)),
+                share((ratios < 0).sum(), len(ratios)),
+                middle,
+                low,
+                high,
+            )
+        )
+        caption = say(
+            r"$\Lambda$ for {} against {}. The dashed line is 1; the end bars include any cases beyond them.",
+            *pair,
+        )
+        yield numbering.figure(
+            caption, histogram(ratios), f"A histogram of the ratios, whose median is {middle}."
+        )
+    if len(hypotheses) > cohort.alternatives.stop:
+        yield Paragraph(
+            f"This report compares the first {len(cohort.alternatives)} alternatives; the results have them all.",
+            is_aside=True,
+        )

@@ -1,0 +1,70 @@
+"""The sections of a cohort report that say what was read, and from where."""
+
+from collections.abc import Iterator
+
+from cascade.report.cohort.truth import share, shown
+from cascade.report.document import Block, Bullets, Column, Heading, Paragraph, Text
+from cascade.report.listings import as_written, table_digest
+from cascade.report.numbering import Numbering, numeric
+from cascade.report.prose import name, names, say, sentence, words
+from cascade.tables.batch.cohort import Cohort
+from cascade.version import VERSION
+
+_USES = {
+    "answer": "The answer to a question",
+    "measurement": "A measurement",
+    "observed": "An event, observed: it is evidence",
+    "known": "An event, known: it is background",
+    "parameter": "A parameter, set for each case",
+}
+
+
+def the_table(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
+    matching, titles = cohort.matching, [shown(each) for each in cohort.table.names]
+    rows: list[list[Text]] = [
+        [
+            name(titles[at]),
+            _USES[meaning.kind],
+            "" if meaning.parameter else share(cohort.filled[at], cohort.rows),
+        ]
+        for at, meaning in matching.used.items()
+    ]
+    if matching.truth is not None:
+        rows.append([name(titles[matching.truth]), "The truth: never evidence", ""])
+    if rows:
+        caption = "The columns that were used. A blank means that the question was not asked, and carries no weight."
+        yield from numbering.table(caption, [Column("Column"), Column("Taken as"), numeric("Given in")], rows)
+    notes: list[Text] = [words(note) for note in cohort.table.notes]
+    if matching.unanswered:
+        notes.append(say("Questions with no column: {}.", names(matching.unanswered, 40)))
+    if matching.others:
+        notes.append(
+            say("Columns that were not used: {}.", names((titles[at] for at in matching.others), 40))
+        )
+    if stated := [item.wording for item in (*cohort.case.known, *cohort.case.evidence)]:
+        notes.append(say("The model itself states, for every case: {}.", names(stated, 20)))
+    yield from map(Paragraph, notes)
+    if cohort.problems:
+        caption = "Rows with no result"
+        if cohort.failed > len(cohort.problems):
+            caption += f": the first {len(cohort.problems)} of {cohort.failed:,}"
+        problems = [[f"{row:,}", words(text.partition(", ")[2])] for row, text in cohort.problems]
+        yield from numbering.table(caption, [Column("Row"), Column("Problem")], problems)
+
+
+def record(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
+    case = cohort.case
+    yield Paragraph(
+        f"Computed by Cascade {VERSION}, by summation over the whole model for each case, with every input at its best "
+        "estimate. Rows are numbered as a spreadsheet shows them. The intervals treat the cases as independent."
+    )
+    yield table_digest(cohort.table.path.name, cohort.table.digest)
+    if case.warnings:
+        yield Heading("Warnings")
+        yield Bullets(
+            [
+                say("At {}: {}", words(case.place(each.span)), words(sentence(each.message)))
+                for each in case.warnings
+            ]
+        )
+    yield from as_written(case, numbering, "The model as written")

@@ -1,0 +1,202 @@
+"""The sections of a cohort report that set the results against the truth."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from cascade.report.charts.labels import shortened
+from cascade.report.cohort.charts import calibration_chart, roc_chart, tippett_plot
+from cascade.report.document import Block, Column, Paragraph, Text
+from cascade.report.numbering import Numbering, numeric
+from cascade.report.prose import joined, name, say, words
+from cascade.tables.batch.cohort import Cohort, Surprise
+from cascade.tables.batch.measures import Calibration
+from cascade.text.display import HIDDEN_CHARACTER
+from cascade.text.figures import log_figure, percent
+
+MOST_CELLS_SHOWN = 8
+
+
+def share(count: float, total: float) -> str:
+    return f"{round(count):,}" + (f" ({percent(Fraction(round(count), round(total)))})" if count else "")
+
+
+def shown(cell: object, most: int = 40) -> str:
+    """A table's own text, which may hold anything."""
+    return shortened(HIDDEN_CHARACTER.sub("\ufffd", " ".join(str(cell).split()))[: 4 * most], most)
+
+
+def unbroken(hypothesis: str) -> Text:
+    """In a narrow column, 'not' must not be left on a line of its own."""
+    return name(hypothesis.replace("not ", "not\u00a0"))
+
+
+def score(value: float) -> str:
+    """Never rounded to a perfect 0 or 1."""
+    if math.isinf(value):
+        return "infinite"
+    is_near = round(value, 12) not in (0, 1) and round(value, 3) in (0, 1)
+    return f"{value:,.{math.ceil(-math.log10(abs(value - round(value)))) if is_near else 3}f}"
+
+
+def discrimination(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
+    names, found = [each.name for each in cohort.case.hypotheses], cohort.separations
+    if not found:
+        if cohort.matching.truth is not None:
+            yield Paragraph(
+                say(
+                    "This needs cases in which {} was true, and cases in which an alternative was. "
+                    "The table does not have both.",
+                    name(names[0]),
+                )
+            )
+        return
+    yield Paragraph(
+        say(
+            r"These measures judge the likelihood ratios alone. The **area under the ROC curve** is "
+            r"how often a case of {} "
+            r"has a greater $\Lambda$ than a case of the alternative: 0.5 is chance, and 1 is "
+            r"perfect. **Cllr** is the average cost of "
+            "believing the ratios as they stand: 0 is perfect, 1 is no better than silence, and above 1 they mislead. "
+            "Its least value is what the best rescaling of these same ratios would cost; in a small "
+            "table that flatters.",
+            name(names[0]),
+        )
+    )
+    figures = [
+        [
+            f"{len(each.first):,}",
+            f"{len(each.other):,}",
+            score(each.area),
+            score(each.cllr),
+            score(each.least_cllr),
+            share(each.misleading[0], len(each.first)),
+            share(each.misleading[1], len(each.other)),
+        ]
+        for each in found.values()
+    ]
+    titles = [
+        say("Cases of {}", name(names[0])),
+        "Cases of the alternative",
+        "Area under the ROC curve",
+        "Cllr",
+        "Least Cllr",
+        say(r"Cases of {} with $\Lambda$ below 1", name(names[0])),
+        say(r"Cases of the alternative with $\Lambda$ above 1"),
+    ]
+    columns = [Column("Measure"), *(numeric(say("Against {}", name(names[other]))) for other in found)]
+    yield from numbering.table(
+        "How well the ratios tell the cases apart", columns, list(zip(titles, *figures, strict=True))
+    )
+    for other, each in found.items():
+        caption = say(
+            r"Tippett plot for {} against {}. The further apart the curves, the better. The upright "
+            r"line is $\Lambda$ = 1: "
+            "the solid curve should cross it near the top, and the dashed one near the bottom.",
+            name(names[0]),
+            name(names[other]),
+        )
+        yield numbering.figure(
+            caption,
+            tippett_plot(each, [names[0], names[other]]),
+            "For each true hypothesis, the share of cases above each ratio.",
+        )
+    yield numbering.figure(
+        say(
+            r"The ROC curve for {}: the hits and false alarms at every threshold on $\Lambda$. The diagonal is chance.",
+            name(names[0]),
+        ),
+        roc_chart({names[other]: each for other, each in found.items()}),
+        "The hit rate against the false alarm rate.",
+    )
+
+
+def calibration(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
+    if not cohort.calibrations[0].cases.any():
+        return
+    yield Paragraph(
+        "Of the cases that are given a probability of 30%, about 30% should turn out true. This "
+        "tests the priors as well as the "
+        "ratios, so it will fail in a table whose cases were chosen by their outcome. The Brier "
+        "score is the mean squared "
+        "difference between the probability and the outcome; 0 is perfect."
+    )
+    for hypothesis, each in zip(cohort.case.hypotheses, cohort.calibrations, strict=False):
+        columns = [
+            Column("Probability given"),
+            *map(numeric, ("Cases", "Expected true", "True", "95% interval")),
+        ]
+        rows = [_bin(each, index) for index in np.flatnonzero(each.cases).tolist()]
+        caption = say(
+            "Calibration for {}. The Brier score is {}.", name(hypothesis.name), score(each.brier_score)
+        )
+        yield from numbering.table(caption, columns, rows)
+        yield numbering.figure(
+            say(
+                "Calibration for {}, with exact 95% intervals. Sound probabilities lie along the diagonal.",
+                name(hypothesis.name),
+            ),
+            calibration_chart(each),
+            "The share of cases that were true against the probability that they were given.",
+        )
+
+
+def _bin(calibration: Calibration, index: int) -> list[Text]:
+    width, cases = 100 // calibration.BINS, calibration.cases[index]
+    low, high = (percent(Fraction(end), 2) for end in calibration.interval(index))
+    return [
+        f"{index * width}% to {(index + 1) * width}%",
+        f"{cases:,.0f}",
+        f"{calibration.expected[index]:,.1f}",
+        share(calibration.true[index], cases),
+        f"{low} to {high}",
+    ]
+
+
+def second_look(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
+    if not cohort.surprises:
+        return
+    yield Paragraph(
+        "In these cases the evidence told most strongly against what proved true. Some such cases are bound to occur. "
+        "They are also where a slip in the record, or a gap in the model, is most likely to show."
+    )
+    label = next(iter(cohort.matching.others), None)
+    columns = [
+        Column("Row"),
+        Column("" if label is None else words(shown(cohort.table.names[label], 20))),
+        Column("Truth"),
+        Column("Favoured"),
+        numeric("By a factor of"),
+        numeric("Probability of the truth"),
+        Column("Entries"),
+    ]
+    yield from numbering.table(
+        "The most misleading evidence", columns, [_surprise(cohort, each, label) for each in cohort.surprises]
+    )
+
+
+def _surprise(cohort: Cohort, surprise: Surprise, label: int | None) -> list[Text]:
+    hypotheses, cells, chance = cohort.case.hypotheses, surprise.cells, surprise.log_chance
+    entries: list[Text] = [
+        (name(meaning.name), "\u00a0", words(shown(cells[at], 20)))
+        for at, meaning in cohort.matching.used.items()
+        if cells[at] is not None
+    ]
+    if len(entries) > MOST_CELLS_SHOWN:
+        entries[MOST_CELLS_SHOWN - 1 :] = [f"and {len(entries) - MOST_CELLS_SHOWN + 1} more"]
+    return [
+        f"{surprise.row:,}",
+        "" if label is None or cells[label] is None else words(shown(cells[label], 20)),
+        unbroken(hypotheses[surprise.truth].name),
+        unbroken(hypotheses[surprise.rival].name) if len(hypotheses) > 2 else "",
+        log_figure(surprise.against, 2),
+        "" if chance is None else _chance(chance),
+        joined(entries, ", "),
+    ]
+
+
+def _chance(log: float) -> str:
+    """The truth has a rival here, so only a probability of 0 can be exact."""
+    return percent(Fraction(0 if math.isinf(log) else min(max(math.exp(log), 1e-300), 1 - 1e-16)), 2)

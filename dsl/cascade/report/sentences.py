@@ -1,0 +1,74 @@
+"""What a ratio means, in the words that the terminal and the report share.
+
+Each sentence has the fields {first} and {other} for the two hypotheses. It is always about the evidence,
+never about how likely a hypothesis is.
+"""
+
+import math
+
+from cascade.decisions.verbal_scales import SCALES, Strength, strength
+from cascade.inference.results import Ratio
+from cascade.model.case import Case
+from cascade.text.figures import ratio_figure, rounded
+from cascade.text.phrases import listing
+
+_SCALE_PHRASES = {"enfsi": "{band} support for", "clinical": "a {band} shift towards"}
+
+
+def changes_sentence(case: Case) -> str:
+    """Empty if the case is as its file has it. This one has no fields."""
+    version, settings = case.changes
+    parts = []
+    if version:
+        parts.append(f"is taken as its version “{version}” has it")
+    if settings:
+        parts.append(f"has {listing([' '.join(each.split()) for each in settings])} set from outside")
+    return f"This is not the case as its file gives it: it {', and '.join(parts)}." if parts else ""
+
+
+def _sides(turned: Strength) -> tuple[str, str]:
+    return ("{first}", "{other}") if turned.favours > 0 else ("{other}", "{first}")
+
+
+def factor_figure(ratio: Ratio, edges: tuple[int | None, ...] = (1,)) -> str:
+    """Two significant figures, or as many more as keep it from being rounded onto one of the `edges`."""
+    value, digits = ratio.rational, 2
+    while value is not None and digits < 12 and value not in edges and rounded(value, digits) in edges:
+        digits += 1
+    return ratio_figure(ratio, digits)
+
+
+def weight_clause(ratio: Ratio) -> str:
+    """Follows 'The evidence is'."""
+    turned = strength(ratio)
+    favoured, disfavoured = _sides(turned)
+    if ratio.log10 is None:
+        return "impossible both if {first} and if {other}"
+    if not turned.favours:
+        return "equally probable if {first} and if {other}"
+    if math.isinf(ratio.log10):
+        return f"possible if {favoured}, and impossible if {disfavoured}"
+    return f"about {factor_figure(turned.ratio)} times more probable if {favoured} than if {disfavoured}"
+
+
+def weight_sentence(ratio: Ratio) -> str:
+    return f"The evidence is {weight_clause(ratio)}."
+
+
+def support_sentence(ratio: Ratio, scale: str, *, is_averaged: bool = False) -> str:
+    """Empty where there is no scale."""
+    turned = strength(ratio)
+    favoured, disfavoured = _sides(turned)
+    if ratio.log10 is None:
+        return "Both are ruled out, so the ratio between them is undefined."
+    if math.isinf(ratio.log10):
+        return f"On these inputs that rules out {disfavoured}, and leaves {favoured} open."
+    band = turned.band(scale)
+    if band is None:
+        return ""
+    if not turned.favours:
+        return "A ratio of 1 supports neither {first} nor {other}."
+    number = factor_figure(turned.ratio, tuple(each.up_to for each in SCALES[scale]))
+    phrase = _SCALE_PHRASES[scale].format(band=band.name)
+    article = "The averaged" if is_averaged else "A"
+    return f"{article} factor of {number} is {phrase} {favoured} rather than {disfavoured}."

@@ -1,0 +1,1 @@
+"""One document -> HTML or LaTeX."""

@@ -1,0 +1,1 @@
+"""One case run over the rows of a table."""

@@ -1,0 +1,50 @@
+"""The columns that `batch` adds to a table."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import polars as pl
+
+from cascade.diagnostics.messages import fault
+from cascade.diagnostics.spans import Span
+from cascade.engine.arithmetic import Array
+from cascade.model.case import Case
+from cascade.tables.batch.scoring import Scores
+from cascade.tables.io.layout import distinct_names
+
+
+def result_names(case: Case) -> list[str]:
+    hypotheses = [hypothesis.name.replace(" ", "_") for hypothesis in case.hypotheses]
+    names = [f"log10_ratio_{name}" for name in hypotheses[1:]]
+    names += [f"p_{name}" for name in hypotheses] * (case.priors != "none")
+    names += ["standards_met"] * bool(case.standards) + ["best_action"] * bool(case.actions)
+    return distinct_names([*names, "problem"])
+
+
+def check_room(case: Case, header: Sequence[str], locate: Callable[[int], Span]) -> None:
+    """A column of the table is never overwritten."""
+    ours = set(result_names(case))
+    for position, name in enumerate(header):
+        if name in ours:
+            raise fault(
+                locate(position),
+                f"the table already has a column '{name}', which is where a result goes",
+                "rename or remove it",
+            )
+
+
+def result_columns(case: Case, scores: Scores) -> pl.DataFrame:
+    numbers = [*scores.ratios, *([] if scores.posterior is None else np.exp(scores.posterior))]
+    columns = [pl.Series(each, nan_to_null=True) for each in numbers]
+    if case.standards:
+        columns.append(_listed([standard.text for standard in case.standards], scores.met))
+    if case.actions:
+        columns.append(_listed([action.name for action in case.actions], scores.best))
+    return pl.DataFrame(dict(zip(result_names(case), [*columns, scores.problems], strict=True)))
+
+
+def _listed(texts: Sequence[str], chosen: Array) -> pl.Series:
+    """The texts that each row has chosen, or null."""
+    parts = [pl.when(pl.Series(mask)).then(pl.lit(text)) for text, mask in zip(texts, chosen, strict=True)]
+    joined = pl.concat_str(parts, separator="; ", ignore_nulls=True)
+    return pl.select(pl.when(pl.Series(np.logical_or.reduce(chosen))).then(joined)).to_series()

@@ -1,0 +1,163 @@
+"""CSV and TSV files, a block at a time."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import TextIO
+
+import polars as pl
+import webencodings
+
+from cascade.diagnostics.messages import CallError, fault
+from cascade.tables.io.faults import row_span, table_fault
+from cascade.tables.io.layout import ROWS_SAMPLED, Block, Layout, reach
+
+SEPARATORS = [",", ";", "\t", "|"]
+CHARACTERS_IN_BLOCK = 2**22
+CELLS_IN_BLOCK = 2**22
+LONGEST_LINE = 2**20
+_NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
+
+
+class DelimitedFile:
+    def __init__(self, path: Path, encoding: str) -> None:
+        if webencodings.lookup(encoding) is None:
+            raise CallError(f"there is no encoding '{encoding}'; Excel's CSV is often windows-1252")
+        self.path = path
+        with path.open("rb") as stream:
+            self._encoding = webencodings.decode(stream.read(4), encoding)[1]  # a byte-order mark overrules
+        self.separator = self._find_separator()
+
+    @contextmanager
+    def _opened(self) -> Iterator[TextIO]:
+        """Bytes that are not text come through as surrogates, so that the error can name their row."""
+        with self.path.open("rb") as stored:
+            name = self._encoding.codec_info.name
+            try:
+                text = io.TextIOWrapper(stored, name, "surrogateescape", newline="")
+                if text.read(1) != "\ufeff":
+                    text.seek(0)
+                yield text
+            except (UnicodeError, LookupError):
+                raise table_fault(self.path, f"this is not text in {name}", "save it as CSV UTF-8") from None
+
+    def _find_separator(self) -> str:
+        with self._opened() as text:
+            lines = text.read(2**14).splitlines()
+        if lines and (stated := re.fullmatch("sep=(.)", lines[0])) and stated[1] in SEPARATORS:
+            return stated[1]
+        sample = "\n".join(line for line in lines[:ROWS_SAMPLED] if line.strip())
+        # One inside a quoted cell says nothing.
+        sample = re.sub(r'(?<![^\n,;\t|])"[^"]*(?:""[^"]*)*"', "x", sample)
+        present = [separator for separator in SEPARATORS if separator in sample]
+        if len(present) > 1:
+            from clevercsv import Detector  # slow to load
+
+            # Only the separators' pattern matters, and the detector is slow on odd text.
+            dialect = Detector().detect(re.sub(r"[^\w\n,;\t|.]", "x", sample), present)
+            present = [dialect.delimiter] if dialect and dialect.delimiter in present else present
+        if present:
+            return present[0]
+        return "\t" if self.path.suffix.lower() == ".tsv" else ","
+
+    def sample(self) -> list[list[str]]:
+        with self._opened() as text:
+            return list(islice(self._records(_lines(text), 1), ROWS_SAMPLED))
+
+    def blocks(self, layout: Layout, names: list[str]) -> Iterator[Block]:
+        size, row = self.path.stat().st_size, layout.header_row + 1
+        with self._opened() as text:
+            list(islice(self._records(_lines(text), 1), layout.header_row))
+            while block := _block(text, len(names)):
+                frame, overlong = self._at_once(block, names), dict[int, list[str]]()
+                if frame is None:
+                    frame, overlong = self._row_by_row(block, text, names, row, layout.most_cells)
+                row += frame.height
+                yield Block(frame, text.buffer.tell() / size, overlong)
+
+    def _at_once(self, block: str, names: list[str]) -> pl.DataFrame | None:
+        """Only for a block that is beyond doubt: polars can take a stray quote (5" tall) to join two rows."""
+        cell = f'(?:"(?:[^"]|"")*"|[^"\r\n{self.separator}]*)'
+        regular = rf"\A(?:{cell}(?:[{self.separator}]|\r?\n))*\z"
+        with suppress(UnicodeEncodeError, pl.exceptions.PolarsError):
+            if (
+                "\x00" in block
+                or block[-1] != "\n"
+                or (('"' in block or "\r" in block) and not pl.Series([block]).str.contains(regular)[0])
+            ):
+                return None
+            header = self.separator.join(map(str, range(len(names))))
+            frame = pl.read_csv(f"{header}\n{block}".encode(), separator=self.separator, infer_schema=False)
+            frame.columns = names
+            return frame
+        return None
+
+    def _row_by_row(
+        self, block: str, rest: TextIO, names: list[str], first: int, most_cells: int
+    ) -> tuple[pl.DataFrame, dict[int, list[str]]]:
+        """Also gives the rows with too many cells, whose surplus stays in the last column.
+
+        Reads on into the `rest` if the block ends inside a quoted cell.
+        """
+        lines, width = io.StringIO(block, newline=""), len(names)
+        rows, overlong = list[list[str | None]](), {}
+        for cells in self._records(chain(lines, _lines(rest)), first):
+            kept = cells[:width]
+            if len(cells) > width and reach(cells) > (0 if len(cells) > most_cells else width):
+                overlong[first + len(rows)] = cells
+                kept[-1] = self.separator.join(cells[width - 1 :])
+            rows.append([cell or None for cell in kept] + [None] * (width - len(kept)))
+            if lines.tell() == len(block):
+                break
+        return pl.DataFrame(rows, dict.fromkeys(names, pl.String), orient="row"), overlong
+
+    def _records(self, lines: Iterable[str], row: int) -> Iterator[list[str]]:
+        def checked() -> Iterator[str]:
+            for line in lines:
+                if stray := _NOT_TEXT.search(line):
+                    pieces = line[: stray.start()], "\ufffd", line[stray.end() :].rstrip()
+                    raise fault(
+                        row_span(self.path, row, pieces, 1, ""),
+                        f"this table is not text in the encoding {self._encoding.name.upper()}",
+                        "save it as 'CSV UTF-8', or name its encoding, as in: --encoding windows-1252",
+                    )
+                if len(line) >= LONGEST_LINE:
+                    raise table_fault(
+                        self.path, "this row is too long", f"keep it under {LONGEST_LINE:,} characters", row
+                    )
+                yield line
+
+        try:
+            for cells in csv.reader(checked(), delimiter=self.separator, strict=True):
+                yield cells
+                row += 1
+        except csv.Error:
+            raise table_fault(
+                self.path,
+                "a quote in this row does not close at the end of its cell, or a cell has over "
+                f"{csv.field_size_limit():,} characters",
+                'inside a quoted cell, write each " twice',
+                row,
+            ) from None
+
+
+def _lines(text: TextIO) -> Iterator[str]:
+    return iter(lambda: text.readline(LONGEST_LINE), "")
+
+
+def _block(text: TextIO, width: int) -> str:
+    """Whole lines. Short rows are padded to the `width`, so they are counted as well as their characters."""
+    pieces, lines = list[str](), 0
+    size = max(64, min(CHARACTERS_IN_BLOCK, CELLS_IN_BLOCK // width))
+    while (
+        len(pieces) * size < CHARACTERS_IN_BLOCK
+        and lines * width < CELLS_IN_BLOCK
+        and (piece := text.read(size))
+    ):
+        pieces.append(piece)
+        lines += piece.count("\n") or piece.count("\r")
+    return "".join([*pieces, text.readline(LONGEST_LINE)])

@@ -1,0 +1,130 @@
+"""Frames -> a CSV, TSV, xlsx or Parquet file, a batch at a time."""
+
+import math
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import polars as pl
+
+from cascade.diagnostics.messages import CallError
+from cascade.files.outputs import format_of, replacing
+from cascade.tables.io.cells import as_text
+from cascade.tables.io.workbook import MOST_ROWS
+
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
+LONGEST_CELL = 32_767
+# A lone sign or a signed number is not a formula.
+_FORMULA, _HARMLESS = r"^\s*[=+\-@]", r"^\s*[-+]([\d.,]+([eE][-+]?\d+)?%?|ve)?\s*$"
+
+
+def write_table(
+    path: Path,
+    header: Sequence[str],
+    frames: Iterable[pl.DataFrame],
+    inputs: Iterable[str | Path],
+    *,
+    verbatim: int = 0,
+) -> None:
+    """Whole or not at all. The first `verbatim` columns came from CSV, and go back into CSV as they were."""
+    suffix = format_of(path, SUFFIXES)
+    with replacing(path, inputs) as draft:
+        try:
+            if suffix == ".parquet":
+                _write_parquet(draft, frames)
+            elif suffix == ".xlsx":
+                _write_workbook(draft, header, frames)
+            else:
+                _write_delimited(draft, header, frames, "\t" if suffix == ".tsv" else ",", verbatim)
+        except pl.exceptions.PolarsError as error:
+            raise CallError(f"cannot write {path}: {str(error).splitlines()[0]}") from None
+
+
+def _write_delimited(
+    path: Path, header: Sequence[str], frames: Iterable[pl.DataFrame], separator: str, verbatim: int
+) -> None:
+    with path.open("wb") as stream:
+
+        def write(frame: pl.DataFrame) -> None:
+            frame = frame.with_columns(map(_defused, frame.get_columns()[verbatim:]))
+            frame.write_csv(stream, include_header=False, separator=separator)
+
+        write(
+            pl.DataFrame(
+                [[name or None for name in header]],
+                {str(at): pl.String for at in range(len(header))},
+                orient="row",
+            )
+        )
+        for frame in frames:
+            write(frame)
+
+
+def _defused(column: pl.Series) -> pl.Series:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    if column.dtype.is_numeric():
+        return column
+    text = as_text(column)
+    if not (is_risky := text.str.contains(_FORMULA)).any():
+        return text
+    return (
+        ("'" + text)
+        .zip_with((is_risky & ~text.str.contains(_HARMLESS)).fill_null(False), text)
+        .alias(column.name)
+    )
+
+
+def _write_workbook(path: Path, header: Sequence[str], frames: Iterable[pl.DataFrame]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("cases")
+    sheet.freeze_panes = "A2"
+
+    def cell(value: Any) -> Any:
+        if isinstance(value, int | float) and not (
+            math.isfinite(value) and (isinstance(value, float) or abs(value) < 10**15)
+        ):
+            value = str(value)  # a sheet has no infinity, and keeps 15 digits
+        if not isinstance(value, str):
+            return value
+        if len(value) > LONGEST_CELL:
+            raise CallError(
+                f"a sheet cannot hold a cell of {len(value):,} characters; write .csv or .parquet"
+            )
+        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
+        text.data_type = "s"  # never a formula
+        return text
+
+    try:
+        sheet.append([cell(name or None) for name in header])
+        rows = 1
+        for frame in frames:
+            if (rows := rows + frame.height) > MOST_ROWS:
+                raise CallError(f"a sheet holds {MOST_ROWS:,} rows at most; write .csv or .parquet")
+            for row in pl.DataFrame(
+                [each if _suits_a_sheet(each) else as_text(each) for each in frame]
+            ).iter_rows():
+                sheet.append(list(map(cell, row)))
+    except BaseException:
+        sheet.close()
+        raise
+    book.save(path)
+
+
+def _suits_a_sheet(column: pl.Series) -> bool:
+    kind = column.dtype
+    is_local_time = isinstance(kind, pl.Datetime) and not kind.time_zone
+    return kind.is_integer() or kind.is_float() or kind in (pl.Boolean, pl.Date, pl.Time) or is_local_time
+
+
+def _write_parquet(path: Path, frames: Iterable[pl.DataFrame]) -> None:
+    """polars cannot append to a file, so the batches wait on disk."""
+    with TemporaryDirectory(dir=path.parent, prefix=".cascade-") as folder:
+        parts = list[Path]()
+        for frame in frames:
+            parts.append(Path(folder) / f"{len(parts)}.parquet")
+            frame.write_parquet(parts[-1], compression="lz4", statistics=False)
+        pl.scan_parquet(parts, glob=False, hive_partitioning=False).sink_parquet(path)

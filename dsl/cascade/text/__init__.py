@@ -1,0 +1,1 @@
+"""Numbers and lists in words, for messages and reports alike."""
