@@ -42,7 +42,7 @@ def test_is_cited_or_marked_as_invented(path: Path):
 @each_scenario
 def test_every_input_has_a_basis(path: Path):
     numbers = cascade.load(path).numbers
-    assert [number.role.meaning for number in numbers if number.is_input and not number.basis] == []
+    assert [number.name for number in numbers if number.is_input and not number.basis] == []
 
 
 @each_scenario

@@ -10,16 +10,23 @@ from typing import Any, TypeVar
 from cascade.audit import result
 from cascade.audit.sampling import DRAWS, SEED, Sampling
 from cascade.compile.build import build_case
+from cascade.compile.revisions import held_values
 from cascade.derivation import formulas
 from cascade.files.disk import DiskFolder, read_file
 from cascade.inference import evaluation, queries
+from cascade.inference.compiled import CompiledCase
 from cascade.inference.results import Belief
-from cascade.model.case import Case, Changes
+from cascade.model.case import Case
+from cascade.model.declarations import Changes
 from cascade.syntax.decoding import text_file
 
 Frame = TypeVar("Frame")
 StrPath = str | os.PathLike[str]
 Settings = Mapping[str, str | float | Fraction]
+
+
+def _compiled(case: Case) -> CompiledCase:
+    return CompiledCase.of(case.complete())
 
 
 class Evaluation(evaluation.Evaluation):
@@ -51,7 +58,7 @@ def _fields(found: Any) -> dict[str, Any]:
 def load(path: StrPath, *, version: str = "", settings: Settings | None = None) -> Case:
     """Reads a .casc file and what it includes. Raises CaseError with every fault found.
 
-    `version` takes the case as one of its versions has it; `settings` then gives parameters other values.
+    `version` takes the case as one of its versions has it; `settings` then gives inputs other values.
     """
     file = Path(path)
     return build_case(read_file(file), DiskFolder(file.parent), _changes(version, settings), for_table=True)
@@ -76,31 +83,32 @@ def _changes(version: str, settings: Settings | None) -> Changes:
 
 def evaluate(case: Case) -> Evaluation:
     """Λ and the posteriors. Raises CaseError if the evidence is impossible or the model too dense."""
-    return Evaluation(**_fields(evaluation.evaluate(case.complete())))
+    return Evaluation(**_fields(evaluation.evaluate(_compiled(case))))
 
 
-def query(case: Case, *claims: str) -> Belief:
+def query(case: Case, *claims: str, settings: Settings | None = None) -> Belief:
     """Where the case would stand if these were observed or reported too, in floats.
 
     A claim is a state of an event, or an answer to an `ask`: "not dark", "bp is low", "carol says at_scene".
-    Asking again about the same events is fast. Raises CallError for any other claim, or an impossible one.
+    `settings` hold inputs at plain values, without reading the case again. Asking again about the same events
+    is fast. Raises CallError for any other claim, or an impossible one.
     """
-    return queries.query(case.complete(), claims)
+    values = held_values(_changes("", settings).settings, case) if settings else {}
+    return queries.query(_compiled(case), claims, values)
 
 
 def derive(case: Case, keep: Sequence[str] = ()) -> Derivation:
     """Λ as a formula, with the checks. With `keep`, only those inputs stay symbolic."""
     from cascade.derivation import derive as derivation
 
-    names = [name.strip() for name in (keep.split(",") if isinstance(keep, str) else keep)]
-    return Derivation(**_fields(derivation.derive(evaluation.evaluate(case.complete()), names)))
+    return Derivation(**_fields(derivation.derive(evaluation.evaluate(_compiled(case)), keep)))
 
 
 def audit(case: Case, *, draws: int = DRAWS, seed: int = SEED) -> Audit:
     """What the result rests on, and how far it could be wrong. `draws=0` skips the sampling."""
     from cascade.audit import run
 
-    return Audit(**_fields(run.audit(evaluation.evaluate(case.complete()), Sampling(draws, seed))))
+    return Audit(**_fields(run.audit(evaluation.evaluate(_compiled(case)), Sampling(draws, seed))))
 
 
 def batch(case: Case, frame: Frame, *, truth: str | None = None) -> Frame:
@@ -110,7 +118,7 @@ def batch(case: Case, frame: Frame, *, truth: str | None = None) -> Frame:
     """
     from cascade.tables.batch.frames import with_results
 
-    scored: Frame = with_results(case, frame, truth)
+    scored: Frame = with_results(CompiledCase.of(case), frame, truth)
     return scored
 
 
@@ -121,6 +129,6 @@ def render(
     from cascade.publishing.case_report import publish
 
     publish(
-        case.complete(), Path(path), None if templates is None else Path(templates), Sampling(draws, seed)
+        _compiled(case), Path(path), None if templates is None else Path(templates), Sampling(draws, seed)
     )
     return Path(path)

@@ -45,10 +45,30 @@ def with_value(text, number, value):
     return cascade.parse(f"{text[: number.span.start]}({value:.17e}){text[number.span.end :]}")
 
 
+def assert_slopes_are_those_of_the_held_case(text, audit):
+    """With an unknown the formula has its moments, so each number is written into the file instead."""
+    if audit.evaluation.ratios[0].rational in (None, 0):
+        return
+    for each in audit.inputs:
+        if each.number not in in_closed_rows(audit.evaluation.case) and 0 < each.value < 1:
+            try:
+                low, high = (
+                    cascade.evaluate(with_value(text, each.number, each.value + step))
+                    for step in (-1e-5, 1e-5)
+                )
+            except cascade.CaseError:
+                continue
+            rise = high.ratios[0].log10 - low.ratios[0].log10
+            assert each.slope == pytest.approx(rise / 2e-5, rel=1e-3, abs=1e-4), each.name
+
+
 @pytest.mark.parametrize("seed", range(60))
 def test_slopes_agree_with_sympys_derivatives(seed):
-    _, audit = random_audit(seed)
+    text, audit = random_audit(seed)
     case = audit.evaluation.case
+    if audit.evaluation.compiled.unknowns:
+        assert_slopes_are_those_of_the_held_case(text, audit)
+        return
     derived = cascade.derive(case)
     if derived.why_no_formula or audit.evaluation.ratios[0].rational in (None, 0):
         assert derived.why_no_formula or all(each.slope is None for each in audit.inputs)
@@ -85,9 +105,11 @@ def margins(case):
 def test_every_tipping_value_lands_on_its_threshold_and_none_is_missed(seed):
     text, audit = random_audit(seed)
     case = audit.evaluation.case
-    now = margins(case)
-    targets = {name for name in now if name.startswith("ratio")} | {each.text for each in case.standards}
+    targets = {name for name in margins(case) if name.startswith("ratio")} | {
+        each.text for each in case.standards
+    }
     for each in [each for each in audit.inputs if each.number not in in_closed_rows(case)][:12]:
+        now = margins(with_value(text, each.number, each.value) if each.is_integrated else case)
         for tip in each.to_dict()["tipping"]:
             try:
                 assert margins(with_value(text, each.number, tip["value"]))[tip["target"]] == pytest.approx(

@@ -1,4 +1,4 @@
-"""Intervals, the averaged ratio and bounds, against scipy's distributions and corner enumeration."""
+"""Intervals and bounds, against scipy's distributions and corner enumeration."""
 
 import itertools
 import math
@@ -6,9 +6,10 @@ import random
 
 import numpy as np
 import pytest
-from scipy import integrate, stats
+from scipy import optimize, stats
 
 import cascade
+from command_line import run
 from report_cases import Page, rendered
 from small_cases import HYPOTHESES, event, source, with_prior, witness
 
@@ -17,123 +18,138 @@ def audited(text, **options):
     return cascade.audit(cascade.parse(text), **options).to_dict()
 
 
-def logit(p):
-    return math.log(p / (1 - p))
+def mixture_ends(*posteriors):
+    """The 95% limits of a number whose weight is half from each posterior."""
+    return [
+        optimize.brentq(
+            lambda x, share=share: sum(each.cdf(x) for each in posteriors) / 2 - share, 0, 1, xtol=1e-300
+        )
+        for share in (0.025, 0.975)
+    ]
+
+
+def assert_interval(found, ratios):
+    assert found["interval"] == pytest.approx(
+        sorted(np.log10(ratios)), abs=4 * found["sampling"]["interval_error"] + 1e-4
+    )
+    assert not found["sampling"]["rough"]
+
+
+def test_counts_are_weighted_by_the_evidence_under_each_hypothesis():
+    found = audited(HYPOTHESES + event("4 of 9", 1) + "observed x", draws=200_000)
+    assert_interval(found, mixture_ends(stats.beta(5.5, 5.5), stats.beta(4.5, 5.5)))
+    assert found["sampling"]["interval_error"] < 0.003
+    assert found["averaged"] == found["ratios"][0]["log10"] == pytest.approx(math.log10(0.45))
 
 
 @pytest.mark.parametrize(
     ("written", "ends", "mean"),
     [
-        ("45 of 50", stats.beta(45.5, 5.5).ppf([0.025, 0.975]), 45.5 / 51),
-        ("0.3 (0.2 to 0.7)", stats.beta(1.8, 4.2, 0.2, 0.5).ppf([0.025, 0.975]), 0.35),
-        (
-            "0.6 (95% CI 0.3 to 0.7)",
-            (0.3, 0.7),
-            sum(
-                integrate.quad(
-                    lambda z, end=end: (
-                        stats.norm.pdf(z)
-                        / (1 + math.exp(-logit(0.6) - z * (logit(end) - logit(0.6)) / 1.959964))
-                    ),
-                    0,
-                    12,
-                )[0]
-                for end in (0.3, 0.7)
-            ),
-        ),
+        ("0.3 (0.2 to 0.7)", stats.beta(1.2, 4.8, 0.2, 0.5).ppf([0.025, 0.975]), 0.3),
+        ("0.21 (0.2 to 0.7)", stats.beta(0.5, 24.5, 0.2, 0.5).ppf([0.025, 0.975]), 0.21),
+        ("0.2 (0.2 to 0.8)", stats.beta(1, 5, 0.2, 0.6).ppf([0.025, 0.975]), 0.3),
+        ("0.6 (95% CI 0.4 to 0.75)", (0.4, 0.75), 0.6),
+        ("4 (95% CI 2 to 7)", (2, 7), 4),
+        ("1 (95% CI -1.5 to 3)", (-1.5, 3), 1),
     ],
 )
-def test_each_kind_of_number_is_drawn_as_documented(written, ends, mean):
-    found = audited(HYPOTHESES + event(written, 1) + "observed x", draws=200_000)
-    assert found["interval"] == pytest.approx(np.log10(ends), abs=4 * found["sampling"]["interval_error"])
-    assert found["sampling"]["interval_error"] < 0.002
-    assert found["averaged"] == pytest.approx(math.log10(mean), abs=1e-7)
+def test_a_number_keeps_its_limits_and_has_its_estimate_as_its_mean(written, ends, mean):
+    """So small a part of the likelihood leaves the evidence nothing to teach."""
+    text = f"{HYPOTHESES}parameter k = {written}\nfinding f\n given guilty: 1000 + k\n otherwise: 1"
+    found = audited(text, draws=200_000)
+    assert 10 ** np.array(found["interval"]) - 1000 == pytest.approx(ends, abs=0.015 * (ends[1] - ends[0]))
+    assert 10 ** found["averaged"] - 1000 == pytest.approx(mean)
 
 
 @pytest.mark.parametrize(
-    ("written", "ends"), [("4 (95% CI 2 to 20)", (2, 20)), ("10 + (1 (95% CI -2 to 2))", (8, 12))]
+    "written", ["4 (95% CI 2 to 20)", "0.001 (95% CI 0.00001 to 0.1)", "0.99 (80% CI 0.5 to 0.991)"]
 )
-def test_other_intervals_are_drawn_on_the_log_or_linear_scale(written, ends):
-    found = audited(f"{HYPOTHESES}finding f\n given guilty: {written}\n otherwise: 1")
-    assert found["interval"] == pytest.approx(np.log10(ends), abs=0.03)
+def test_an_interval_too_lopsided_to_keep_still_has_its_mean(written):
+    text = f"{HYPOTHESES}parameter k = {written}\nfinding f\n given guilty: k\n otherwise: 1\n"
+    text += event("k", 1) if written[0] == "0" else "finding g\n given guilty: k\n otherwise: 1\n"
+    text += "observed x" if written[0] == "0" else ""
+    first = cascade.evaluate(cascade.parse(text)).steps[0].ratios[0]
+    assert first.value == pytest.approx(float(written.split()[0]), rel=1e-6)
 
 
 def test_a_row_of_counts_is_a_dirichlet():
-    text = f"{HYPOTHESES}event c\n given guilty: counts a 12, b 30, z 58\n otherwise: a 0, b 0.5, z 0.5\n"
-    text += "observed c is not a"
-    found, share = audited(text), stats.beta(89, 12.5)
-    assert found["interval"] == pytest.approx(np.log10(share.ppf([0.025, 0.975])), abs=0.003)
+    text = f"{HYPOTHESES}event c\n given guilty: counts a 2, b 3, z 1\n otherwise: a 0, b 0.5, z 0.5\n"
+    found, share = audited(text + "observed c is not a", draws=100_000), stats.beta(5, 2.5)
+    assert_interval(found, mixture_ends(share, stats.beta(6, 2.5)))
     assert [found["bounds"]["low"], found["bounds"]["high"]] == pytest.approx(
         np.log10(share.ppf([0.025, 0.975]))
     )
 
 
-SHARED = (
-    with_prior(0.01)
-    + "parameter f = 0 of 50\n"
-    + "".join(witness(name, "guilty", 0.9, "f") for name in "abc")
-)
-
-
-def test_the_averaged_ratio_divides_averaged_likelihoods():
-    found = audited(SHARED, draws=400_000)
-    # The third moment of Beta(0.5, 50.5), against the cube of its mean: 14.2-fold.
-    assert found["averaged"] == pytest.approx(
-        math.log10(0.729 * 51 * 52 * 53 / 1.875), abs=4 * found["sampling"]["averaged_error"]
+def sharing(count):
+    return (
+        with_prior(0.01)
+        + "parameter f = 0 of 50\n"
+        + "".join(witness(f"w{i}", "guilty", 0.9, "f") for i in range(count))
     )
-    assert found["ratios"][0]["log10"] - found["averaged"] == pytest.approx(math.log10(14.15), abs=0.02)
 
 
-def test_the_stated_sampling_error_is_the_real_one():
-    runs = [audited(SHARED, draws=4000, seed=seed) for seed in range(40)]
-    assert np.std([run["averaged"] for run in runs]) == pytest.approx(
-        np.mean([run["sampling"]["averaged_error"] for run in runs]), rel=0.4
-    )
+@pytest.mark.parametrize("count", [3, 20, 300])
+def test_the_interval_reaches_the_rates_that_the_evidence_points_to(count):
+    rates = np.array(mixture_ends(stats.beta(0.5, 50.5), stats.beta(0.5 + count, 50.5)))
+    found = audited(sharing(count), draws=40_000)
+    expected = sorted(count * np.log10(0.9 / rates))
+    assert found["interval"] == pytest.approx(expected, abs=4 * found["sampling"]["interval_error"])
+    assert found["interval"][0] == pytest.approx(expected[0], rel=0.02)
+    assert found["interval"][0] < found["averaged"] < found["interval"][1]
+
+
+def test_the_stated_sampling_error_is_the_real_one_and_the_ratio_has_none():
+    runs = [audited(sharing(3), draws=4000, seed=seed) for seed in range(40)]
+    assert len({run["averaged"] for run in runs}) == 1
     assert np.std([run["interval"][1] for run in runs]) == pytest.approx(
         np.mean([run["sampling"]["interval_error"] for run in runs]), rel=0.4
     )
 
 
-def test_the_weaker_band_stands_and_a_disputed_standard_is_not_settled(tmp_path):
-    text = (
-        SHARED.replace("0.9", "0.99") + 'standard "high": ratio above 500000\nstandard "low": ratio above 10'
-    )
-    assert audited(text)["decision"]["standards"] == {"high": "not settled", "low": "met"}
-    first_page = Page(rendered(text, tmp_path)).text["conclusion"]
-    assert (
-        "about 1,000,000 times" in first_page
-    )  # 0.99³ × 102³ = 1.03 million, which alone is extremely strong
-    assert "is very strong support" in first_page
-    assert "Averaged over that uncertainty" in first_page
-    assert "is not settled" in first_page
-
-
-def test_background_informs_the_average():
-    text = (
-        f"{HYPOTHESES}parameter q = 0 of 0\nevent k\n probability q\nknown k\n" + event("q", 1) + "observed x"
-    )
-    found = audited(text, draws=100_000)
-    assert found["averaged"] == pytest.approx(math.log10(0.75), abs=0.003)  # E[q²]/E[q] for Beta(½, ½)
-
-
-def test_many_uncertain_witnesses_add_no_noise_to_the_average():
+def test_many_uncertain_witnesses_leave_the_draws_their_weight():
+    """Under each hypothesis 300 rates are Beta(7.5, 4.5) or (6.5, 4.5), and 300 are Beta(4.5, 6.5) or (5.5, 6.5)."""
     text = HYPOTHESES + "".join(witness(f"w{i}", "guilty", "6 of 10", "4 of 10") for i in range(300))
-    assert audited(text, draws=200)["averaged"] == pytest.approx(300 * math.log10(6.5 / 4.5))
+    found, draw = audited(text, draws=4000), np.random.default_rng(1).beta
+    direct = [
+        np.log10(draw(h, 4.5, (4000, 300)) / draw(f, 6.5, (4000, 300))).sum(axis=1)
+        for h, f in ((7.5, 4.5), (6.5, 5.5))
+    ]
+    assert found["averaged"] == pytest.approx(300 * math.log10(6.5 / 4.5))
+    assert found["interval"] == pytest.approx(np.quantile(direct, [0.025, 0.975]), abs=0.6)
+    assert not found["sampling"]["rough"]
 
 
 def test_nothing_uncertain_and_no_draws():
     certain = audited(HYPOTHESES + event() + witness("a"))
     assert [certain[key] for key in ("interval", "averaged", "bounds")] == [None] * 3
-    undrawn = audited(SHARED, draws=0)
-    assert (undrawn["interval"], undrawn["averaged"], undrawn["bounds"] is None) == (None, None, False)
-    assert audited(SHARED, seed=1) == audited(SHARED, seed=1) != audited(SHARED, seed=2)
+    undrawn = audited(sharing(3), draws=0)
+    assert (undrawn["interval"], undrawn["averaged"]) == (None, undrawn["ratios"][0]["log10"])
+    assert undrawn["bounds"]
+    assert audited(sharing(3), seed=1) == audited(sharing(3), seed=1) != audited(sharing(3), seed=2)
 
 
-def test_an_invalid_draw_is_a_located_error():
-    text = HYPOTHESES + "parameter q = 0.4 (0.3 to 0.6)\n" + event("2 * q") + "observed x"
-    with pytest.raises(cascade.CaseError, match="never clipped") as caught:
-        audited(text)
-    assert caught.value.diagnostics[0].line == 5
+def test_an_invalid_draw_has_no_weight():
+    text = HYPOTHESES + "parameter q = 0.4 (0.3 to 0.6)\n" + event("2 * q", 1) + "observed x"
+    found = audited(text)
+    assert found["ratios"][0]["exact"] == "4/5"
+    assert math.log10(0.6) < found["interval"][0] < found["interval"][1] < 0
+
+
+@pytest.mark.parametrize(
+    "uncertain",
+    [
+        "action go\n given guilty: 10\n otherwise: -(100 (50 to 200))",
+        source("unheard", "9 of 10"),
+        "event y\n probability 3 of 10\nobserved y",
+    ],
+)
+def test_there_is_no_interval_where_no_uncertain_number_reaches_the_ratio(uncertain, tmp_path):
+    text = with_prior(0.3) + "finding f\n given guilty: 0.9\n otherwise: 0.02\n" + uncertain
+    assert audited(text)["interval"] is None
+    first_page = Page(rendered(text, tmp_path)).text["conclusion"]
+    assert "interval" not in first_page and "45 is moderate support" in first_page
+    assert "45 is moderate support" in run("eval", "-", stdin=text).stdout
 
 
 SHAPES = {

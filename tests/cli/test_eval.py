@@ -26,8 +26,9 @@ def test_text(tmp_path):
 
 def test_json_from_standard_input():
     found = strict_json(run("eval", "-", "--json", stdin=GETAWAY).stdout)
+    log10 = pytest.approx(math.log10(1030 / 463))
     assert found["ratios"] == [
-        {"against": "innocent", "log10": pytest.approx(math.log10(1030 / 463)), "exact": "1030/463"}
+        {"against": "innocent", "log10": log10, "exact": "1030/463", "error": 0, "at_estimates": log10}
     ]
     assert found["posterior"] == pytest.approx({"guilty": 1030 / 5197, "innocent": 4167 / 5197})
     # The odds on x are 171:829 before the reports, which multiply them by 11/4.

@@ -129,7 +129,7 @@ def test_errors(text, words):
         (THREE + 'standard "S": ratio against ▸not a above 10', "one of the other hypotheses"),
         (THREE + 'judged by "J": a 1, ▸not a 1', "one number for each"),
         (DISPUTED + "version v\n set ▸cair = 0.5", "did you mean 'care'?"),
-        (DISPUTED + "version v\n set ▸alice = 0.5", "a version sets parameters only"),
+        (DISPUTED + "version v\n set ▸alice = 0.5", "or an input as the audit does"),
         (DISPUTED + "version v\n set care = ▸wait", "no parameter named 'wait'"),
         (DISPUTED + "version v\n set care = 0.5\n set ▸Care = 0.6", "twice"),
         (DISPUTED + "version v\n exclude ▸sightng", "did you mean 'sighting'?"),

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction as F
 
+import numpy as np
 import pytest
 import sympy
 
@@ -88,10 +89,13 @@ def test_a_wrong_v_in_a_derivation_fails_twice(monkeypatch):
 
 def test_results_that_differ_slightly_do_not_agree():
     evaluation, right = cascade.evaluate(cascade.parse(CASE)), sympy.Rational(37, 13)
-    drifted = replace(evaluation, float_ratios=(Ratio("innocent", evaluation.ratios[0].log10 + 1e-9),))
+    drifted = replace(
+        evaluation,
+        outcomes=evaluation.outcomes._replace(weights=evaluation.outcomes.weights + np.array([[2e-9], [0]])),
+    )
     assert failures(check_agreement(evaluation, [right], "")) == []
     assert failures(check_agreement(drifted, [right], "")) == ["The float and exact results agree"]
     nearly = right + sympy.Rational(1, 10**40)
     assert failures(check_agreement(evaluation, [nearly], "")) == ["The symbolic and exact results agree"]
-    inexact = replace(drifted, why_inexact="it rests on a density")
+    inexact = replace(drifted, why_inexact="density")
     assert failures(check_agreement(inexact, [right], "")) == ["The symbolic and float results agree"]

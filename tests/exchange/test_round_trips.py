@@ -24,12 +24,15 @@ def expected_posterior(answer):
     ]
 
 
-def check(model, folder, suffix):
+def check(model, folder, suffix, sharing):
     try:
         expected = expected_posterior(enumeration.solve(model))
     except (ImpossibleBackground, ImpossibleEvidence):
         return
     export, path = export_case(load(model, folder), suffix), folder / f"out{suffix}"
+    if export.evaluation.compiled.unknowns and not sharing:
+        return  # this oracle holds means
+    tolerance = 1e-4 if sharing == "others" else 1e-9
     path.write_text(export.text, encoding="utf-8")
 
     if not export.warnings:
@@ -38,21 +41,24 @@ def check(model, folder, suffix):
         inference.setEvidence({node: state for node, state, _ in export.entries})
         found = inference.posterior(export.compared.name).tolist()
         # pyAgrum reads the other two formats in single precision.
-        assert found == pytest.approx(expected, rel=1e-9 if suffix == ".xdsl" else 1e-5, abs=0)
+        assert found == pytest.approx(
+            expected, rel=tolerance if suffix == ".xdsl" else max(tolerance, 1e-5), abs=0
+        )
 
     if 0 in (model.priors or ()):
         return  # an imported case uses `compare`, under which every hypothesis must be possible
     text = import_network(path.read_bytes(), path, export.compared.name).text
     text += "".join(f'observed {node} is "{state}"\n' for node, state, _ in export.entries)
     found = list(cascade.evaluate(cascade.parse(text)).posterior.values())
-    assert found == pytest.approx(expected, rel=1e-9, abs=0)
+    assert found == pytest.approx(expected, rel=tolerance, abs=0)
 
 
-def test_random_cases_keep_their_result(tmp_path, suffix):
-    for seed in SEEDS:
-        model = generate(seed)
+@pytest.mark.parametrize(("sharing", "seeds"), [("", SEEDS), ("counts", SEEDS[::5]), ("others", SEEDS[::25])])
+def test_random_cases_keep_their_result(tmp_path, suffix, sharing, seeds):
+    for seed in seeds:
+        model = generate(seed, worlds=40, densities=False, sharing=sharing) if sharing else generate(seed)
         try:
-            check(model, tmp_path, suffix)
+            check(model, tmp_path, suffix, sharing)
         except BaseException as error:
             error.add_note(f"seed {seed}:\n{model.text}")
             raise

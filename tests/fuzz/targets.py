@@ -8,6 +8,7 @@ from pathlib import Path
 import cascade
 from cascade.exchange.exporting import export_case
 from cascade.exchange.importing import import_network
+from cascade.inference.compiled import CompiledCase
 from cascade.report.case.compose import compose
 from cascade.report.writers.html import to_html
 from cascade.text.display import HIDDEN_CHARACTER
@@ -88,7 +89,9 @@ def samples(suffix: str) -> list[str]:
             TABLE.replace(",", "\t"),
         ]
     if suffix == ".html":
-        page = to_html(compose(cascade.parse(folder.joinpath("cab.casc").read_text("utf-8")))[0])
+        page = to_html(
+            compose(CompiledCase(cascade.parse(folder.joinpath("cab.casc").read_text("utf-8"))))[0]
+        )
         return [re.sub(r"@font-face.*\n", "", page)]
     if suffix != ".casc":
         cases = [

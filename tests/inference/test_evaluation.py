@@ -11,7 +11,6 @@ import pytest
 import cascade
 from cascade.audit.leave_one_out import omissions
 from cascade.inference import network
-from cascade.inference.gradients import reverse
 from small_cases import BASE, HYPOTHESES, diagnostics, evaluated, event, ratio, source, with_prior, witness
 
 
@@ -45,7 +44,7 @@ def test_ten_thousand_witnesses_who_all_but_cancel(shuffled):
         odds = F(9) ** (2 * answers[:step].count("x") - step)
         assert result.after(step).ratios[0].log10 == log10_close((4 * odds + 1) / (odds + 4))
     left_out = {"x": log10_close(F(1)), "not x": log10_close(F(65, 17))}
-    assert [each.belief.ratios[0].log10 for each in omissions(result, reverse(result.network))] == [
+    assert [each.belief.ratios[0].log10 for each in omissions(result, result.compiled.gradients())] == [
         left_out[says] for says in answers
     ]
 
@@ -69,7 +68,7 @@ def test_overwhelming_evidence_is_reversed_through_deterministic_links():
     ]
     assert result.float_ratios[0].log10 == log10_close(F(37, 13))
     assert result.events["e2"]["true"] == pytest.approx(0.9, rel=1e-9)
-    assert [each.belief.ratios[0].log10 for each in omissions(result, reverse(result.network))] == [
+    assert [each.belief.ratios[0].log10 for each in omissions(result, result.compiled.gradients())] == [
         log10_close(F(n)) for n in ("4", "1/4", "1")
     ]
 
@@ -111,9 +110,9 @@ def test_no_analysis_changes_the_next():
     case = cascade.parse(with_prior(0.3) + event() + witness("a") + witness("b", "not x", 0.7))
     first = cascade.evaluate(case)
     before = json.dumps(first.to_dict())
-    omitted = [each.to_dict() for each in omissions(first, reverse(first.network))]
+    omitted = [each.to_dict() for each in omissions(first, first.compiled.gradients())]
     cascade.derive(case, keep=["a"])
-    assert [each.to_dict() for each in omissions(first, reverse(first.network))] == omitted
+    assert [each.to_dict() for each in omissions(first, first.compiled.gradients())] == omitted
     assert json.dumps(first.to_dict()) == json.dumps(cascade.evaluate(case).to_dict()) == before
 
 
@@ -160,7 +159,7 @@ def test_fractions_too_large_still_give_floats_and_say_why():
     derivation = cascade.derive(cascade.parse(text))
     (found,) = derivation.evaluation.ratios
     assert (found.exact, found.log10) == (None, pytest.approx(200 * math.log10(3), abs=1e-8))
-    assert "too large" in derivation.evaluation.why_inexact and "too long" in derivation.why_no_formula
+    assert "size" in derivation.evaluation.why_inexact and "too long" in derivation.why_no_formula
 
 
 def test_a_formula_too_large_still_gives_the_number_and_says_why():

@@ -13,7 +13,9 @@ import pytest
 
 import cascade
 from cascade.audit.leave_one_out import omissions
-from cascade.inference.gradients import reverse
+from cascade.derivation.derive import derive
+from cascade.inference.compiled import CompiledCase, Inquiry
+from cascade.inference.evaluation import evaluate
 from oracle import agrum, enumeration
 from oracle.comparison import assert_belief, assert_events, assert_formula, load
 from oracle.generator import generate
@@ -21,6 +23,13 @@ from oracle.model import ImpossibleBackground, ImpossibleEvidence, Model
 
 BATCHES = range(10 * int(os.environ.get("CASCADE_SEEDS", "1")))
 EVALUATED, DERIVED = 200, 30  # in each batch
+
+
+def for_given_rates(case: cascade.Case) -> CompiledCase:
+    """These models hold means. What integration makes of shared numbers is in test_random_integrals."""
+    compiled = CompiledCase(case)
+    everything = Inquiry(wanted=tuple(range(len(case.variables))))
+    return compiled.at_means if compiled.unknowns or compiled.unknowns_with(everything) else compiled
 
 
 def check_evaluation(model: Model, folder: Path) -> None:
@@ -36,7 +45,7 @@ def check_evaluation(model: Model, folder: Path) -> None:
             cascade.evaluate(case)
         return
 
-    evaluation = cascade.evaluate(case)
+    evaluation = evaluate(for_given_rates(case))
     found, net, count = evaluation.to_dict(), agrum.network(model), len(model.evidence)
     assert tuple(found["hypotheses"]) == model.hypotheses
     assert len(found["steps"]) == count
@@ -53,7 +62,7 @@ def check_evaluation(model: Model, folder: Path) -> None:
     assert_belief(model, floats, answer)
 
     for index, (step, omission) in enumerate(
-        zip(found["steps"], omissions(evaluation, reverse(evaluation.network)), strict=True)
+        zip(found["steps"], omissions(evaluation, evaluation.compiled.gradients()), strict=True)
     ):
         assert step["label"] == omission.belief.label == (model.evidence[index].label or step["label"])
         so_far, others = range(index + 1), [item for item in range(count) if item != index]
@@ -67,14 +76,14 @@ def check_derivation(model: Model, folder: Path) -> None:
         answer = enumeration.solve(model)
     except (ImpossibleBackground, ImpossibleEvidence):
         return
-    case = load(model, folder)
-    derived = cascade.derive(case).to_dict()
+    evaluation = evaluate(for_given_rates(load(model, folder)))
+    derived = derive(evaluation).to_dict()
     assert derived["identities"]
     assert [check for check in derived["identities"] if not check["holds"]] == []
     assert_formula(model, derived, answer)
     if symbols := list(derived["symbols"]):
         keep = Random(model.text).sample(symbols, min(2, len(symbols)))
-        narrowed = cascade.derive(case, keep=keep).to_dict()
+        narrowed = derive(evaluation, keep).to_dict()
         assert set(narrowed["symbols"]) == set(keep)
         assert_formula(model, narrowed, answer)
 

@@ -1,9 +1,11 @@
 """Answers by listing every possible world, in exact fractions."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 
 from oracle.model import Answer, ImpossibleBackground, ImpossibleEvidence, Model
+from oracle.unknowns import mean_of
 
 Worlds = list[tuple[dict[str, int], Fraction]]
 
@@ -11,6 +13,11 @@ Worlds = list[tuple[dict[str, int], Fraction]]
 def worlds(model: Model) -> Worlds:
     """Every world that the background allows, with its probability."""
     found: Worlds = [({}, Fraction(1))]
+    if model.priors:  # an uncertain prior weighs the values that it shares; `solve` divides it out again
+        table = {(): tuple(prior or Fraction(1) for prior in model.priors)}
+        model = replace(
+            model, nodes=tuple(replace(n, table=table) if n.name == model.target else n for n in model.nodes)
+        )
     for node in model.nodes:
         allowed = model.known.get(node.name, range(len(node.states)))
         found = [
@@ -40,7 +47,7 @@ def solve(model: Model, items: Iterable[int] | None = None, listed: Worlds | Non
     )
     if not any(likelihoods):
         raise ImpossibleEvidence
-    priors = background if model.compared else model.priors
+    priors = background if model.compared else model.priors and list(map(mean_of, model.priors))
     if priors is None:
         return Answer(likelihoods, None, None)
     total = sum(prior * likelihood for prior, likelihood in zip(priors, likelihoods, strict=True))
@@ -57,7 +64,7 @@ def _by_hypothesis(model: Model, listed: Worlds) -> list[Fraction]:
     totals = [Fraction(0)] * len(model.hypotheses)
     for world, weight in listed:
         totals[world[model.target]] += weight
-    return totals
+    return list(map(mean_of, totals))
 
 
 def _events(model: Model, listed: Worlds, scale: list[Fraction]) -> dict[str, dict[str, Fraction | float]]:
@@ -66,7 +73,7 @@ def _events(model: Model, listed: Worlds, scale: list[Fraction]) -> dict[str, di
         n.name: dict.fromkeys(n.states, Fraction(0)) for n in events
     }
     for world, weight in listed:
-        share = weight * scale[world[model.target]]
+        share = mean_of(weight) * scale[world[model.target]]
         for node in events:
             totals[node.name][node.states[world[node.name]]] += share
     return totals

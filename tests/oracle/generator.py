@@ -12,7 +12,7 @@ from random import Random
 from oracle import measurements
 from oracle.claims import UNCONDITIONAL, Claim, Partition, partition
 from oracle.model import Datum, Model, Node
-from oracle.spelling import Speller, quoted
+from oracle.spelling import SharingSpeller, Speller, quoted
 
 HYPOTHESES = "the hypotheses"
 YES_NO = ("true", "false")
@@ -25,13 +25,16 @@ ALARM_WORDS = [
 ]
 
 
-def generate(seed: int, *, worlds: int = 150, densities: bool = True, includes: bool = True) -> Model:
+def generate(
+    seed: int, *, worlds: int = 150, densities: bool = True, includes: bool = True, sharing: str = ""
+) -> Model:
     """Draw the case with this seed.
 
     It stops growing once its joint distribution has `worlds` entries. With `includes=False` its `text`
     stands alone. About one case in ten is impossible on purpose, which `enumeration.solve` tells.
+    With `sharing`, as "counts" or "others", its tables hold uncertain numbers; without, they hold their means.
     """
-    return _Author(Random(seed), densities, includes).write(worlds)
+    return _Author(Random(seed), densities, includes, sharing).write(worlds)
 
 
 @dataclass
@@ -43,10 +46,15 @@ class _Source:
 
 
 class _Author:
-    def __init__(self, random: Random, densities: bool, includes: bool) -> None:
+    def __init__(self, random: Random, densities: bool, includes: bool, sharing: str) -> None:
         self.random, self.densities, self.includes = random, densities, includes
         self.features: set[str] = set()
-        self.speller = Speller(random, self.features, extremes=random.choice([0, 0, 0.1, 0.45]))
+        extremes = random.choice([0, 0, 0.1, 0.45])
+        self.speller = (
+            SharingSpeller(random, self.features, extremes, sharing)
+            if sharing
+            else Speller(random, self.features, extremes)
+        )
         self.nodes: dict[str, Node] = {}
         self.claims: dict[str, list[Claim]] = {}
         self.sources: list[_Source] = []

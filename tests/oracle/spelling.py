@@ -4,6 +4,10 @@ from decimal import Decimal
 from fractions import Fraction
 from random import Random
 
+import numpy as np
+
+from oracle.unknowns import OnAGrid, Polynomial, interval_rule, limits_rule
+
 
 def decimal(value: Fraction) -> str:
     """Write a value in decimals, or as a fraction if they would not end."""
@@ -108,6 +112,68 @@ class Speller:
         if shuffled:
             random.shuffle(cells)
         return opening + random.choice([", ", ", ", ",\n      "]).join(cells), tuple(values)
+
+
+class SharingSpeller(Speller):
+    """Its uncertain probabilities keep their uncertainty as values. The `kind` is "counts" or "others"."""
+
+    def __init__(self, random: Random, features: set[str], extremes: float, kind: str) -> None:
+        super().__init__(random, features, extremes)
+        self.kind, self._written_in_place = kind, 0
+        if kind == "counts":
+            for name in ("u0", "u1", "u2")[: random.randint(1, 3)]:
+                self.parameters[name] = self._counts(name)
+            return
+        (first, xs, across), (second, ys, up) = self._spread(), self._spread()
+        weights = np.outer(across, up)
+        self.parameters = {
+            "u0": (first, OnAGrid(xs[:, None], weights)),
+            "u1": (second, OnAGrid(ys[None], weights)),
+        }
+
+    def _counts(self, name: str) -> tuple[str, Polynomial]:
+        trials = self.random.randint(1, 30)
+        seen = self.random.choice([0, trials, *[self.random.randint(0, trials)] * 3])
+        return f"{seen} of {trials}", Polynomial.of_counts(name, seen, trials)
+
+    def _spread(self) -> tuple[str, np.ndarray, np.ndarray]:
+        value = Fraction(self.random.randint(4, 16), 20)
+        reach = min(value, 1 - value)
+        numbers = value, value - reach * Fraction(3, 5), value + reach * Fraction(4, 5)
+        level, rule = self.random.choice([("", limits_rule), ("95% CI ", interval_rule)])
+        estimate, low, high = map(decimal, numbers)
+        return f"{estimate} ({level}{low} to {high})", *rule(*map(float, numbers))
+
+    def probability(self):
+        random = self.random
+        if random.random() < 0.45:
+            value = (
+                Fraction(random.randint(0, 1))
+                if random.random() < self.extremes
+                else Fraction(random.randint(1, 19), 20)
+            )
+            return self.exact(value), value
+        if self.kind == "counts" and self._written_in_place < 2 and random.random() < 0.3:
+            self._written_in_place += 1
+            return self._counts(f"in place {self._written_in_place}")
+        (a, (_, x)), (b, (_, y)) = random.choices(list(self.parameters.items()), k=2)
+        forms = [
+            *[(a, x)] * 4,
+            (f"1 - {a}", 1 - x),
+            (f"{a}^2", x**2),
+            (f"{a} * {b}", x * y),
+            (f"{a} + (1 - {a}) * {b} / 2", x + (1 - x) * y / 2),
+        ]
+        if self.kind == "others":
+            forms += [(f"{a} / (1 + {b})", x / (1 + y))] * 2
+        return random.choice(forms)
+
+    def shares(self, count: int):
+        if self.random.random() < 0.6:
+            return super().shares(count)
+        name, (_, value) = self.random.choice(list(self.parameters.items()))
+        parts = [value / count] * (count - 1)
+        return [*[f"{name} / {count}"] * (count - 1), "rest"], [*parts, 1 - sum(parts)]
 
 
 def quoted(state: str) -> str:

@@ -1,7 +1,5 @@
 """What the report asserts in words, on cases small enough to work by hand."""
 
-import math
-
 import pytest
 from scipy import integrate, stats
 
@@ -128,13 +126,11 @@ def test_base_rates_are_named_just_when_the_ratio_moves_with_them(text, read):
 
 
 def test_uncertain_prior_odds_are_averaged_as_probabilities():
-    text = "hypothesis guilty\n prior odds 1 (0.1 to 100)\nhypothesis innocent\n prior odds 1\n"
-    along = 0.9 / 99.9
-    pert = stats.beta(1 + 4 * along, 5 - 4 * along, 0.1, 99.9)
-    expected = integrate.quad(lambda odds: odds / (1 + odds) * pert.pdf(odds), 0.1, 100)[0]
-    found = cascade.audit(cascade.parse(text + event() + "observed x")).averaged.belief
-    assert found.posterior["guilty"] == pytest.approx(4 * expected / (3 * expected + 1), abs=0.002)
-    assert found.ratios[0].log10 == pytest.approx(math.log10(4))
+    text = "hypothesis guilty\n prior odds 4 (1 to 10)\nhypothesis innocent\n prior odds 1\n"
+    expected = integrate.quad(lambda odds: odds / (1 + odds) * stats.beta(2, 4, 1, 9).pdf(odds), 1, 10)[0]
+    found = cascade.evaluate(cascade.parse(text + event() + "observed x"))
+    assert found.posterior["guilty"] == pytest.approx(4 * expected / (3 * expected + 1), abs=1e-8)
+    assert found.ratios[0].exact == 4
 
 
 def test_a_case_can_be_evaluated_after_it_is_rendered(tmp_path):

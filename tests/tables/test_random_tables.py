@@ -55,7 +55,7 @@ def a_row(random, text, case, writers):
     for finding in (each for each in case.findings if each.is_open):
         x, y = random.randint(1, 40), random.randint(1, 40)
         choices = [(f"{x}", f"{x}"), (f"<{x}", f"below {x}"), (f">{x}", f"above {x}")]
-        if finding.rows.rows[0].cells[0].family == "circular":
+        if finding.rows.rows[0].cells[0].family.name == "circular":
             choices = [(f"({x}, {y})",) * 2]
         cells[finding.name], written = random.choice([*choices, (None, None)])
         if written:
@@ -78,9 +78,11 @@ def test_rows_equal_the_cases_written_out(seed):
             assert "impossible" in (row["problem"] or ""), error
             continue
         assert row["problem"] is None
+        # Where there is numerical integration, a row and its case each have their own rule.
+        leeway = 1e-9 + 5 * max(ratio.error for ratio in expected.ratios)
         for ratio in expected.ratios:
             assert row[f"log10_ratio_{ratio.against.replace(' ', '_')}"] == pytest.approx(
-                ratio.log10, abs=1e-9
+                ratio.log10, abs=leeway
             )
         for name, chance in dict(expected.posterior or {}).items():
-            assert math.isclose(row[f"p_{name.replace(' ', '_')}"], chance, rel_tol=1e-9, abs_tol=1e-300)
+            assert math.isclose(row[f"p_{name.replace(' ', '_')}"], chance, rel_tol=leeway, abs_tol=1e-300)

@@ -1,4 +1,4 @@
-"""The least and greatest Λ over the inputs' stated ranges, for the first ratio.
+"""The least and greatest Λ over the inputs' stated ranges, for the first ratio. Nothing is integrated.
 
 Λ is a quotient of two linear functions of a simple input, so it is extreme at an end of its range. Trying
 every corner then proves the bounds. Strands multiply and are bounded apart, and any number of independent reports
@@ -14,23 +14,23 @@ from typing import NamedTuple
 import numpy as np
 
 from cascade.audit.dependence import Dependence
-from cascade.audit.ranges import counted_rows, stated_range
-from cascade.derivation.strands import Strands
+from cascade.audit.ranges import stated_range
+from cascade.derivation.strands import Strand, Strands
 from cascade.engine.arithmetic import Array
-from cascade.inference.network import Network
-from cascade.inference.outcomes import Evaluator
+from cascade.inference.compiled import CompiledCase, Inquiry
 from cascade.inference.terms import Term
 from cascade.inference.variants import Variants
 from cascade.model.quantities import Number
 
+# Each budget is under a second's work.
 MOST_CORNERS = 2**16
 CELLS_FOR_CORNERS = 50_000_000
 MOST_INPUTS_IN_A_REPORT = 6
 MOST_STATES_PROVED = 6
 POINTS_ON_A_CURVE = 9
 RANDOM_STARTS = 64
-MOST_CLIMBS = 40
-CELLS_FOR_A_CLIMB = 100_000_000
+MOST_ASCENT_STEPS = 40
+CELLS_FOR_AN_ASCENT = 100_000_000
 
 
 class Bounds(NamedTuple):
@@ -53,7 +53,11 @@ class _Switch(NamedTuple):
 def bounds(dependence: Dependence, slopes: Mapping[Number, float]) -> Bounds | None:
     """`slopes` say where a search should start."""
     case = dependence.case
-    ranges = {number: ends for number in dependence.inputs if (ends := stated_range(case, number))}
+    ranges = {
+        number: ends
+        for number in dependence.inputs
+        if number in dependence.uses and (ends := stated_range(case, number))
+    }
     if not ranges:
         return None
     strands = Strands(case).each
@@ -61,19 +65,19 @@ def bounds(dependence: Dependence, slopes: Mapping[Number, float]) -> Bounds | N
         {n for term in strand.terms for n in dependence.inputs_in(term) if n in ranges} for strand in strands
     ]
     holders = Counter(number for numbers in held for number in numbers)
-    parts: dict[int | str, tuple[list[Term], list[Term]]] = defaultdict(lambda: ([], []))
+    parts: dict[int | str, list[Strand]] = defaultdict(list)
     for index, (strand, numbers) in enumerate(zip(strands, held, strict=True)):
         # Strands that share an input go together, and so do those that have no uncertain one.
-        is_shared = any(holders[number] > 1 for number in numbers)
-        terms, background = parts["shared" if is_shared else index if numbers else "certain"]
-        terms += strand.terms
-        background += strand.background
-
-    finder, hypotheses = _Switches(dependence, ranges), dependence.variants.network.terms[0]
+        if any(holders[number] > 1 for number in numbers):
+            parts["shared"].append(strand)
+        else:
+            parts[index if numbers else "certain"].append(strand)
+    finder = _Switches(dependence, ranges)
     low, high, guaranteed = 0.0, 0.0, True
-    for terms, background in parts.values():
-        variants = Evaluator(Network(case, [hypotheses, *terms]), [hypotheses, *background])
-        part = _Extremes(variants, list(finder.of(terms))).found(slopes)
+    for own in parts.values():
+        inquiry = Inquiry(tuple(sorted(step for strand in own for step in strand.steps)))
+        switches = list(finder.of([term for strand in own for term in strand.terms]))
+        part = _Extremes(dependence.compiled.at_means, inquiry, switches).found(slopes)
         low, high, guaranteed = low + part.low, high + part.high, guaranteed and part.guaranteed
     return None if math.isnan(low) or math.isnan(high) else Bounds(low, high, guaranteed)
 
@@ -82,7 +86,7 @@ class _Switches:
     def __init__(self, dependence: Dependence, ranges: dict[Number, tuple[float, float]]) -> None:
         self._dependence = dependence
         self._ranges = ranges
-        self._rows = counted_rows(dependence.case)
+        self._rows = dependence.case.counted_rows
 
     def of(self, terms: Sequence[Term]) -> Iterator[_Switch]:
         dependence, reports, loose = self._dependence, defaultdict(list), {}
@@ -124,7 +128,7 @@ class _Switches:
     def _of_counts(self, row: tuple[Number, ...], is_simple: bool) -> _Switch:
         """The corners of the rows that sum to 1 within each entry's limits: fill the entries up in every order."""
         low, high = np.array([self._ranges[number] for number in row]).T
-        is_small, generator = len(row) <= MOST_STATES_PROVED, np.random.default_rng(0)
+        is_small, generator = len(row) <= MOST_STATES_PROVED, np.random.RandomState(0)
         orders = np.array(
             list(permutations(range(len(row))))
             if is_small
@@ -141,8 +145,9 @@ class _Switches:
 
 
 class _Extremes:
-    def __init__(self, variants: Evaluator, switches: list[_Switch]) -> None:
-        self._variants = variants
+    def __init__(self, compiled: CompiledCase, inquiry: Inquiry, switches: list[_Switch]) -> None:
+        self._compiled, self._inquiry = compiled, inquiry
+        self._cells = compiled.cells_at_means(inquiry)
         self._switches = switches
         self._met_invalid = False
 
@@ -153,7 +158,9 @@ class _Extremes:
             for switch, chosen in zip(switches, choices, strict=True)
             for number, settings in zip(switch.inputs, switch.settings[chosen].T, strict=True)
         }
-        outcomes = self._variants.outcomes(Variants(self._variants.case, choices.shape[1], values))
+        outcomes = self._compiled.outcomes(
+            Variants(self._compiled.case, choices.shape[1], values), self._inquiry
+        )
         self._met_invalid |= bool(np.isnan(outcomes.weights).any())
         ratios: Array = outcomes.ratios[0]
         return ratios
@@ -161,7 +168,7 @@ class _Extremes:
     def found(self, slopes: Mapping[Number, float]) -> Bounds:
         switches, sizes = self._switches, [len(switch.settings) for switch in self._switches]
         corners = math.prod(sizes)
-        if corners <= max(2, min(MOST_CORNERS, CELLS_FOR_CORNERS // self._variants.cells)):
+        if corners <= max(2, min(MOST_CORNERS, CELLS_FOR_CORNERS // self._cells)):
             choices = np.indices(sizes).reshape(len(sizes), corners)
             ratios = self._ratios(switches, choices)
             if all(switch.is_complete for switch in switches):
@@ -170,20 +177,22 @@ class _Extremes:
                 )
         else:
             pulls = [each.settings @ [slopes.get(number, 0) for number in each.inputs] for each in switches]
-            choices = np.random.default_rng(0).integers(
+            choices = np.random.RandomState(0).randint(
                 np.array(sizes)[:, None], size=(len(sizes), RANDOM_STARTS)
             )
             choices[:, :2] = [(pull.argmin(), pull.argmax()) for pull in pulls]
             ratios = self._ratios(switches, choices)
-        low, high = (sign * self._climb(choices[:, _best(sign * ratios)], sign) for sign in (-1, 1))
+        low, high = (
+            sign * self._coordinate_ascent(choices[:, _best(sign * ratios)], sign) for sign in (-1, 1)
+        )
         return Bounds(low, high, False)
 
-    def _climb(self, choice: Array, sign: int) -> float:
+    def _coordinate_ascent(self, choice: Array, sign: int) -> float:
         """Takes every move of one switch that helps, or else the best alone; then looks closer along each curve."""
         switches, closer = self._switches, 6
-        columns_left = CELLS_FOR_A_CLIMB // self._variants.cells
+        columns_left = CELLS_FOR_AN_ASCENT // self._cells
         best = float(sign * self._ratios(switches, choice[:, None])[0])
-        for _ in range(MOST_CLIMBS):
+        for _ in range(MOST_ASCENT_STEPS):
             moves = [
                 (at, to)
                 for at, switch in enumerate(switches)

@@ -12,13 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from cascade.engine.arithmetic import Array
+from cascade.inference.compiled import EVERYTHING
 from cascade.inference.evaluation import Evaluation
-from cascade.inference.gradients import Reverse, reverse
-from cascade.inference.outcomes import Evaluator
+from cascade.inference.floats import as_float
+from cascade.inference.gradients import Gradients
+from cascade.inference.integral import Estimate
 from cascade.inference.terms import Term
-from cascade.inference.variants import as_float
-from cascade.model.densities import log_density_slopes
-from cascade.model.quantities import Cell, Density, Domain, Number, Quantity, inputs_of
+from cascade.model.quantities import Cell, Density, Number, Quantity, inputs_of
+from cascade.model.roles import Domain
 
 _ENDS = {
     Domain.PROBABILITY: (0.0, 1.0),
@@ -34,7 +35,7 @@ class Partials(NamedTuple):
     """A quantity's slope in each input (for a density, its logarithm's), and those it is not linear in."""
 
     slopes: dict[Number, float]
-    curved: frozenset[Number]
+    nonlinear: frozenset[Number]
 
 
 _CONSTANT = Partials({}, _NONE)
@@ -44,9 +45,11 @@ class Dependence:
     def __init__(self, evaluation: Evaluation) -> None:
         case = self.case = evaluation.case
         self.evaluation = evaluation
-        self.variants = Evaluator(evaluation.network)
+        self.compiled = compiled = evaluation.compiled
         self.priors = tuple(hypothesis.prior for hypothesis in case.hypotheses if hypothesis.prior)
-        self.inputs = [number for number in inputs_of(case.weighed_numbers) if number not in case.held]
+        self.inputs = [
+            number for number in inputs_of(case.weighed_numbers) if number not in case.fixed_inputs
+        ]
         self.position = {number: index for index, number in enumerate(self.inputs)}
         self.values = np.array([as_float(number.value) for number in self.inputs])
         self._partials: dict[Cell, Partials] = {
@@ -56,20 +59,41 @@ class Dependence:
             self._balance(row)
 
         self.uses: dict[Number, int] = {}
-        self.curved: set[Number] = set()
+        self.nonlinear: set[Number] = set()
         self.in_background: set[Number] = set()
         self.in_prior: dict[Number, Sequence[Cell]] = {}
         self._note(self.priors, is_prior=True)
-        for term in evaluation.network.terms:
+        for term in compiled.terms():
             self._note(term.cells, is_prior=self._is_prior(term))
-        for term in self.variants.background.terms:
+        self.background_terms = compiled.terms(EVERYTHING.background)
+        for term in self.background_terms:
             if not self._is_prior(term):
                 self.in_background.update(self.inputs_in(term))
+        self.beside_unknowns = self._beside_unknowns()
         self.valid = self._valid_ranges()
 
     @cached_property
-    def reverse(self) -> Reverse:
-        return reverse(self.evaluation.network)
+    def gradients(self) -> Estimate[Gradients]:
+        return self.compiled.gradients()
+
+    @cached_property
+    def cells(self) -> int:
+        """About what one more variant of the case costs."""
+        return self.evaluation.cells + sum(len(term.cells) for term in self.background_terms)
+
+    @cached_property
+    def cells_at_means(self) -> int:
+        """The same with every number given."""
+        return self.compiled.cells_at_means() if self.evaluation.network.rules else self.cells
+
+    def _beside_unknowns(self) -> set[Number]:
+        """The unknowns, and the inputs that share a cell with one. What they do is not told by a slope at the means."""
+        unknowns, found = self.compiled.unknowns, set[Number]()
+        cells = [cell for term in self.compiled.terms() for cell in term.cells] if unknowns else []
+        for inputs in (*(self.partials(cell).slopes for cell in cells), inputs_of(self.priors)):
+            if not unknowns.keys().isdisjoint(inputs):
+                found.update(inputs)
+        return found
 
     def _is_prior(self, term: Term) -> bool:
         """Under `compare`, a table over the hypotheses alone is their prior, and cancels from the ratio."""
@@ -80,18 +104,22 @@ class Dependence:
 
     def is_multilinear(self, number: Number) -> bool:
         """P(evidence, K, H) and P(K, H) are each linear in it."""
-        return self.uses.get(number, 0) <= 1 and number not in self.curved
+        return self.uses.get(number, 0) <= 1 and number not in self.nonlinear
 
     def is_simple(self, number: Number) -> bool:
         """The likelihoods themselves are linear in it, or the priors are."""
         return self.is_multilinear(number) and number not in self.in_background
 
+    def is_solvable(self, number: Number) -> bool:
+        """It is simple with the unknowns integrated too."""
+        return self.is_simple(number) and number not in self.beside_unknowns
+
     def _note(self, cells: Sequence[Cell], *, is_prior: bool = False) -> None:
         used: set[Number] = set()
-        for slopes, curved in map(self.partials, cells):
+        for slopes, nonlinear in map(self.partials, cells):
             used.update(slopes)
-            if curved:
-                self.curved |= curved
+            if nonlinear:
+                self.nonlinear |= nonlinear
         for number in used:
             self.uses[number] = self.uses.get(number, 0) + 1
         if is_prior:
@@ -107,25 +135,24 @@ class Dependence:
         if isinstance(cell, Density):
             numbers = (*cell.arguments, *cell.measured)
             values = [as_float(number.value) for number in numbers]
-            chained = _chain(
-                list(map(self.partials, numbers)), log_density_slopes(cell.family, cell.censoring, values)
-            )
+            weights = _density_slopes(cell, values[: len(cell.arguments)], values[len(cell.arguments) :])
+            chained = _chain(list(map(self.partials, numbers)), weights)
             return Partials(chained.slopes, frozenset(chained.slopes))
         if not cell.operands:
             return _CONSTANT
         if cell.operator == "rest" and len(cell.operands) == 1:  # half of all cells
-            slopes, curved = self.partials(cell.operands[0])
-            return Partials({number: -slope for number, slope in slopes.items()}, curved)
+            slopes, nonlinear = self.partials(cell.operands[0])
+            return Partials({number: -slope for number, slope in slopes.items()}, nonlinear)
         parts = list(map(self.partials, cell.operands))
         if not cell.operator:
             return parts[0]
-        if cell.operator in ("rest", "negative"):
-            return _chain(parts, [-1.0] * len(parts))
-        weights = _operator_slopes(cell.operator, cell.operands[0].value, cell.operands[1].value)
-        slopes, curved = _chain(parts, [as_float(Fraction(weight)) for weight in weights])
+        if cell.operator in ("rest", "negative", "sum"):
+            return _chain(parts, [1.0 if cell.operator == "sum" else -1.0] * len(parts))
+        exact = _operator_slopes(cell.operator, cell.operands[0].value, cell.operands[1].value)
+        slopes, nonlinear = _chain(parts, [as_float(Fraction(each)) for each in exact])
         left, right = (part.slopes.keys() for part in parts)
         return Partials(
-            slopes, curved.union({"*": left & right, "/": right, "^": left}.get(cell.operator, ()))
+            slopes, nonlinear.union({"*": left & right, "/": right, "^": left}.get(cell.operator, ()))
         )
 
     def _balance(self, row: Sequence[Quantity]) -> None:
@@ -138,22 +165,22 @@ class Dependence:
             share = math.fsum([values[index] for index in others])
             for index in others:
                 slopes[index][number] = -change * (values[index] / share if share else 1 / len(others))
-        curved = total.curved.union(
+        nonlinear = total.nonlinear.union(
             number
             for number, change in total.slopes.items()
             if change and all(number in e.slopes for e in own)
         )
         self._partials.update(
-            (entry, Partials(each, curved)) for entry, each in zip(row, slopes, strict=True)
+            (entry, Partials(each, nonlinear)) for entry, each in zip(row, slopes, strict=True)
         )
 
     def _valid_ranges(self) -> Array:
         """As (end, input), from the limits that are linear in an input. Others show as invalid columns in a search."""
         ranges = [_ENDS[number.role.domain] for number in self.inputs]
         for number in self.case.constrained:
-            slopes, curved = self.partials(number) if number.operands else _CONSTANT
+            slopes, nonlinear = self.partials(number) if number.operands else _CONSTANT
             for source, slope in slopes.items():
-                if slope and math.isfinite(slope) and source not in curved:
+                if slope and math.isfinite(slope) and source not in nonlinear:
                     value, index = as_float(number.value), self.position[source]
                     ends = (
                         _tidy(float(self.values[index]), (end - value) / slope)
@@ -166,6 +193,14 @@ class Dependence:
     def valid_range(self, number: Number) -> list[float]:
         ends: list[float] = self.valid[:, self.position[number]].tolist()
         return ends
+
+
+def _density_slopes(density: Density, arguments: list[float], measured: list[float]) -> list[float]:
+    """nan where a float cannot tell the spread from none, as with a factor of 1.00000000000000000001."""
+    try:
+        return density.family.log_density_slopes(density.censoring, arguments, measured)
+    except (ArithmeticError, ValueError):
+        return [math.nan] * (len(arguments) + len(measured))
 
 
 def _tidy(start: float, change: float) -> float:
@@ -188,10 +223,10 @@ def _operator_slopes(sign: str, left: Fraction, right: Fraction) -> tuple[Fracti
 
 def _chain(parts: Sequence[Partials], weights: Sequence[float]) -> Partials:
     slopes: dict[Number, float] = {}
-    curved = _NONE
+    nonlinear = _NONE
     for part, weight in zip(parts, weights, strict=True):
-        if part.curved:
-            curved |= part.curved
+        if part.nonlinear:
+            nonlinear |= part.nonlinear
         for number, slope in part.slopes.items():
             slopes[number] = slopes.get(number, 0.0) + weight * slope
-    return Partials(slopes, curved)
+    return Partials(slopes, nonlinear)

@@ -1,145 +1,143 @@
-"""What the uncertain inputs do together: intervals from seeded draws, and the averaged Λ."""
+"""95% intervals: of Λ as a function of the uncertain numbers, with their values weighted by the evidence.
+
+Half the weight is from their posterior under each of the two hypotheses. Only these intervals are sampled.
+"""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from cascade.audit.dependence import Dependence
-from cascade.audit.ranges import TAIL, counted_rows, draw, mean
+from cascade.audit.proposals import Proposals
+from cascade.audit.ranges import TAIL
+from cascade.audit.sampling import Sampling
+from cascade.audit.slopes import Entries
 from cascade.diagnostics.messages import fault
-from cascade.engine.arithmetic import LOGARITHMS, Array
-from cascade.inference.beliefs import float_beliefs, normalised
+from cascade.engine.arithmetic import Array
+from cascade.inference.importance import flattened
 from cascade.inference.outcomes import Outcomes
-from cascade.inference.results import LN10, Belief
 from cascade.inference.variants import Variants
-from cascade.model.quantities import Number
+from cascade.model.quantities import Number, uncertain_inputs_of
 
 NUMBERS_IN_MEMORY = 2**22
+# About a minute's work.
 MOST_CELLS_DRAWN = 10**10
+# Further hypotheses are served by the draws for these, which are the first two and those that differ most.
+MOST_PROPOSALS = 8
+# If fewer draws than this carry the weight, an interval would shrink towards a point.
+FEWEST_THAT_COUNT = 200
+# In a logarithm: what rounding leaves of an interval when no uncertain number reaches the result.
+NO_WIDTH = 1e-9
+
 Interval = tuple[float, float]
 
 
-class Averaged(NamedTuple):
-    """`error` is the standard error of the first log10 Λ, and is 0 where nothing had to be drawn."""
-
-    belief: Belief
-    error: float
-    effective_draws: float
-
-
 class Uncertainty(NamedTuple):
-    """95% intervals: in log10 for the ratios (None for an undefined one), as natural logs for the posteriors."""
+    """In log10 for the ratios, and as natural logs for the posteriors. None where nothing uncertain reaches one."""
 
     draws: int
     seed: int
     ratios: tuple[Interval | None, ...]
     posterior: tuple[Interval | None, ...] | None
     interval_error: float  # the larger standard error of the first interval's two ends, in log10
-    averaged: dict[int, Averaged]  # by step
+    is_rough: bool  # the weights rested on too few draws, and were flattened
 
 
-def uncertainty(dependence: Dependence, draws: int, seed: int) -> Uncertainty | None:
+@np.errstate(all="ignore")
+def intervals(dependence: Dependence, sampling: Sampling, *, with_slopes: bool) -> Uncertainty | None:
+    """None if no uncertain number is in use, or there are no draws."""
     case = dependence.case
-    uncertain = [number for number in dependence.inputs if number.uncertainty]
-    if not uncertain or not draws:
+    numbers = [number for number in dependence.inputs if number.uncertainty and number in dependence.uses]
+    if not (numbers and sampling.draws):
         return None
-    if draws > (affordable := MOST_CELLS_DRAWN // dependence.variants.cells):
-        raise fault(
-            uncertain[0].span,
-            f"this model is too large to draw its uncertain numbers {draws:,} times",
-            f"ask for fewer: --draws {affordable}",
-        )
-    last = len(case.evidence)
-    outcomes = _drawn(dependence, uncertain, {}, draws, seed, last)
-    ratios = np.sort(outcomes.ratios, axis=1)
-    steps = {last, *(moment.step for moment in case.moments if case.standards)}
+    if sampling.draws > (affordable := MOST_CELLS_DRAWN // dependence.cells_at_means):
+        message = f"this model is too large to draw its uncertain numbers {sampling.draws:,} times"
+        raise fault(numbers[0].span, message, f"ask for fewer: --draws {affordable}")
+    outcomes, log_weights = _drawn(
+        dependence, _proposals(dependence, numbers, with_slopes), numbers, sampling
+    )
+    weights, is_rough = np.zeros_like(log_weights), False
+    for own, logs in zip(weights, log_weights, strict=True):
+        if np.isfinite(logs).any():
+            own[:], was_flattened = flattened(logs, min(FEWEST_THAT_COUNT, sampling.draws / 10))
+            is_rough |= was_flattened
+    ratios = [
+        _Weighted(ratio, weights[0] + other)
+        for ratio, other in zip(outcomes.ratios, weights[1:], strict=True)
+    ]
+    posterior = None
+    if case.priors != "none":
+        posterior = tuple(_Weighted(logs, weights.sum(axis=0)).interval for logs in outcomes.posterior)
     return Uncertainty(
-        draws=draws,
-        seed=seed,
-        ratios=tuple(map(_interval, ratios)),
-        posterior=None
-        if case.priors == "none"
-        else tuple(map(_interval, np.sort(outcomes.posterior, axis=1))),
-        interval_error=_interval_error(ratios[0]),
-        averaged={step: _averaged(dependence, uncertain, draws, seed, step) for step in steps},
+        *sampling, tuple(each.interval for each in ratios), posterior, ratios[0].error, is_rough
     )
 
 
+def _proposals(dependence: Dependence, numbers: list[Number], with_slopes: bool) -> Proposals:
+    evaluation = dependence.evaluation
+    slopes = np.zeros((len(dependence.inputs), len(evaluation.hypotheses)))
+    if with_slopes:
+        slopes = np.nan_to_num(
+            Entries(dependence, dependence.gradients.found).relative_slopes(), posinf=0, neginf=0
+        )
+    own = slopes[[dependence.position[number] for number in numbers]]
+    possible = np.flatnonzero(np.isfinite(evaluation.outcomes.weights[:, -1])).tolist()
+    sizes = np.abs(own * dependence.values[[dependence.position[number] for number in numbers], None]).sum(
+        axis=0
+    )
+    chosen = [*possible[:2], *sorted(possible[2:], key=lambda each: -round(sizes[each], 9))][:MOST_PROPOSALS]
+    return Proposals(evaluation, dict(zip(numbers, own, strict=True)), chosen)
+
+
 def _drawn(
-    dependence: Dependence,
-    numbers: Sequence[Number],
-    fixed: dict[Number, float],
-    draws: int,
-    seed: int,
-    step: int,
-) -> Outcomes:
-    case, generator, parts = dependence.case, np.random.default_rng(seed), []
-    width = max(1, NUMBERS_IN_MEMORY // max(1, len(numbers)))
-    for first in range(0, draws, width):
-        count = min(width, draws - first)
-        values = {number: np.broadcast_to(value, count) for number, value in fixed.items()}
-        later = dict.fromkeys(range(step + 1, len(case.evidence) + 1), np.zeros(count, dtype=bool))
-        columns = Variants(case, count, values | draw(case, numbers, count, generator), later)
-        for number, invalid in columns.faults:
-            value = np.broadcast_to(columns.value(number), count)[invalid][0]
-            raise fault(
-                number.span,
-                f"a draw of the uncertain numbers makes {number.role.meaning} {value:.4g}, "
-                f"and it must be {number.role.domain.value}",
-                "a draw is never clipped: use hard limits that keep this valid, as in 0.8 (0.7 to 0.9)",
-            )
-        parts.append(dependence.variants.outcomes(columns))
-    return Outcomes.joined(parts)
+    dependence: Dependence, proposals: Proposals, numbers: list[Number], sampling: Sampling
+) -> tuple[Outcomes, Array]:
+    """Also each draw's log weight under each hypothesis. One whose values are invalid together has none."""
+    case, compiled = dependence.case, dependence.evaluation.compiled.at_means
+    # Unlike numpy's newer generators, this one gives the same draws in every release, so a report can be verified.
+    random = np.random.RandomState(np.random.MT19937(sampling.seed))
+    gaps = [gap for gap in case.ratio_gaps if not set(numbers).isdisjoint(uncertain_inputs_of([gap]))]
+    width, parts, log_weights = max(1, NUMBERS_IN_MEMORY // len(numbers)), [], []
+    for first in range(0, sampling.draws, width):
+        count = min(width, sampling.draws - first)
+        values, log_proposal = proposals.draw(random, count)
+        variants = Variants(case, count, values)
+        parts.append(compiled.outcomes(variants))
+        log_weights.append(parts[-1].weights + sum(map(variants.log, gaps)) - log_proposal)
+    return Outcomes.joined(parts), np.nan_to_num(
+        np.concatenate(log_weights, axis=1), nan=-np.inf, neginf=-np.inf
+    )
 
 
-def _at(ordered: Array, share: float) -> float:
-    return float(ordered[min(max(math.ceil(share * len(ordered)) - 1, 0), len(ordered) - 1)])
+class _Weighted:
+    """Draws of one result, in rising order."""
 
+    def __init__(self, values: Array, weights: Array) -> None:
+        counted = np.flatnonzero((weights > 0) & ~np.isnan(values))
+        order = counted[values[counted].argsort()]
+        self._values, self._weights = values[order], weights[order] / weights[order].sum()
+        self._below = self._weights.cumsum()
 
-def _interval(ordered: Array) -> Interval | None:
-    return None if np.isnan(ordered[-1]) else (_at(ordered, TAIL), _at(ordered, 1 - TAIL))
+    def _index(self, share: float) -> int:
+        return min(int(self._below.searchsorted(share)), len(self._values) - 1)
 
+    def _at(self, share: float) -> float:
+        return float(self._values[self._index(share)])
 
-def _interval_error(ordered: Array) -> float:
-    """How many draws fall below a true quantile is binomial, which says how far its estimate can be off."""
-    slip = math.sqrt(TAIL * (1 - TAIL) / len(ordered))
-    halves = [(_at(ordered, share + slip) - _at(ordered, share - slip)) / 2 for share in (TAIL, 1 - TAIL)]
-    return max((half for half in halves if math.isfinite(half)), default=0.0)
+    @property
+    def interval(self) -> Interval | None:
+        if not len(self._values):
+            return None
+        low, high = self._at(TAIL), self._at(1 - TAIL)
+        return (low, high) if high - low > NO_WIDTH else None
 
-
-@np.errstate(invalid="ignore")
-def _averaged(
-    dependence: Dependence, uncertain: Sequence[Number], draws: int, seed: int, step: int
-) -> Averaged:
-    """The ratio of averaged likelihoods, never the average of ratios.
-
-    An input that they are linear in averages to its mean exactly, so only the others are drawn. Drawing all
-    would let the noise of a few hundred witnesses swamp the result.
-    """
-    case, rows = dependence.case, counted_rows(dependence.case)
-    # Prior odds are divided by their sum, so the probabilities are not linear in them.
-    in_odds = dependence.in_prior if case.priors == "odds" else {}
-    is_linear = {
-        number: number not in in_odds and all(map(dependence.is_multilinear, rows.get(number, [number])))
-        for number in uncertain
-    }
-    repeated = [number for number in uncertain if not is_linear[number]]
-    means = {number: mean(case, number) for number in uncertain if is_linear[number]}
-    count = draws if repeated else 1
-    weights, background, priors = _drawn(dependence, repeated, means, count, seed, step)
-
-    averaged_priors = LOGARITHMS.total(priors if case.priors == "model" else normalised(priors), 1)[:, None]
-    if case.priors != "model":
-        # A hypothesis with a prior of 0 still has a likelihood.
-        emphasis = np.where(np.isneginf(averaged_priors), 0, normalised(priors))
-        weights, background = weights + emphasis, background + emphasis
-    above, below = (LOGARITHMS.total(each, 1)[:, None] for each in (weights, background))
-    (belief,) = float_beliefs(case, [""], above, below, averaged_priors)
-
-    shares = np.nan_to_num(np.exp(weights - above))
-    influence = (shares - np.exp(background - below))[:2]
-    error = math.sqrt(np.square(influence[0] - influence[1]).sum()) / LN10 if repeated else 0.0
-    effective_draws = 1 / np.square(shares[:2]).sum(axis=1).max(initial=1 / draws) if repeated else math.inf
-    return Averaged(belief, error, effective_draws)
+    @property
+    def error(self) -> float:
+        """From the standard error of the weight that falls below each end."""
+        halves = []
+        for share in (TAIL, 1 - TAIL) if self.interval else ():
+            is_below = np.arange(len(self._values)) <= self._index(share)
+            slip = math.sqrt(np.square(self._weights * (is_below - share)).sum())
+            halves.append((self._at(share + slip) - self._at(share - slip)) / 2)
+        return max((half for half in halves if math.isfinite(half)), default=0.0)

@@ -6,15 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cascade.engine.arithmetic import Array
-from cascade.inference.beliefs import float_beliefs, log10_ratios
 from cascade.inference.evaluation import Evaluation
-from cascade.inference.gradients import Reverse
+from cascade.inference.gradients import Gradients
+from cascade.inference.integral import Estimate
 from cascade.inference.results import Belief, Ratio
 from cascade.inference.variants import Variants
 
 # In log10 Λ: a change of less than 5% does not show in two significant figures.
 VISIBLE = 0.02
+# Each is a column, with a mask for every item that any of them said.
+SOURCES_IN_A_RUN = 256
 TWOFOLD = math.log10(2)
 
 
@@ -42,28 +43,21 @@ class Omission(NamedTuple):
         return self.belief.to_dict() | flags
 
 
-def _by_step(reverse: Reverse, logs: Array) -> Array:
-    """Sums (cell, hypothesis) over each item's cells, as (hypothesis, item)."""
-    steps = np.array([term.step for term in reverse.terms])
-    sums: Array = np.logaddexp.reduceat(logs, reverse.starts[:-1])
-    return sums[np.argsort(steps)[(steps == 0).sum() :]].T
-
-
 @np.errstate(invalid="ignore")
-def omissions(evaluation: Evaluation, reverse: Reverse) -> tuple[Omission, ...]:
+def omissions(evaluation: Evaluation, estimate: Estimate[Gradients]) -> tuple[Omission, ...]:
     """In the order of the evidence, all from one reverse pass."""
-    case, background = evaluation.case, evaluation.background
-    without = _by_step(reverse, reverse.slopes)
-    alone = _by_step(reverse, reverse.slopes_before + reverse.cells[:, None]) - background
-    now = reverse.result[:, None]
-
-    ratios, others = log10_ratios(now - background), log10_ratios(without - background)
+    case, gradients, start = evaluation.case, estimate.found, evaluation.outcomes
+    error = np.asarray(estimate.error)[:, :-1] if np.ndim(estimate.error) else 0.0
+    without = start.with_weights(gradients.by_item(gradients.slopes), error)
+    alone = start.with_weights(gradients.by_item(gradients.parts_alone))
+    now = start.with_weights(gradients.result[:, None])
+    ratios, others = now.ratios, without.ratios
     pull = np.where(ratios == others, 0, ratios - others)
-    counts_alone = (np.abs(log10_ratios(alone)) >= TWOFOLD).any(axis=0)
+    counts_alone = (np.abs(alone.ratios) >= TWOFOLD).any(axis=0)
     redundant: Any = counts_alone & (np.abs(pull) < VISIBLE).all(axis=0)
     opposed = (pull[0] * others[0] < 0) & (np.abs(pull[0]) >= VISIBLE) & (np.abs(others[0]) >= VISIBLE)
-    surprising: Any = ~(now - without - alone >= -math.log(2)).any(axis=0)
-    beliefs = float_beliefs(case, [item.label for item in case.evidence], without, background)
+    surprising: Any = ~(now.weights - without.weights - alone.likelihoods >= -math.log(2)).any(axis=0)
+    beliefs = without.beliefs(case, [item.label for item in case.evidence])
     return tuple(map(Omission, beliefs, redundant.tolist(), opposed.tolist(), surprising.tolist()))
 
 
@@ -76,14 +70,12 @@ def without_each_source(evaluation: Evaluation, items: tuple[Omission, ...]) -> 
             steps[source].add(step)
     found = {source: items[min(own) - 1].belief._replace(label=source) for source, own in steps.items()}
     several = [source for source, own in steps.items() if len(own) > 1]
-    width = min(evaluation.network.width, 256)
-    for first in range(0, len(several), width):
-        sources = several[first : first + width]
-        present: dict[int, Array] = defaultdict(lambda: np.ones(width, dtype=bool))
+    for first in range(0, len(several), SOURCES_IN_A_RUN):
+        sources = several[first : first + SOURCES_IN_A_RUN]
+        present = {step: np.ones(len(sources), dtype=bool) for source in sources for step in steps[source]}
         for column, source in enumerate(sources):
             for step in steps[source]:
                 present[step][column] = False
-        columns = Variants(case, width, {}, dict(present)).part(slice(len(sources)))
-        weights = evaluation.network.log_weights(columns)
-        found.update(zip(sources, float_beliefs(case, sources, weights, evaluation.background), strict=True))
+        outcomes = evaluation.compiled.outcomes(Variants(case, len(sources), present=present))
+        found.update(zip(sources, outcomes.beliefs(case, sources), strict=True))
     return tuple(found.values())

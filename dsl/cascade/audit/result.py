@@ -12,7 +12,7 @@ from cascade.inference.results import SCHEMA, Belief, json_log
 
 if TYPE_CHECKING:
     from cascade.audit.bounds import Bounds
-    from cascade.audit.intervals import Averaged, Uncertainty
+    from cascade.audit.intervals import Uncertainty
     from cascade.audit.leave_one_out import Omission
     from cascade.audit.moments import Position
     from cascade.audit.sensitivity import Sensitivity
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Audit:
-    """`uncertainty` and `bounds` are None if nothing is uncertain; `uncertainty` also with no draws.
+    """`uncertainty` and `bounds` are None if nothing that is in use is uncertain; `uncertainty` also with no draws.
 
     If not `is_whole`, the model is too large for the omissions, the inputs and the bounds, and they are empty.
     """
@@ -40,20 +40,20 @@ class Audit:
     decision: Position = field(repr=False)
     versions: tuple[Opinion, ...] = field(repr=False)
 
-    @property
-    def averaged(self) -> Averaged | None:
-        return self.uncertainty and self.uncertainty.averaged[self.decision.step]
-
     def to_dict(self) -> dict[str, Any]:
-        case, drawn, averaged = self.evaluation.case, self.uncertainty, self.averaged
+        case, drawn, first = self.evaluation.case, self.uncertainty, self.evaluation.ratios[0]
         final = self.evaluation.final.to_dict()
         intervals = drawn and [ends and list(map(json_log, ends)) for ends in drawn.ratios]
         posteriors = sampling = None
         if drawn and drawn.posterior:
             chances = [ends and list(map(math.exp, ends)) for ends in drawn.posterior]
             posteriors = dict(zip(self.evaluation.hypotheses, chances, strict=True))
-        if drawn and averaged:
-            errors = {"interval_error": drawn.interval_error, "averaged_error": json_log(averaged.error)}
+        if drawn:
+            errors = {
+                "interval_error": drawn.interval_error,
+                "averaged_error": json_log(first.error),
+                "rough": drawn.is_rough,
+            }
             sampling = self.sampling._asdict() | errors
         limits = self.bounds and {
             "low": json_log(self.bounds.low),
@@ -69,7 +69,8 @@ class Audit:
             "without_sources": [each.to_dict() for each in self.without_sources],
             "inputs": [each.to_dict() for each in self.inputs],
             "interval": intervals and intervals[0],
-            "averaged": averaged and json_log(averaged.belief.ratios[0].log10),
+            "averaged": json_log(first.log10) if case.is_uncertain else None,
+            "learnt": [each.to_dict() for each in self.evaluation.learnt],
             "bounds": limits,
             "intervals": intervals,
             "posterior_intervals": posteriors,

@@ -2,9 +2,9 @@
 
 from cascade.audit.bounds import bounds
 from cascade.audit.dependence import Dependence
-from cascade.audit.intervals import uncertainty
+from cascade.audit.intervals import intervals
 from cascade.audit.leave_one_out import omissions, without_each_source
-from cascade.audit.moments import Position, position
+from cascade.audit.moments import position
 from cascade.audit.result import Audit
 from cascade.audit.sampling import MOST_DRAWS, Sampling
 from cascade.audit.sensitivity import sensitivities
@@ -18,19 +18,14 @@ MOST_CELLS_IN_REVERSE = 25_000_000
 
 
 def audit(evaluation: Evaluation, sampling: Sampling) -> Audit:
-    """Raises CaseError if a draw makes a number invalid, or a version is impossible."""
+    """Raises CaseError if a version is impossible."""
     if not (0 <= sampling.draws <= MOST_DRAWS and sampling.seed >= 0):
         raise CallError(f"draws must be from 0 to {MOST_DRAWS:,}, and the seed 0 or more")
     case, dependence = evaluation.case, Dependence(evaluation)
-    drawn = uncertainty(dependence, *sampling)
-    is_whole = dependence.variants.cells * len(case.hypotheses) <= MOST_CELLS_IN_REVERSE
-    without = omissions(evaluation, dependence.reverse) if is_whole else ()
+    is_whole = dependence.cells * len(case.hypotheses) <= MOST_CELLS_IN_REVERSE
+    without = omissions(evaluation, dependence.gradients) if is_whole else ()
     inputs = sensitivities(dependence) if is_whole else ()
     slopes = {each.number: each.slope for each in inputs if each.slope}
-
-    def at(label: str, step: int) -> Position:
-        averaged = drawn.averaged.get(step) if drawn else None
-        return position(evaluation, label, step, averaged.belief if averaged else None)
 
     return Audit(
         evaluation=evaluation,
@@ -39,12 +34,10 @@ def audit(evaluation: Evaluation, sampling: Sampling) -> Audit:
         without=without,
         without_sources=without_each_source(evaluation, without) if is_whole else (),
         inputs=inputs,
-        uncertainty=drawn,
+        uncertainty=intervals(dependence, sampling, with_slopes=is_whole),
         bounds=bounds(dependence, slopes) if is_whole else None,
         questions=tuple(worth(evaluation, question) for question in case.questions),
-        moments=tuple(at(*moment) for moment in case.moments),
-        decision=at("", len(case.evidence)),
-        versions=tuple(
-            opinion(dependence.variants, evaluation.final, each, sampling.seed) for each in case.versions
-        ),
+        moments=tuple(position(evaluation, *moment) for moment in case.moments),
+        decision=position(evaluation, "", len(case.evidence)),
+        versions=tuple(opinion(evaluation, each, sampling.seed) for each in case.versions),
     )

@@ -2,25 +2,28 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from cascade.audit.dependence import Dependence
-from cascade.audit.probing import probe
+from cascade.audit.probing import is_lost, is_shared, probe
 from cascade.audit.ranges import default_ranges, stated_range
-from cascade.audit.slopes import Ends, Entries, range_ends, ratio_slopes
+from cascade.audit.slopes import Ends, Entries, held_slopes, range_ends, ratio_slopes
 from cascade.audit.tipping import Crossing, searched, solved
 from cascade.engine.arithmetic import Array
-from cascade.inference.beliefs import log10_ratios
-from cascade.inference.results import json_log
-from cascade.inference.variants import as_float
+from cascade.inference.floats import as_float
+from cascade.inference.results import LN10, json_log
 from cascade.model.quantities import Number
 
 # In cells multiplied: about two seconds. Past it the least influential inputs are not searched.
 SEARCH_BUDGET = 600_000_000
 COLUMNS_IN_A_SEARCH = 300
 POINTS_IN_A_SWING = 17
+# What Python spends on a term, in cells. An input with an integral of its own pays that in every round.
+CELLS_FOR_A_TERM = 3_000
+ROUNDS_IN_A_SEARCH = 10
 
 Method = Literal["solved", "searched", "not searched"]
 
@@ -34,6 +37,7 @@ class Sensitivity(NamedTuple):
     swing: tuple[float, float] | None
     crossings: tuple[Crossing, ...]
     method: Method
+    is_integrated: bool  # the result is then not the one with the number held at its value
 
     @property
     def name(self) -> str:
@@ -94,38 +98,43 @@ def input_ranges(dependence: Dependence) -> Array:
 
 @np.errstate(all="ignore")
 def sensitivities(dependence: Dependence) -> tuple[Sensitivity, ...]:
-    """In the order of the file."""
-    inputs, entries = dependence.inputs, Entries(dependence, dependence.reverse)
+    """In the order of the file. To move an input is to hold it at a value, with the rest integrated."""
+    inputs, entries = dependence.inputs, Entries(dependence, dependence.gradients.found)
     slopes, ranges = ratio_slopes(dependence, entries), input_ranges(dependence)
     in_use = np.array([number in dependence.uses for number in inputs], dtype=bool)
-    simple = in_use & np.array(list(map(dependence.is_simple, inputs)), dtype=bool)
-    simple &= np.isfinite(dependence.valid[0] + dependence.values)
-
+    solvable = in_use & np.array(list(map(dependence.is_solvable, inputs)), dtype=bool)
+    solvable &= np.isfinite(dependence.valid[0] + dependence.values)
     now = dependence.evaluation.ratios[0].log10
     swings = np.full_like(ranges, np.nan if now is None else now)
     methods: list[Method] = ["solved"] * len(inputs)
     crossings: dict[Number, list[Crossing]] = defaultdict(list)
-    if simple.any():
-        ends = range_ends(dependence, entries, simple)
-        for number, crossing in solved(dependence, simple, ends):
+
+    if solvable.any():
+        ends = range_ends(dependence, entries, solvable)
+        for number, crossing in solved(dependence, solvable, ends):
             crossings[number].append(crossing)
-        swings[:, simple] = _between(ends, dependence.valid[:, simple], ranges[:, simple])
+        swings[:, solvable] = _between(ends, dependence.valid[:, solvable], ranges[:, solvable])
 
-    others = np.flatnonzero(in_use & ~simple)
-    if len(others):
-        influence = np.nan_to_num(np.abs(slopes * (ranges[1] - ranges[0])))
-        others = others[np.argsort(-influence[others], kind="stable")]
-        affordable = max(1, SEARCH_BUDGET // (COLUMNS_IN_A_SEARCH * dependence.variants.cells))
-        for rank, index in enumerate(others):
-            methods[index], swings[:, index] = "searched" if rank < affordable else "not searched", np.nan
-        across = {
-            inputs[index]: np.linspace(ranges[0, index], ranges[1, index], POINTS_IN_A_SWING)
-            for index in others[:affordable]
-        }
-        crossings |= searched(dependence, list(across))
-        for number, outcomes in probe(dependence.variants, across).items():
-            swings[:, dependence.position[number]] = _extremes(outcomes.ratios[0])
+    others = np.flatnonzero(in_use & ~solvable)
+    influence = np.nan_to_num(np.abs(slopes * (ranges[1] - ranges[0])))
+    ranked = [inputs[index] for index in others[np.argsort(-influence[others].round(9), kind="stable")]]
+    position = dependence.position
+    for number in ranked:
+        methods[position[number]], swings[:, position[number]] = "not searched", np.nan
+    if held := [number for number in ranked if number in dependence.beside_unknowns]:
+        slopes[[position[number] for number in held]] = np.nan
+        held = _affordable(dependence, held, columns=2, rounds=1)
+        slopes[[position[number] for number in held]] = held_slopes(dependence, held)
+    if chosen := _affordable(dependence, ranked, COLUMNS_IN_A_SEARCH, ROUNDS_IN_A_SEARCH):
+        crossings |= searched(dependence, chosen)
+        swept = np.linspace(ranges[0], ranges[1], POINTS_IN_A_SWING)
+        across = {number: swept[:, position[number]] for number in chosen}
+        for number, outcomes in probe(dependence.compiled, across).items():
+            if not is_lost(dependence.compiled, outcomes).any():
+                methods[position[number]] = "searched"
+                swings[:, position[number]] = _extremes(outcomes.ratios[0])
 
+    unknowns = dependence.compiled.unknowns
     figures = zip(
         inputs, slopes.tolist(), ranges.T.tolist(), _extremes(swings).T.tolist(), methods, strict=True
     )
@@ -138,10 +147,28 @@ def sensitivities(dependence: Dependence) -> tuple[Sensitivity, ...]:
                 None if math.isnan(least) else (least, most),
                 tuple(crossings.get(number, ())),
                 method,
+                number in unknowns,
             )
             for number, slope, (low, high), (least, most), method in figures
         ]
     )
+
+
+def _affordable(dependence: Dependence, ranked: Sequence[Number], columns: int, rounds: int) -> list[Number]:
+    """The first of them, and as many more as the budget allows."""
+    network, chosen, spent = dependence.evaluation.network, list[Number](), 0
+    nodes = {number: rule.size for rule in network.rules if len(rule.points) == 1 for number in rule.points}
+    for number in ranked:
+        if is_shared(dependence.compiled, number):
+            spent += columns * dependence.cells // nodes.get(number, 1) + rounds * CELLS_FOR_A_TERM * len(
+                network.terms
+            )
+        else:
+            spent += columns * dependence.cells
+        if chosen and spent > SEARCH_BUDGET:
+            break
+        chosen.append(number)
+    return chosen
 
 
 def _extremes(log10s: Array) -> Array:
@@ -153,5 +180,5 @@ def _between(ends: Ends, valid: Array, values: Array) -> Array:
     low, high = valid
     towards_low = np.log(np.where(np.isinf(high) | (low == high), 1, high - values))
     first, last = ends.likelihoods[:, :2, None, :]
-    ratios: Array = log10_ratios(np.logaddexp(first + towards_low, last + np.log(values - low)))[0]
+    ratios: Array = np.subtract(*np.logaddexp(first + towards_low, last + np.log(values - low))) / LN10
     return ratios

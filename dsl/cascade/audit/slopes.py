@@ -1,20 +1,23 @@
 """From the reverse pass: the likelihoods' slope in every input, and their values at the ends of its range."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from cascade.audit.dependence import Dependence
+from cascade.audit.probing import probe
 from cascade.engine.arithmetic import LOGARITHMS, Array
-from cascade.inference.beliefs import log_priors
-from cascade.inference.gradients import Reverse, reverse
+from cascade.inference.compiled import EVERYTHING
+from cascade.inference.floats import as_float
+from cascade.inference.gradients import Gradients
 from cascade.inference.results import LN10
-from cascade.inference.valuations import exact_values
-from cascade.inference.variants import as_float
-from cascade.model.quantities import Density
+from cascade.model.quantities import Density, Number, Quantity, exact_values
 
 # Below this share of a sum, what a subtraction leaves of it is mostly rounding.
 FRAGILE = 1e-5
+# Of the room around a value. Rounding and curvature then each leave about 1e-9 of a slope.
+STEP = 1e-4
 
 
 class Ends(NamedTuple):
@@ -27,9 +30,9 @@ class Ends(NamedTuple):
 class Entries:
     """One entry for each pair of an input and a cell that depends on it, grouped by input."""
 
-    def __init__(self, dependence: Dependence, reverse: Reverse) -> None:
+    def __init__(self, dependence: Dependence, gradients: Gradients) -> None:
         position, partials = dependence.position, dependence.partials
-        cells = [cell for term in reverse.terms for cell in term.cells]
+        cells = [cell for term in gradients.terms for cell in term.cells]
         found = [partials(cell).slopes for cell in cells]
         inputs = np.array([position[number] for slopes in found for number in slopes], dtype=int)
         order = np.argsort(inputs, kind="stable")
@@ -40,31 +43,36 @@ class Entries:
         self.used = self.input[self.starts]
         self.is_density = np.array([isinstance(cell, Density) for cell in cells])
         self.count = len(position)
-        self.reverse = reverse
+        self.gradients = gradients
+        self._cells = cells
 
     def relative_slopes(self) -> Array:
         """d log(result) / d input, as (input, hypothesis)."""
-        slopes, logs, total = self.reverse.slopes, self.reverse.cells, self.reverse.result
-        scale = np.where(self.is_density, logs, 0)[self.cell, None]
+        # The slope of a density is that of its logarithm.
+        slopes = np.where(self.is_density[:, None], self.gradients.parts, self.gradients.slopes)
+        total = self.gradients.result
         result = np.zeros((self.count, len(total)))
         if len(self.cell):
-            parts = np.exp(slopes[self.cell] + scale - total) * self.slope[:, None]
+            parts = np.exp(slopes[self.cell] - total) * self.slope[:, None]
             result[self.used] = np.add.reduceat(np.where(self.slope[:, None] == 0, 0, parts), self.starts)
         return result
 
-    def sums(self, logs: Array) -> Array:
-        """For each input, the part of the result that its cells make if they have these values."""
-        result = np.full((self.count, len(self.reverse.result)), -np.inf)
+    def values(self) -> Array:
+        """Of each entry's cell; nan for a density."""
+        values = [as_float(cell.value) if isinstance(cell, Quantity) else np.nan for cell in self._cells]
+        return np.array(values)[self.cell]
+
+    def sums(self, parts: Array) -> Array:
+        """Adds up logarithms, as (entry, hypothesis), for each input."""
+        result = np.full((self.count, len(self.gradients.result)), -np.inf)
         if len(self.cell):
-            result[self.used] = np.logaddexp.reduceat(
-                self.reverse.slopes[self.cell] + logs[:, None], self.starts
-            )
+            result[self.used] = np.logaddexp.reduceat(parts, self.starts)
         return result
 
     def remainders(self, wanted: Array) -> Array:
         """For each `wanted` input, which is in one table, the part of the result that its other cells make."""
-        _, starts, logs, total, slopes, _ = self.reverse
-        share = -np.expm1(np.minimum(self.sums(logs[self.cell]) - total, 0))
+        _, starts, total, _, of_cells, _ = self.gradients
+        share = -np.expm1(np.minimum(self.sums(of_cells[self.cell]) - total, 0))
         remainders: Array = np.where(np.isneginf(total), -np.inf, total + np.log(share))
         stops = [*self.starts[1:], len(self.cell)]
         fragile = (share[self.used] < FRAGILE) & wanted[self.used, None]
@@ -72,7 +80,7 @@ class Entries:
             own = self.cell[self.starts[index] : stops[index]]
             term = starts.searchsorted(own[0], side="right")
             cells = slice(starts[term - 1], starts[term])
-            parts = slopes[cells, fragile[index]] + logs[cells, None]
+            parts = of_cells[cells, fragile[index]]
             parts[own - cells.start] = -np.inf
             remainders[self.used[index], fragile[index]] = LOGARITHMS.total(parts, 0)
         return remainders
@@ -82,13 +90,28 @@ class Entries:
 def ratio_slopes(dependence: Dependence, entries: Entries) -> Array:
     """d log10 Λ / d input for the first ratio; nan where that is not a finite number."""
     evidence = entries.relative_slopes()[:, :2]
-    background, before = np.zeros_like(evidence), dependence.variants.background
-    if len(before.terms) > 1:
-        background = Entries(dependence, reverse(before)).relative_slopes()[:, :2]
+    background = np.zeros_like(evidence)
+    if len(dependence.background_terms) > 1:
+        before = dependence.compiled.gradients(EVERYTHING.background).found
+        background = Entries(dependence, before).relative_slopes()[:, :2]
     slopes = (evidence - background) @ np.array([1.0, -1.0])
     noise = 1e-13 * (np.abs(evidence) + np.abs(background)).sum(axis=1)
-    is_finite = np.isfinite(slopes) & np.isfinite(entries.reverse.result[:2]).all()
+    is_finite = np.isfinite(slopes) & np.isfinite(entries.gradients.result[:2]).all()
     return np.where(is_finite, np.where(np.abs(slopes) <= noise, 0, slopes / LN10), np.nan)
+
+
+@np.errstate(all="ignore")
+def held_slopes(dependence: Dependence, numbers: Sequence[Number]) -> Array:
+    """The same by central differences, each input being held near its value with the rest integrated."""
+    trials = {}
+    for number in numbers:
+        (low, high), value = dependence.valid_range(number), as_float(number.value)
+        room = min([each for each in (abs(value), value - low, high - value) if each > 0], default=1)
+        trials[number] = np.clip(value + STEP * room * np.array([-1, 1]), low, high)
+    found = probe(dependence.compiled, trials)
+    rises = np.array([np.diff(found[number].ratios[0])[0] for number in numbers])
+    slopes = np.where(np.abs(rises) < 1e-13, 0, rises) / [np.diff(trials[number])[0] for number in numbers]
+    return np.where(np.isfinite(slopes), slopes, np.nan)
 
 
 def _moved(values: Array, slopes: Array, changes: Array) -> Array:
@@ -102,24 +125,27 @@ def _moved(values: Array, slopes: Array, changes: Array) -> Array:
 @np.errstate(all="ignore")
 def range_ends(dependence: Dependence, entries: Entries, simple: Array) -> Ends:
     """For the inputs marked `simple`. Each end is a sum of positive parts, so it is accurate."""
-    case, background = dependence.case, dependence.evaluation.background
+    case, start = dependence.case, dependence.evaluation.outcomes.part([0])
+    background = start.background
     changes = dependence.valid - dependence.values
-    values, remainders = np.exp(entries.reverse.cells[entries.cell]), entries.remainders(simple)
+    values, remainders = entries.values(), entries.remainders(simple)
     likelihoods = np.array(
         [
             np.logaddexp(
                 np.where(np.isinf(change)[:, None], -np.inf, remainders),
-                entries.sums(_moved(values, entries.slope, change[entries.input])),
+                entries.sums(
+                    entries.gradients.slopes[entries.cell]
+                    + _moved(values, entries.slope, change[entries.input])[:, None]
+                ),
             ).T
             - background
             for change in changes
         ]
     )
-    prior = log_priors(case, background)
-    priors = np.zeros_like(likelihoods) + (0 if prior is None else prior)
+    priors = np.zeros_like(likelihoods) + start.priors
     for number, cells in dependence.in_prior.items():
         if simple[index := dependence.position[number]]:
-            likelihoods[:, :, index] = entries.reverse.result - background[:, 0]
+            likelihoods[:, :, index] = entries.gradients.result - background[:, 0]
             now = np.array(list(map(as_float, exact_values(cells))))
             slopes = np.array([dependence.partials(cell).slopes.get(number, 0.0) for cell in cells])
             others = background[:, 0] - np.log(now) if case.priors == "model" else 0

@@ -9,16 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from cascade.audit.dependence import Dependence
+from cascade.audit.probing import held_at
 from cascade.audit.sensitivity import input_ranges
+from cascade.compile.revisions import number_to_move, read_plain_number
 from cascade.diagnostics.messages import CallError
 from cascade.engine.arithmetic import Array
 from cascade.inference.evaluation import Evaluation
+from cascade.inference.floats import as_float
 from cascade.inference.outcomes import Outcomes
-from cascade.inference.variants import Variants, as_float
+from cascade.inference.variants import Variants
 from cascade.model.quantities import Number
-from cascade.syntax.nodes import name_key
-from cascade.text.phrases import listing
-from cascade.text.suggestions import nearest
 
 MOST_POINTS = 250_000
 
@@ -71,17 +71,23 @@ def sweep(evaluation: Evaluation, wanted: Sequence[str], points: int) -> Sweep:
         raise CallError("name two different inputs")
     values = dict(zip((axis.number for axis in axes), _grid(axes), strict=True))
     return Sweep(
-        evaluation, axes, dependence.variants.outcomes(Variants(evaluation.case, points ** len(axes), values))
+        evaluation, axes, held_at(evaluation.compiled, Variants(evaluation.case, points ** len(axes), values))
     )
 
 
 def _axis(dependence: Dependence, wanted: str, points: int) -> Axis:
-    name, _, span = wanted.partition("=")
-    number = _input_named(dependence, name)
+    name, _, span = wanted.rpartition("=")
+    if not name or '"' in span:  # a quoted state may hold the sign
+        name, span = wanted, ""
+    number = number_to_move(dependence.case, name)
+    if number not in dependence.position:
+        raise CallError(
+            f"'{name}' is computed from other numbers, or is a payoff, a power or a threshold, so it cannot be swept"
+        )
     least, most = dependence.valid_range(number)
     if span:
         try:
-            low, high = map(float, span.split(":"))
+            low, high = map(read_plain_number, span.split(":"))
         except ValueError:
             raise CallError(f"cannot read the range in '{wanted}': write it as in {name}=0.1:0.5") from None
         if not (least <= low < high <= most and math.isfinite(high - low)):
@@ -93,24 +99,3 @@ def _axis(dependence: Dependence, wanted: str, points: int) -> Axis:
     if not (low < high and math.isfinite(high - low)):
         raise CallError(f"'{name}' has no range to sweep; give one as in {name}=0.1:0.5")
     return Axis(number, np.linspace(low, high, points))
-
-
-def _input_named(dependence: Dependence, name: str) -> Number:
-    def key(text: str) -> str:
-        return " ".join(name_key(text).split()).removeprefix("the ")
-
-    found = [number for number in dependence.inputs if key(number.name) == key(name)]
-    if len(found) == 1:
-        return found[0]
-    if found:
-        raise CallError(f"several inputs are called '{name}'; make the one that you mean a parameter")
-    if name_key(name) in dependence.case.parameters:
-        raise CallError(
-            f"'{name}' is computed from other numbers, or is a power or a threshold, so it cannot be swept"
-        )
-    names = [key(number.name) for number in dependence.inputs]
-    close = nearest(key(name), names[:1000])
-    others = listing([f"'{each}'" for each in names], most=6) or "none"
-    raise CallError(
-        f"the case has no input '{name}'; " + (f"did you mean '{close}'?" if close else f"it has {others}")
-    )

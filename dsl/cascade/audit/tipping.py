@@ -13,9 +13,10 @@ from cascade.audit.probing import probe
 from cascade.audit.slopes import Ends
 from cascade.decisions.standards import ON_THE_EDGE, margin, sides
 from cascade.engine.arithmetic import Array
+from cascade.inference.floats import as_float
 from cascade.inference.outcomes import Outcomes
-from cascade.inference.variants import as_float
-from cascade.model.case import Case, Standard
+from cascade.model.case import Case
+from cascade.model.declarations import Standard
 from cascade.model.quantities import Number
 
 # A float cannot tell a crossing this near to an end of the range from the end itself.
@@ -49,29 +50,38 @@ def targets(case: Case) -> list[Standard]:
 
 
 @np.errstate(all="ignore")
-def solved(dependence: Dependence, simple: Array, ends: Ends) -> Iterator[tuple[Number, Crossing]]:
-    """For the inputs marked `simple`. The margin is linear between the ends, so there is one crossing or none."""
-    (low, high), numbers = dependence.valid[:, simple], list(compress(dependence.inputs, simple))
+def solved(dependence: Dependence, solvable: Array, ends: Ends) -> Iterator[tuple[Number, Crossing]]:
+    """For the inputs marked `solvable`. The margin is linear between the ends, so there is one crossing or none."""
+    (low, high), numbers = dependence.valid[:, solvable], list(compress(dependence.inputs, solvable))
+    likelihoods, priors = ends.likelihoods.swapaxes(0, 1), ends.priors.swapaxes(0, 1)
+    is_possible = np.isfinite(likelihoods).any(axis=0)
     for target in targets(dependence.case):
-        over, under = sides(target, ends.likelihoods.swapaxes(0, 1), ends.priors.swapaxes(0, 1))
-        gap = np.where(np.abs(over - under) <= ON_THE_EDGE, 0, over - under)
-        # Where only a third hypothesis is left the ratio is undefined, and meets no standard.
-        undefined = np.isneginf(over) & np.isneginf(under) & np.isfinite(ends.likelihoods).any(axis=1)
-        undefined &= bool(target.wording and target.against)
-        gap[undefined] = 0
-        size = np.maximum(over, under) + np.log(-np.expm1(-np.abs(gap)))
-        odds = size[0] - size[1]
-        values = np.where(np.isinf(high), low + np.exp(odds), low + (high - low) / (1 + np.exp(-odds)))
+        # Each of these is (end, input).
+        over, under = sides(target, likelihoods, priors)
+        margins = np.where(np.abs(over - under) <= ON_THE_EDGE, 0, over - under)
+        is_undefined = np.zeros(margins.shape, dtype=bool)
+        if target.wording and target.against:
+            # Where only a third hypothesis is left the ratio is undefined, and meets no standard.
+            is_undefined = np.isneginf(over) & np.isneginf(under) & is_possible
+            margins[is_undefined] = 0
+
+        # A line that is a above 0 at one end and b below at the other crosses at odds of a to b along the way.
+        log_distances = np.maximum(over, under) + np.log(-np.expm1(-np.abs(margins)))
+        log_odds = log_distances[0] - log_distances[1]
+        values = np.where(
+            np.isinf(high), low + np.exp(log_odds), low + (high - low) / (1 + np.exp(-log_odds))
+        )
+
         # A standard is strict, so it also flips where the margin only reaches 0.
-        lost = gap <= 0 if target.wording else gap < 0
-        flips = ((gap[0] > 0) & lost[1]) | (lost[0] & (gap[1] > 0) & (low < high))
-        nearest = np.minimum((values - low) / np.maximum(np.abs(low), 1e-290), 1 - values / high)
-        at_an_end = ~(np.abs(nearest) > TOO_NEAR_AN_END) & np.isfinite(odds)
-        at_an_end |= undefined.any(axis=0)
-        for index in np.flatnonzero(flips & (np.isfinite(values) | np.isfinite(odds))).tolist():
-            value, holds_above = float(values[index]), bool(gap[1, index] > 0)
-            is_the_end = bool((gap[:, index] == 0).any())
-            yield numbers[index], Crossing(target, value, holds_above, bool(at_an_end[index]), is_the_end)
+        holds, fails = margins > 0, margins <= 0 if target.wording else margins < 0
+        flips = (holds[0] & fails[1]) | (fails[0] & holds[1] & (low < high))
+        flips &= np.isfinite(values) | np.isfinite(log_odds)
+        from_an_end = np.minimum((values - low) / np.maximum(np.abs(low), 1e-290), 1 - values / high)
+        is_too_near = ~(np.abs(from_an_end) > TOO_NEAR_AN_END) & np.isfinite(log_odds)
+        is_at_an_end, is_the_end = is_too_near | is_undefined.any(axis=0), (margins == 0).any(axis=0)
+        for index in np.flatnonzero(flips).tolist():
+            flags = (bool(each[index]) for each in (holds[1], is_at_an_end, is_the_end))
+            yield numbers[index], Crossing(target, float(values[index]), *flags)
 
 
 def _grid(valid: Sequence[float], now: float) -> Array:
@@ -99,7 +109,7 @@ class _Search:
     def add(self, values: Array, outcomes: Outcomes) -> None:
         margins = np.array([margin(goal, outcomes.likelihoods, outcomes.priors) for goal in self._goals])
         rounding = 1e-14 * np.nan_to_num(np.abs(outcomes.weights), posinf=0).min(axis=0)
-        margins[np.abs(margins) <= ON_THE_EDGE + rounding] = 0
+        margins[np.abs(margins) <= ON_THE_EDGE + rounding + np.minimum(outcomes.odds_error, 1e-7)] = 0
         self._values, order = np.unique(np.concatenate([self._values, values]), return_index=True)
         self._margins = np.concatenate([self._margins, margins], axis=1)[:, order]
 
@@ -145,7 +155,7 @@ def searched(dependence: Dependence, numbers: Sequence[Number]) -> dict[Number, 
     trials = {number: _grid(dependence.valid_range(number), as_float(number.value)) for number in numbers}
     for turn in range(MOST_ROUNDS):
         trials = {number: values for number, values in trials.items() if len(values)}
-        for number, outcomes in probe(dependence.variants, trials).items():
+        for number, outcomes in probe(dependence.compiled, trials).items():
             searches[number].add(trials[number], outcomes)
             trials[number] = searches[number].next_values(looking=turn < ROUNDS_OF_LOOKING)
     return {number: search.crossings() for number, search in searches.items()}

@@ -12,20 +12,23 @@ import numpy as np
 
 from cascade.compile.revisions import within_version
 from cascade.decisions.standards import is_met
+from cascade.diagnostics.messages import CaseError
 from cascade.engine.arithmetic import Array
-from cascade.inference.evaluation import evaluate
-from cascade.inference.outcomes import Evaluator
+from cascade.inference.compiled import CompiledCase
+from cascade.inference.evaluation import Evaluation, evaluate
 from cascade.inference.results import Belief
-from cascade.inference.variants import Variants, as_float
+from cascade.inference.variants import Variants
 from cascade.model.case import Version
 from cascade.model.quantities import Number
+from cascade.model.roles import Identity, Role
 
+# Up to this many disagreements every mixture is tried: 4,096 of them.
 MOST_EXACT = 12
 SAMPLED_COLUMNS = 40_000
 
 
 class Disagreement(NamedTuple):
-    """A parameter with its two numbers, or evidence that is excluded. `part` is in log10 of the first ratio."""
+    """An input with its two numbers, or evidence that is excluded. `part` is in log10 of the first ratio."""
 
     name: str
     numbers: tuple[Number, Number] | None
@@ -53,46 +56,58 @@ class Opinion(NamedTuple):
         }
 
 
-def opinion(variants: Evaluator, base: Belief, version: Version, seed: int) -> Opinion:
+def opinion(base: Evaluation, version: Version, seed: int) -> Opinion:
     with within_version(version.name):
-        belief = evaluate(version.case).final
-    pairs = [
-        (variants.case.parameters[key], version.case.parameters[key]) for key in sorted(version.parameters)
+        belief = evaluate(CompiledCase.of(version.case)).final
+    disputed = sorted(version.disputed, key=lambda identity: identity.name.casefold())
+    named: list[tuple[str, tuple[Number, Number] | None]] = [
+        (each.label, (base.case.identified[each], version.case.identified[each])) for each in disputed
     ]
-    exclusions = sorted(version.exclusions)
-    count = len(pairs) + len(exclusions)
-
-    def ratios(conceded: Array) -> Array:
-        """`conceded` is (disagreement, column)."""
-        values: dict[Number, Array] = {}
-        for (own, theirs), chosen in sorted(
-            zip(pairs, conceded, strict=False), key=lambda each: each[0][0].depth
-        ):
-            kept = Variants(variants.case, len(chosen), values).value(own)
-            values[own] = np.where(chosen, as_float(theirs.value), kept)
-        present: dict[int, Array] = {}
-        for (_, steps), chosen in zip(exclusions, conceded[len(pairs) :], strict=True):
-            present |= {step: ~chosen & present.get(step, True) for step in steps}
-        found: Array = variants.outcomes(Variants(variants.case, conceded.shape[1], values, present)).ratios[
-            0
-        ]
-        return found
-
-    with np.errstate(invalid="ignore"):
-        parts, error = (
-            _exact_parts(ratios, count) if count <= MOST_EXACT else _sampled_parts(ratios, count, seed)
-        )
-    start, end = base.ratios[0].log10, belief.ratios[0].log10
-    adds_up = start is not None and end is not None and abs(sum(parts) - (end - start)) < 1e-6
-    named = [
-        *((own.parameter, (own, theirs)) for own, theirs in pairs),
-        *((label, None) for label, _ in exclusions),
-    ]
+    named += [(label, None) for label, _ in sorted(version.exclusions)]
+    parts, error = _parts(base, version, disputed, seed)
+    start, end = base.ratios[0], belief.ratios[0]
+    slack = 1e-6 + 3 * (start.error + end.error)
+    adds_up = (
+        start.log10 is not None
+        and end.log10 is not None
+        and abs(sum(parts) - (end.log10 - start.log10)) < slack
+    )
     disagreements = (
         Disagreement(*each, part if adds_up else None) for each, part in zip(named, parts, strict=True)
     )
     met = tuple(is_met(standard, belief) for standard in version.case.standards)
     return Opinion(version, belief, met, tuple(disagreements), error if adds_up else 0.0)
+
+
+@np.errstate(invalid="ignore")
+def _parts(
+    base: Evaluation, version: Version, disputed: list[Identity], seed: int
+) -> tuple[list[float], float]:
+    """nan where some mixture of the two cases is invalid."""
+    exclusions = sorted(version.exclusions)
+    count = len(disputed) + len(exclusions)
+    try:
+        compiled = CompiledCase(version.blend()) if disputed else base.compiled
+    except CaseError:
+        return [math.nan] * count, 0.0
+    concessions = [compiled.case.identified.get(Identity(Role.CONCESSION, within=each)) for each in disputed]
+
+    def ratios(conceded: Array) -> Array:
+        """`conceded` is (disagreement, column)."""
+        values = {
+            number: chosen.astype(float)
+            for number, chosen in zip(concessions, conceded, strict=False)
+            if number
+        }
+        present: dict[int, Array] = {}
+        for (_, steps), chosen in zip(exclusions, conceded[len(disputed) :], strict=True):
+            present |= {step: ~chosen & present.get(step, True) for step in steps}
+        found: Array = compiled.outcomes(
+            Variants(compiled.case, conceded.shape[1], values, present=present)
+        ).ratios[0]
+        return found
+
+    return _exact_parts(ratios, count) if count <= MOST_EXACT else _sampled_parts(ratios, count, seed)
 
 
 def _exact_parts(ratios: Callable[[Array], Array], count: int) -> tuple[list[float], float]:
@@ -111,8 +126,11 @@ def _exact_parts(ratios: Callable[[Array], Array], count: int) -> tuple[list[flo
 
 def _sampled_parts(ratios: Callable[[Array], Array], count: int, seed: int) -> tuple[list[float], float]:
     """Random orders, each with its reverse."""
-    generator, pairs = np.random.default_rng(seed), max(2, SAMPLED_COLUMNS // (2 * count + 2))
-    ranks = generator.permuted(np.tile(np.arange(count), (pairs, 1)), axis=1)
+    generator, pairs = (
+        np.random.RandomState(np.random.MT19937(seed)),
+        max(2, SAMPLED_COLUMNS // (2 * count + 2)),
+    )
+    ranks = generator.random_sample((pairs, count)).argsort(axis=1)
     ranks = np.concatenate([ranks, count - 1 - ranks])
     values = ratios((ranks.T[..., None] < np.arange(count + 1)).reshape(count, -1)).reshape(2 * pairs, -1)
     effects = np.take_along_axis(np.diff(values, axis=1), ranks, axis=1).reshape(2, pairs, count).mean(axis=0)

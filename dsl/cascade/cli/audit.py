@@ -1,17 +1,18 @@
 """`cascade audit`."""
 
-import re
 from pathlib import Path
 
 import click
 
 from cascade.audit.sampling import Sampling
-from cascade.cli.console import bold, complain, say, say_json
-from cascade.cli.evaluate import headline
+from cascade.cli.console import complain, say_json
 from cascade.cli.options import case_argument, change_options, json_option, read_case, sampling_options
+from cascade.inference.compiled import CompiledCase
 from cascade.inference.evaluation import evaluate
 from cascade.inference.expectations import unmet_expectations
-from cascade.model.case import Changes
+from cascade.model.declarations import Changes
+from cascade.report.case.summary import headline
+from cascade.report.document import Heading
 
 
 @click.command("audit", epilog="Example: cascade audit case.casc --draws 100000 --as defence")
@@ -26,19 +27,19 @@ def command(file: Path, changes: Changes, sampling: Sampling, as_json: bool) -> 
     """
     from cascade.audit.run import audit
 
-    evaluation = evaluate(read_case(file, changes))
+    evaluation = evaluate(CompiledCase(read_case(file, changes)))
     complain(unmet_expectations(evaluation, "warning"))
     if as_json:
         say_json(audit(evaluation, sampling).to_dict())
         return
 
-    from cascade.cli.terminal import as_lines
+    from cascade.cli.terminal import show
     from cascade.report.case.audit_sections import AUDIT_SECTIONS
     from cascade.report.case.composer import Composer
 
-    composer, lines = Composer(evaluation, (), sampling), list(headline(evaluation, with_band=False))
+    composer, blocks = Composer(evaluation, (), sampling), list(headline(evaluation))
     for section in composer.sections(
         (write.__name__, title, write(composer)) for title, write in AUDIT_SECTIONS
     ):
-        lines += ["", bold(section.title.upper()), *as_lines(section.blocks)]
-    say(re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).rstrip())
+        blocks += [Heading(section.title.upper()), *section.blocks]
+    show(blocks)

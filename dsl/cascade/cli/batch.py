@@ -20,7 +20,7 @@ from cascade.cli.options import (
 )
 from cascade.cli.progress import progress_bar
 from cascade.files.outputs import format_of
-from cascade.model.case import Changes
+from cascade.model.declarations import Changes
 from cascade.text.display import HIDDEN_CHARACTER
 from cascade.text.phrases import counted, listing
 

@@ -9,9 +9,10 @@ from cascade.cli.console import complain, say, say_json
 from cascade.cli.options import INPUT, change_options, json_option, read_case
 from cascade.compile.lints.missing_basis import numbers_without_basis
 from cascade.diagnostics.messages import CaseError, Diagnostic
+from cascade.inference.compiled import CompiledCase
 from cascade.inference.expectations import checked
 from cascade.inference.results import SCHEMA
-from cascade.model.case import Changes
+from cascade.model.declarations import Changes
 from cascade.text.phrases import counted
 
 
@@ -30,13 +31,21 @@ def command(files: tuple[Path, ...], strict: bool, changes: Changes, as_json: bo
         complain(diagnostics)
         outcomes.append({"file": str(file), "ok": is_ok, "diagnostics": [d.to_dict() for d in diagnostics]})
         if not as_json:
-            parts = [counted(errors, "error") if errors else "ok" if is_ok else "fails --strict"]
-            parts += [counted(len(diagnostics) - errors, "warning")] * (len(diagnostics) > errors)
-            parts += [f"{counted(expectations, 'expectation')} met"] * bool(expectations and not errors)
-            say(f"{file}: {', '.join(parts)}")
+            say(f"{file}: {_summary(errors, len(diagnostics) - errors, expectations, is_ok)}")
     if as_json:
         say_json({"schema": SCHEMA, "files": outcomes})
     sys.exit(0 if all(outcome["ok"] for outcome in outcomes) else 1)
+
+
+def _summary(errors: int, warnings: int, expectations: int, is_ok: bool) -> str:
+    parts = ["ok" if is_ok else "fails --strict"]
+    if errors:
+        parts = [counted(errors, "error")]
+    if warnings:
+        parts.append(counted(warnings, "warning"))
+    if expectations and not errors:
+        parts.append(f"{counted(expectations, 'expectation')} met")
+    return ", ".join(parts)
 
 
 def _examine(file: Path, changes: Changes, strict: bool) -> tuple[list[Diagnostic], int]:
@@ -46,7 +55,7 @@ def _examine(file: Path, changes: Changes, strict: bool) -> tuple[list[Diagnosti
         found += case.warnings
         if strict:
             found += numbers_without_basis(case)
-        _, unmet = checked(case)
+        _, unmet = checked(CompiledCase(case))
         return found + unmet, len(case.expectations)
     except CaseError as error:
         return [*found, *error.diagnostics], 0

@@ -8,7 +8,7 @@ from cascade.cli.console import complain, say, say_json
 from cascade.cli.options import OUTPUT, case_argument, change_options, json_option, read_case
 from cascade.exchange.bayes_network import SUFFIXES
 from cascade.files.outputs import format_of, write_whole
-from cascade.model.case import Changes
+from cascade.model.declarations import Changes
 
 
 @click.command("export", epilog="Example: cascade export case.casc -o case.xdsl")

@@ -13,7 +13,8 @@ from cascade.cli.console import complain
 from cascade.compile.build import build_case
 from cascade.diagnostics.spans import SourceFile
 from cascade.files.disk import DiskFolder, read_file
-from cascade.model.case import Case, Changes
+from cascade.model.case import Case
+from cascade.model.declarations import Changes
 from cascade.syntax.decoding import decode_file
 from cascade.syntax.limits import LARGEST_FILE
 
@@ -38,7 +39,11 @@ def change_options(command: Callable[..., None]) -> Callable[..., None]:
         "--as", "version", default="", metavar="VERSION", help="Take the case as this version has it."
     )
     @click.option(
-        "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Give a parameter another value."
+        "--set",
+        "settings",
+        multiple=True,
+        metavar="NAME=VALUE",
+        help="Give a parameter, or any input as the audit names it, another value.",
     )
     @wraps(command)
     def with_changes(version: str, settings: tuple[str, ...], **others: Any) -> None:

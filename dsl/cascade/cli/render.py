@@ -9,7 +9,8 @@ from cascade.audit.sampling import Sampling
 from cascade.cli.console import complain, say
 from cascade.cli.options import OUTPUT, case_argument, change_options, read_case, sampling_options
 from cascade.diagnostics.messages import Diagnostic
-from cascade.model.case import Changes
+from cascade.inference.compiled import CompiledCase
+from cascade.model.declarations import Changes
 
 
 @click.command("render", epilog="Example: cascade render case.casc -o report.pdf")
@@ -43,7 +44,7 @@ def command(
     output = output or Path("report.html" if str(file) == "-" else f"{file.stem}.html")
 
     def render() -> Sequence[Diagnostic]:
-        return publish(read_case(file, changes, quietly=True), output, templates, sampling)
+        return publish(CompiledCase(read_case(file, changes, quietly=True)), output, templates, sampling)
 
     if follow:
         from cascade.cli.watch import watch

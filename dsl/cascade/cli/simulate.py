@@ -9,7 +9,7 @@ from cascade.audit.sampling import SEED
 from cascade.cli.console import say
 from cascade.cli.options import OUTPUT, case_argument, change_options, read_case
 from cascade.cli.progress import progress_bar
-from cascade.model.case import Changes
+from cascade.model.declarations import Changes
 from cascade.text.phrases import counted
 
 MOST_CASES = 10**9

@@ -7,8 +7,9 @@ import click
 from cascade.cli.console import say
 from cascade.cli.options import OUTPUT, case_argument, change_options, read_case
 from cascade.files.outputs import format_of, write_whole
+from cascade.inference.compiled import CompiledCase
 from cascade.inference.evaluation import evaluate
-from cascade.model.case import Changes
+from cascade.model.declarations import Changes
 
 
 @click.command(
@@ -29,7 +30,7 @@ def command(file: Path, changes: Changes, name: str, second: str | None, output:
 
     suffix = format_of(output, (".csv", ".svg", ".png"))
     case = read_case(file, changes)
-    swept = sweep(evaluate(case), [name, second] if second else [name], points)
+    swept = sweep(evaluate(CompiledCase(case)), [name, second] if second else [name], points)
     content: str | bytes
     if suffix == ".csv":
         content = swept.to_csv()

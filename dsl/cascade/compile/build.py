@@ -23,7 +23,7 @@ from cascade.compile.revisions import (
     own_warnings,
     read_settings,
     read_versions,
-    revised,
+    settings_of,
     within_version,
 )
 from cascade.compile.sources import declare_scale, read_source
@@ -31,7 +31,8 @@ from cascade.compile.structure import check_events_have_numbers, check_no_cycle
 from cascade.compile.testimony import link_statements
 from cascade.diagnostics.messages import CaseError, Log, in_file_order
 from cascade.diagnostics.spans import SourceFile, Span
-from cascade.model.case import Case, Changes, Details
+from cascade.model.case import Case
+from cascade.model.declarations import Changes, Details
 from cascade.model.quantities import inputs_of
 from cascade.syntax.folder import Folder
 from cascade.syntax.includes import Expansion
@@ -55,11 +56,7 @@ def build_case(
     versions = read_versions(statements, case, expansion.volume.words)
     settings = read_settings(changes.settings, case)
 
-    def varied(*revisions: Revision) -> Case:
-        excluded = {label.key for revision in revisions for label in revision.labels}
-        changed = revised(statements, revisions)
-        return replace(_assemble(Draft(changed, Log(), budget), changed, files, excluded), expectations=())
-
+    varied = partial(_varied, statements, files, budget)
     if changes.version:
         version = chosen(versions, changes.version)
         with within_version(version.name):
@@ -70,9 +67,25 @@ def build_case(
     built, warnings = [], [*case.warnings, *unused.finish()]
     for version in versions:
         with within_version(version.name):
-            built.append(version.as_version(case, varied(settings, version)))
+            blend = partial(_blended, statements, files, settings, version)
+            built.append(version.as_version(case, varied(settings, version), blend))
         warnings += own_warnings(built[-1], case)
     return replace(case, versions=tuple(built), changes=changes, warnings=in_file_order(warnings))
+
+
+def _varied(
+    statements: list[Statement], files: tuple[SourceFile, ...], budget: Budget, *revisions: Revision
+) -> Case:
+    """A later revision wins."""
+    excluded = {label.key for revision in revisions for label in revision.labels}
+    draft = Draft(statements, Log(), budget, settings_of(revisions))
+    return replace(_assemble(draft, statements, files, excluded), expectations=())
+
+
+def _blended(
+    statements: list[Statement], files: tuple[SourceFile, ...], settings: Revision, version: Revision
+) -> Case:
+    return _varied(statements, files, Budget(), settings, version.as_options)
 
 
 def _assemble(
@@ -136,7 +149,9 @@ def _assemble(
         probability_inputs=probabilities,
         notes=read_notes(statements),
         files=files,
-        held=frozenset(inputs_of([*draft.numbers.powers, *thresholds])),
+        ratio_gaps=tuple(draft.numbers.ratio_gaps.values()),
+        powers=frozenset(inputs_of(draft.numbers.powers)),
+        thresholds=frozenset(inputs_of(thresholds)),
         questions=tuple(record.questions),
         moments=tuple(record.moments),
         standards=tuple(standards),

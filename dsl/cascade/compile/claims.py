@@ -1,10 +1,10 @@
 """Claims -> propositions. Whatever a source says, or is mentioned as saying, becomes a variable here."""
 
 from cascade.compile.budget import ORDINARY_WORDING, Budget, Resource
-from cascade.compile.names import Names, Positions, as_written
+from cascade.compile.names import Names, Positions
 from cascade.diagnostics.messages import already_reported, fault
-from cascade.model.case import YES, YES_NO, Proposition, Variable
-from cascade.syntax.nodes import name_key
+from cascade.model.declarations import YES, YES_NO, Proposition, Variable
+from cascade.syntax.nodes import as_written, name_key
 from cascade.syntax.tree import Claim, Name
 from cascade.text.phrases import listing
 

@@ -10,8 +10,9 @@ from cascade.compile.expect_lines import alternative, require_priors, resolve_co
 from cascade.compile.hypotheses import Hypotheses
 from cascade.diagnostics.messages import already_reported, fault
 from cascade.diagnostics.spans import Span
-from cascade.model.case import Action, Judgment, Standard
-from cascade.model.quantities import Domain, Interval, Limits, Number, Role
+from cascade.model.declarations import Action, Judgment, Standard
+from cascade.model.quantities import Number
+from cascade.model.roles import Identity, Role
 from cascade.syntax import tree
 from cascade.syntax.nodes import name_key
 from cascade.text.phrases import listing
@@ -56,8 +57,8 @@ def _read_standard(draft: Draft, hypotheses: Hypotheses, statement: tree.Stateme
         states = _meant(draft, claim, hypotheses, "a standard")
         subject = " or ".join(hypotheses.each[state].name for state in states)
         draft.budget.spend(Resource.WORDING, len(subject), span)
-    domain = Domain.POSITIVE if of_ratio else Domain.PROBABILITY
-    threshold = draft.numbers.fixed(written, Role("a standard's threshold", "", domain))
+    role = Role.RATIO_THRESHOLD if of_ratio else Role.PROBABILITY_THRESHOLD
+    threshold = draft.numbers.fixed(written, role)
     wording = f"{subject} {'above' if is_above else 'below'} {' '.join(written.span.text.split())}"
     return Standard(" ".join(text.split()), against, states, is_above, threshold.value, wording, threshold)
 
@@ -78,24 +79,22 @@ def _read_action(draft: Draft, hypotheses: Hypotheses, statement: tree.Statement
             raise fault(
                 line.span, "a row of an action needs one number, its payoff", "write it as in: given ill: -5"
             )
-        role = Role(f"the payoff of {name.text}{coverage.suffix(position)}", "u", Domain.ANY)
-        return (_of_ordinary_size(draft.numbers.read(body, role, line.basis)),)
+        identity = Identity(Role.PAYOFF, name.text, coverage.condition(position))
+        return (_of_ordinary_size(draft.numbers.read(body, identity, line.basis)),)
 
     cells = draft.read_all(range(len(written)), read_row)
     return Action(name.text, description, coverage.with_cells(cells, [line.span for _, line in written]))
 
 
 def _of_ordinary_size(number: Number) -> Number:
-    spread = number.uncertainty
-    ends = (spread.low, spread.high) if isinstance(spread, Limits | Interval) else ()
+    ends = number.uncertainty.ends if number.uncertainty else ()
     if max(map(abs, (number.value, *ends))) > 10**100:
-        raise fault(number.span, f"{number.role.meaning} is too large", "keep it within 1e100")
+        raise fault(number.span, f"{number.name} is too large", "keep it within 1e100")
     return number
 
 
-def read_cost(draft: Draft, statement: tree.Statement, of: str) -> Number | None:
-    role = Role(f"the cost of {of}", "u", Domain.NOT_NEGATIVE)
-    costs = [draft.numbers.read(cost.value, role, line.basis) for cost, line in statement.each(tree.Cost)]
+def read_cost(draft: Draft, statement: tree.Statement, identity: Identity) -> Number | None:
+    costs = [draft.numbers.read(cost.value, identity, line.basis) for cost, line in statement.each(tree.Cost)]
     return _of_ordinary_size(costs[0]) if costs else None
 
 
@@ -111,9 +110,7 @@ def read_judgment(
             raise fault(
                 claim.span, "a judgment gives one number for each hypothesis", "name each of them once"
             )
-        weights[state] = draft.numbers.fixed(
-            value, Role("a judged probability", "", Domain.NOT_NEGATIVE)
-        ).value
+        weights[state] = draft.numbers.fixed(value, Role.JUDGMENT).value
     missing = [each.name for state, each in enumerate(hypotheses.each) if state not in weights]
     if missing:
         raise fault(

@@ -11,13 +11,15 @@ from cascade.compile.budget import MOST_COMBINATIONS, Resource
 from cascade.compile.claims import Variables
 from cascade.diagnostics.messages import CaseError, Log, already_reported, fault
 from cascade.diagnostics.spans import Span
-from cascade.model.case import Clause, Clauses, Proposition
-from cascade.model.quantities import Cell
+from cascade.model.declarations import Clause, Clauses, Proposition
+from cascade.model.quantities import (
+    Cell,
+)
+from cascade.model.roles import Condition
 from cascade.syntax import tree
 from cascade.text.phrases import listing
 
 MOST_CASES_SPELLED_OUT = 6
-LONGEST_CONDITION_IN_A_NAME = 500
 
 
 class Coverage(NamedTuple):
@@ -30,12 +32,8 @@ class Coverage(NamedTuple):
         rows = map(Clause, self.whens, cells, spans, self.mentions)
         return Clauses(self.parents, self.choice, tuple(rows))
 
-    def suffix(self, row: int) -> str:
-        """What tells the name of a number in this row from those in the others."""
-        when = self.whens[row]
-        if len(when) > LONGEST_CONDITION_IN_A_NAME:
-            return f" in row {row + 1}"
-        return f" given {when}" if when else ""
+    def condition(self, row: int) -> Condition:
+        return Condition(self.whens[row], row)
 
 
 ALWAYS = Coverage((), (0,), ("",), ((),))

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from cascade.compile.conditions import claims_in
 from cascade.compile.draft import Draft
-from cascade.compile.probability_rows import probability
-from cascade.compile.rates import role_of
-from cascade.model.quantities import Domain, Role
+from cascade.compile.rates import ROLES
+from cascade.model.roles import Identity, Role
 from cascade.syntax import tree
 
 
@@ -21,11 +20,11 @@ def check_sound_lines(draft: Draft, statements: Iterable[tree.Statement]) -> Non
             draft.read_each(numbers, lambda each: draft.numbers.read(*each, ""))
 
 
-def _numbers_in(detail: object, keyword: str, owner: str) -> Iterator[tuple[tree.Expression, Role]]:
-    chance, anything = probability("this probability", "p"), Role("this number", "x", Domain.ANY)
+def _numbers_in(detail: object, keyword: str, owner: str) -> Iterator[tuple[tree.Expression, Identity]]:
+    chance, anything = Identity(Role.SOME_PROBABILITY), Identity(Role.SOME_NUMBER)
     match detail:
         case tree.Row(body=tree.Rates(rates)):
-            yield from ((rate.value, role_of(rate.word, owner)) for rate in rates)
+            yield from ((rate.value, Identity(ROLES[rate.word], owner)) for rate in rates)
         case tree.Row(body=tree.StateRow(entries, counted=False)):
             yield from ((share, chance) for _, share in entries if isinstance(share, tree.Expression))
         case tree.Row(body=body) if isinstance(body, tree.Expression):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from cascade.diagnostics.messages import fault
-from cascade.model.case import Details, Note
+from cascade.model.declarations import Details, Note
 from cascade.syntax.tree import Date, Declaration, Statement, Title, VerbalScaleName
 
 SCALES = ("enfsi", "clinical", "none")

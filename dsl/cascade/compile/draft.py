@@ -7,9 +7,9 @@ from cascade.compile.budget import Budget, Resource
 from cascade.compile.claims import Variables
 from cascade.compile.conditions import ALWAYS, Coverage, cover
 from cascade.compile.names import Names
-from cascade.compile.numbers import Numbers
+from cascade.compile.numbers import NO_SETTINGS, Numbers, Settings
 from cascade.diagnostics.messages import CaseError, Log, already_reported
-from cascade.model.case import Clauses, Potential
+from cascade.model.declarations import Clauses, Potential
 from cascade.syntax.tree import Line, Name, Row, Statement
 
 T = TypeVar("T")
@@ -17,11 +17,13 @@ R = TypeVar("R")
 
 
 class Draft:
-    def __init__(self, statements: Iterable[Statement], log: Log, budget: Budget) -> None:
+    def __init__(
+        self, statements: Iterable[Statement], log: Log, budget: Budget, settings: Settings = NO_SETTINGS
+    ) -> None:
         self.log = log
         self.budget = budget
         self.names = Names(statements, log)
-        self.numbers = Numbers(self.names, log, budget)
+        self.numbers = Numbers(self.names, log, budget, settings)
         self.variables = Variables(self.names, budget)
         self.tables: dict[int, Potential] = {}
 

@@ -1,11 +1,13 @@
 """`event` statements -> variables and their tables."""
 
 from cascade.compile.draft import Draft
-from cascade.compile.names import as_written, check_how_many, distinct
-from cascade.compile.probability_rows import probability, read_probability_row
+from cascade.compile.names import check_how_many, distinct
+from cascade.compile.probability_rows import read_probability_row
 from cascade.diagnostics.messages import already_reported, fault
-from cascade.model.case import YES_NO, Event, Variable
+from cascade.model.declarations import YES_NO, Event, Variable
 from cascade.model.quantities import Quantity, complement
+from cascade.model.roles import Identity, Role
+from cascade.syntax.nodes import as_written
 from cascade.syntax.tree import Expression, Name, Row, Statement, StateRow, States
 
 
@@ -55,17 +57,18 @@ def read_event(draft: Draft, statement: Statement) -> Event:
 
     def read_row(position: int) -> tuple[Quantity, ...]:
         (_, _, body), line = written[position]
-        joiner = "of" if variable.is_yes_no else "that"
-        roles = [
-            probability(f"the probability {joiner} {claim}{coverage.suffix(position)}", "p")
-            for claim in variable.claims
-        ]
+        condition = coverage.condition(position)
         if variable.is_yes_no and isinstance(body, Expression):
-            chance = draft.numbers.read(body, roles[0], line.basis)
+            chance = draft.numbers.read(
+                body, Identity(Role.EVENT_PROBABILITY, name.text, condition), line.basis
+            )
             return chance, complement(chance)
         if not variable.is_yes_no and isinstance(body, StateRow):
+            identities = [
+                Identity(Role.STATE_PROBABILITY, name.text, condition, claim=each) for each in variable.claims
+            ]
             return read_probability_row(
-                body, line, draft.variables.positions(index), roles, draft.numbers, name.text, "state"
+                body, line, draft.variables.positions(index), identities, draft.numbers, name.text, "state"
             )
         if variable.is_yes_no:
             raise fault(

@@ -10,7 +10,8 @@ from cascade.compile.expect_lines import read_expectation
 from cascade.compile.hypotheses import Hypotheses
 from cascade.diagnostics.messages import already_reported, fault
 from cascade.diagnostics.spans import Span
-from cascade.model.case import Evidence, Expectation, Finding, Judgment, Moment, Question, Variable
+from cascade.model.declarations import Evidence, Expectation, Finding, Judgment, Moment, Question, Variable
+from cascade.model.roles import Identity, Role
 from cascade.syntax import tree
 from cascade.syntax.nodes import name_key
 from cascade.syntax.tree import Assertion, Date, Name, Statement
@@ -76,7 +77,7 @@ class Record:
     def _finding(self, statement: Statement) -> None:
         name, span = statement.declaration.name, statement.head.span
         if finding := self._findings.get(name.span):
-            label, cost = self._label(name), read_cost(self._draft, statement, name.text)
+            label, cost = self._label(name), read_cost(self._draft, statement, Identity(Role.COST, name.text))
             if finding.is_open:
                 self.questions.append(Question(label, label, None, finding, cost, span))
             elif cost:
@@ -119,7 +120,12 @@ class Record:
         wording = f"{source} about {variables.wording(asked)}" if asked else source
         label = self._label(ask.label) if ask.label else source
         return Question(
-            label, wording, index, None, read_cost(self._draft, statement, f"asking {wording}"), span
+            label,
+            wording,
+            index,
+            None,
+            read_cost(self._draft, statement, Identity(Role.COST_OF_ASKING, source, claim=wording)),
+            span,
         )
 
     def _assertion(self, assertion: Assertion, statement: Statement) -> Evidence:

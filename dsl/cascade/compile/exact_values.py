@@ -1,6 +1,5 @@
 """Exact values: how long one may grow, their sums, and their digits in a message."""
 
-from decimal import Context, Decimal
 from fractions import Fraction
 from math import lcm
 
@@ -9,12 +8,6 @@ from cascade.diagnostics.spans import Span
 from cascade.syntax.numerals import MOST_DIGITS
 
 MOST_BITS = (10**MOST_DIGITS).bit_length()
-
-
-def in_decimal(value: Fraction, digits: int = 12) -> str:
-    """For messages; safe far outside the range of a float."""
-    rounded = Context(prec=digits).divide(Decimal(value.numerator), Decimal(value.denominator)).normalize()
-    return f"{rounded:f}" if -7 < rounded.adjusted() < 16 else f"{rounded:e}"
 
 
 def total_of(values: list[Fraction], span: Span) -> Fraction:

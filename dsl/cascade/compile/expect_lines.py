@@ -6,7 +6,7 @@ from cascade.compile.draft import Draft
 from cascade.compile.hypotheses import Hypotheses
 from cascade.diagnostics.messages import fault
 from cascade.diagnostics.spans import Span
-from cascade.model.case import Expectation, Proposition
+from cascade.model.declarations import Expectation, Proposition
 from cascade.syntax.numerals import read_numeral
 from cascade.syntax.tree import Claim, Expect, Numeral, Operation
 
@@ -19,11 +19,27 @@ def read_expectation(
     low, high = (None, None) if isinstance(expected, str) else _range(expected)
     if expect.of_ratio:
         return Expectation(
-            step, alternative(draft, expect.claim, span, hypotheses), None, low, high, word, span
+            step,
+            alternative(draft, expect.claim, span, hypotheses),
+            None,
+            low,
+            high,
+            word,
+            expect.at_estimates,
+            span,
         )
     assert expect.claim
     require_priors(hypotheses, span, "a probability")
-    return Expectation(step, None, resolve_conclusion(draft, expect.claim, hypotheses), low, high, word, span)
+    return Expectation(
+        step,
+        None,
+        resolve_conclusion(draft, expect.claim, hypotheses),
+        low,
+        high,
+        word,
+        expect.at_estimates,
+        span,
+    )
 
 
 def require_priors(hypotheses: Hypotheses, span: Span, what: str) -> None:

@@ -2,16 +2,18 @@
 
 from cascade.compile.draft import Draft
 from cascade.diagnostics.messages import already_reported, fault
-from cascade.model.case import Finding
-from cascade.model.quantities import Cell, Density, Domain, Number, Role
+from cascade.model.declarations import Finding
+from cascade.model.densities import FAMILIES
+from cascade.model.quantities import (
+    Cell,
+    Density,
+    Number,
+)
+from cascade.model.roles import Identity, Role
 from cascade.syntax.tree import DensityCall, Expression, Line, Measured, Row, Statement
 from cascade.text.phrases import listing
 
-ARGUMENTS = {
-    "normal": {"mean": Domain.ANY, "sd": Domain.POSITIVE},
-    "lognormal": {"median": Domain.POSITIVE, "factor": Domain.ABOVE_ONE},
-    "circular": {"x": Domain.ANY, "y": Domain.ANY, "cep": Domain.POSITIVE},
-}
+_MEASURED = {"": Role.MEASURED, "above": Role.MEASURED_ABOVE, "below": Role.MEASURED_BELOW}
 
 
 def read_finding(draft: Draft, statement: Statement) -> Finding:
@@ -32,7 +34,7 @@ def read_finding(draft: Draft, statement: Statement) -> Finding:
 
     def read_row(position: int) -> tuple[Cell]:
         (_, _, body), line = written[position]
-        where = f"{name.text}{coverage.suffix(position)}"
+        row = Identity(Role.LIKELIHOOD, name.text, coverage.condition(position))
         if not isinstance(body, DensityCall | Expression):
             raise fault(
                 line.span,
@@ -47,13 +49,19 @@ def read_finding(draft: Draft, statement: Statement) -> Finding:
                 "or every row a number and no 'measured' line",
             )
         if not isinstance(body, DensityCall):
-            role = Role(f"the likelihood of {where}", "l", Domain.NOT_NEGATIVE)
-            return (draft.numbers.read(body, role, line.basis),)
-        assert isinstance(first_row, DensityCall) or measured
-        is_position = len(measured) == 2 if measured else getattr(first_row, "family", "") == "circular"
-        _check_dimensions(body, is_position)
-        arguments = _read_arguments(draft, body, where, line.basis)
-        return (Density(body.family, arguments, measured, measurement[0].censoring if measurement else ""),)
+            return (draft.numbers.read(body, row, line.basis),)
+        _check_dimensions(
+            body,
+            FAMILIES[first_row.family].dimensions
+            if isinstance(first_row, DensityCall) and not measured
+            else len(measured),
+        )
+        arguments = _read_arguments(draft, body, row, line.basis)
+        return (
+            Density(
+                FAMILIES[body.family], arguments, measured, measurement[0].censoring if measurement else ""
+            ),
+        )
 
     rows = coverage.with_cells(draft.read_all(range(len(written)), read_row), [ln.span for _, ln in written])
     is_open = isinstance(first_row, DensityCall) and not measured
@@ -65,22 +73,18 @@ def _read_measurement(draft: Draft, finding: str, measured: Measured, line: Line
         raise fault(
             line.span, f"a position cannot be '{measured.censoring}'", "write it as: measured (21, 64)"
         )
-    single = (
-        f"the value that {finding} is {measured.censoring}"
-        if measured.censoring
-        else f"the measured {finding}"
-    )
-    meanings = (
-        [single] if len(measured.values) == 1 else [f"the measured {axis} of {finding}" for axis in "xy"]
+    roles = (
+        [_MEASURED[measured.censoring]] if len(measured.values) == 1 else [Role.MEASURED_X, Role.MEASURED_Y]
     )
     return tuple(
-        draft.numbers.read(value, Role(meaning, "x", Domain.ANY), line.basis)
-        for value, meaning in zip(measured.values, meanings, strict=True)
+        draft.numbers.read(value, Identity(role, finding), line.basis)
+        for value, role in zip(measured.values, roles, strict=True)
     )
 
 
-def _check_dimensions(distribution: DensityCall, is_position: bool) -> None:
-    if is_position != (distribution.family == "circular"):
+def _check_dimensions(distribution: DensityCall, dimensions: int) -> None:
+    if dimensions != FAMILIES[distribution.family].dimensions:
+        is_position = dimensions == 2
         raise fault(
             distribution.span,
             f"'{distribution.family}' is for {'one measured number' if is_position else 'a position'}, "
@@ -89,8 +93,8 @@ def _check_dimensions(distribution: DensityCall, is_position: bool) -> None:
         )
 
 
-def _read_arguments(draft: Draft, distribution: DensityCall, where: str, basis: str) -> tuple[Number, ...]:
-    needed = ARGUMENTS[distribution.family]
+def _read_arguments(draft: Draft, distribution: DensityCall, row: Identity, basis: str) -> tuple[Number, ...]:
+    needed = FAMILIES[distribution.family].arguments
     given = {name.key: value for name, value in distribution.arguments}
     if sorted(name.key for name, _ in distribution.arguments) != sorted(needed):
         raise fault(
@@ -99,8 +103,5 @@ def _read_arguments(draft: Draft, distribution: DensityCall, where: str, basis: 
             f"write it as in: {distribution.family}({', '.join(f'{word} …' for word in needed)})",
         )
     return tuple(
-        draft.numbers.read_all(
-            (given[word], Role(f"the {word} of {where}", "x", domain), basis)
-            for word, domain in needed.items()
-        )
+        draft.numbers.read_all((given[word], row._replace(role=role), basis) for word, role in needed.items())
     )

@@ -6,11 +6,12 @@ from cascade.compile.damaged import check_sound_lines
 from cascade.compile.draft import Draft
 from cascade.compile.exact_values import total_of
 from cascade.compile.names import Positions, check_how_many
-from cascade.compile.probability_rows import Part, probability, read_parts
+from cascade.compile.probability_rows import Part, read_parts
 from cascade.diagnostics.messages import already_reported, fault
 from cascade.diagnostics.spans import Span
-from cascade.model.case import Hypothesis, Proposition, Variable
-from cascade.model.quantities import Domain, Number, Role
+from cascade.model.declarations import Hypothesis, Proposition, Variable
+from cascade.model.quantities import Number
+from cascade.model.roles import Identity, Role
 from cascade.syntax.tree import Compare, Prior, Rest, Statement
 
 
@@ -102,17 +103,14 @@ def _priors(
                 (first_line.span, f"'{form}' is given here"),
             )
     if not first.odds:
-        parts = [
-            Part(p.share, probability(f"the prior of {name}", "pi"), line.basis) for name, p, line in stated
-        ]
+        parts = [Part(p.share, Identity(Role.PRIOR, name), line.basis) for name, p, line in stated]
         others = [(line.span, f"the prior of {name}") for name, _, line in stated[:-1][:5]]
         return [*read_parts(parts, draft.numbers, "the priors", stated[-1][2].span, others)], "probabilities"
     odds = []
     for text, prior, line in stated:
         if isinstance(prior.share, Rest):
             raise fault(prior.share.span, "odds have no total, so there is no 'rest'", "give a number")
-        role = Role(f"the prior odds of {text}", "pi", Domain.NOT_NEGATIVE)
-        odds.append((prior.share, role, line.basis))
+        odds.append((prior.share, Identity(Role.PRIOR_ODDS, text), line.basis))
     weights = draft.numbers.read_all(odds)
     if not total_of([weight.value for weight in weights], first_line.span):
         raise fault(first_line.span, "all the prior odds are 0", "at least one must be more than 0")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from cascade.compile.budget import MOST_STATES
 from cascade.diagnostics.messages import Log, already_reported, fault
-from cascade.syntax.nodes import is_name, name_key
+from cascade.syntax.nodes import as_written, name_key
 from cascade.syntax.tree import Declaration, Name, Statement, Unreadable
 from cascade.text.phrases import listing
 from cascade.text.suggestions import MOST_CHOICES, suggestion
@@ -13,13 +13,6 @@ from cascade.text.suggestions import MOST_CHOICES, suggestion
 
 def with_article(kind: str) -> str:
     return f"an {kind}" if kind[0] in "aeiou" else f"a {kind}"
-
-
-def as_written(state: str) -> str:
-    """A state or an answer, in quotes if it needs them."""
-    if is_name(state):
-        return state
-    return f"“{state}”" if '"' in state else f'"{state}"'
 
 
 class Names:

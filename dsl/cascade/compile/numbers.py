@@ -1,12 +1,15 @@
 """Expressions as written -> quantities, with each written number recorded once."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
+from types import MappingProxyType
+from typing import NamedTuple
 
 from cascade.compile.budget import ORDINARY_WORDING, Budget, Resource
 from cascade.compile.domains import check_domain
-from cascade.compile.exact_values import MOST_BITS, bits_of, in_decimal, too_long
+from cascade.compile.exact_values import MOST_BITS, bits_of, too_long
 from cascade.compile.expressions import (
     is_constant,
     is_plain,
@@ -20,18 +23,19 @@ from cascade.compile.names import Names
 from cascade.diagnostics.messages import CaseError, Log, already_reported, fault
 from cascade.diagnostics.spans import Span
 from cascade.model.quantities import (
-    Counts,
-    Domain,
-    Interval,
-    Limits,
     Number,
     Quantity,
-    Role,
-    Uncertainty,
     combine,
+    complement,
+    named,
+    numbers_in,
+    uncertain,
 )
+from cascade.model.roles import Identity, Role
+from cascade.model.uncertainty import Counts, Interval, Limits, Uncertainty
 from cascade.syntax.numerals import read_numeral
 from cascade.syntax.tree import Expression, Name, Numeral, Operation, Spread
+from cascade.text.figures import in_decimal
 from cascade.text.phrases import chain_of
 
 ORDINARY_BITS = (10**100).bit_length()
@@ -39,50 +43,104 @@ LONGEST_CHAIN = 300
 LARGEST_COUNT = 10**15
 
 
+class Setting(NamedTuple):
+    """Another value for a number. If it `is_optional`, a CONCESSION input chooses it or the earlier one."""
+
+    value: Expression
+    basis: str
+    is_optional: bool = False
+
+
+# A later setting of a number takes the place of an earlier one.
+Settings = Mapping[Identity, tuple[Setting, ...]]
+NO_SETTINGS: Settings = MappingProxyType({})
+
+
 class Numbers:
     """Reads every expression of a case. The parameters are read first, whatever their order in the file."""
 
-    def __init__(self, names: Names, log: Log, budget: Budget) -> None:
+    def __init__(self, names: Names, log: Log, budget: Budget, settings: Settings) -> None:
         self.budget = budget
+        self.log = log
+        self.settings = settings
         self.written: list[Number] = []
         self.closed_rows: list[tuple[Quantity, ...]] = []
         self.powers: list[Quantity] = []
+        self.ratio_gaps: dict[tuple[Quantity, Quantity], Number] = {}
         self._names = names
-        self._log = log
         self._parameters: dict[str, Number] = {}
-        declared = {each.declaration.name.key: each for each in names.statements["parameter"]}
-        needs = {
-            key: [name.key for name in names_in(each.declaration.value) if name.key in declared]
-            for key, each in declared.items()
-        }
+        self._terms_seen: Counter[tuple[Identity, str]] = Counter()
+        self._read_parameters()
+
+    def _read_parameters(self) -> None:
+        declared = {each.declaration.name.key: each for each in self._names.statements["parameter"]}
+        needs = {}
+        for key, statement in declared.items():
+            name, _, value = statement.declaration
+            assert value is not None
+            readings = self._readings(value, Identity(Role.PARAMETER, name.text), "")
+            needs[key] = [
+                used.key for each in readings for used in names_in(each.value) if used.key in declared
+            ]
         order, circle = _in_order(needs)
         if circle:
             path = chain_of([declared[key].declaration.name.text for key in circle], "needs")
             span = declared[circle[0]].declaration.name.span
-            log.add(fault(span, f"a parameter is defined by itself: {path}", "give one of them a number"))
+            self.log.add(
+                fault(span, f"a parameter is defined by itself: {path}", "give one of them a number")
+            )
         for key in order:
             name, description, value = declared[key].declaration
             assert value is not None
-            role = Role(description or name.text, "theta", Domain.ANY)
-            with log:
-                self._parameters[key] = self.read(value, role, declared[key].head.basis, name.text)
+            with self.log:
+                identity = Identity(Role.PARAMETER, name.text)
+                self._parameters[key] = self.read(value, identity, declared[key].head.basis, description)
 
-    def read(self, expression: Expression, role: Role, basis: str, parameter: str = "") -> Number:
-        number = self._number(expression, role, basis, parameter)
+    def read(self, expression: Expression, identity: Identity, basis: str, description: str = "") -> Number:
+        number = self._as_set(expression, identity, basis, description)
         check_domain(number)
         if isinstance(expression, Operation):
-            warn_of_tight_dash(expression.span, self._log)
+            warn_of_tight_dash(expression.span, self.log)
         self.written.append(number)
         return number
 
-    def read_all(self, numbers: Iterable[tuple[Expression, Role, str]]) -> list[Number]:
+    def count_as_set(self, counted: Number) -> Number:
+        """An entry of a row of counts, which has no expression of its own, as its settings have it."""
+        number = counted
+        for value, basis, is_optional in self.settings[counted.identity]:
+            other = self._number(value, counted.identity, basis, "")
+            check_domain(other)
+            number = conceded(number, other) if is_optional else other
+        return number
+
+    def is_set(self, quantity: Quantity) -> bool:
+        """Whether a setting has given it another value, directly or through what it is computed from."""
+        return bool(self.settings) and any(each.identity in self.settings for each in numbers_in([quantity]))
+
+    def _readings(self, expression: Expression, identity: Identity, basis: str) -> list[Setting]:
+        """The one in force, and then an optional one if there is any."""
+        readings = [Setting(expression, basis)]
+        for setting in self.settings.get(identity, ()):
+            readings = [readings[0], setting] if setting.is_optional else [setting]
+        return readings
+
+    def _as_set(
+        self, expression: Expression, identity: Identity, basis: str, description: str = ""
+    ) -> Number:
+        if not self.settings:
+            return self._number(expression, identity, basis, description)
+        readings = self._readings(expression, identity, basis)
+        own, *optional = [self._number(each.value, identity, each.basis, description) for each in readings]
+        return conceded(own, optional[0]) if optional else own
+
+    def read_all(self, numbers: Iterable[tuple[Expression, Identity, str]]) -> list[Number]:
         """Like `read` for each, but a fault in one hides none in the next."""
         found, sound = [], True
         for each in numbers:
             try:
                 found.append(self.read(*each))
             except CaseError as error:
-                self._log.add(error)
+                self.log.add(error)
                 sound = False
         if not sound:
             raise already_reported()
@@ -90,10 +148,10 @@ class Numbers:
 
     def fixed(self, expression: Expression, role: Role) -> Number:
         """A number that is somebody's choice or opinion, and so neither uncertain nor an input."""
-        number = self.read(expression, role, "")
+        number = self.read(expression, Identity(role), "")
         self.written.pop()
         if number.is_uncertain:
-            raise fault(expression.span, f"{role.meaning} cannot be uncertain", "give one plain number")
+            raise fault(expression.span, f"{number.name} cannot be uncertain", "give one plain number")
         return number
 
     def record(self, number: Number) -> Number:
@@ -109,29 +167,27 @@ class Numbers:
             raise fault(expression.span, "this count is too large", "a count may be up to 10^15")
         return value.numerator
 
-    def _number(self, expression: Expression, role: Role, basis: str, parameter: str = "") -> Number:
+    def _number(self, expression: Expression, identity: Identity, basis: str, description: str) -> Number:
         span = expression.span
-        if len(role.meaning) > ORDINARY_WORDING:
-            self.budget.spend(Resource.WORDING, len(role.meaning), span)
+        if (wording := len(identity.condition.claims) + len(identity.claim)) > ORDINARY_WORDING:
+            self.budget.spend(Resource.WORDING, min(wording, len(identity.name)), span)
         while isinstance(expression, Operation) and expression.operator == "group":
             expression = expression.operands[0]
-        uncertainty: Uncertainty | None = None
-        formula = None
         if is_constant(expression):
             value = self._constant(expression)
-        elif isinstance(expression, Spread):
-            value, uncertainty = self._spread(expression)
-        elif isinstance(expression, Operation) and expression.operator == "of":
-            uncertainty = Counts(*(self.count(operand, beside_of=True) for operand in expression.operands))
-            if uncertainty.seen > uncertainty.total:
+            return Number(value, identity=identity, span=span, basis=basis, description=description)
+        if isinstance(expression, Spread):
+            return uncertain(self._spread(expression), identity, span, basis, description)
+        if isinstance(expression, Operation) and expression.operator == "of":
+            counts = Counts(*(self.count(operand, beside_of=True) for operand in expression.operands))
+            if counts.seen > counts.total:
                 raise fault(span, "the count is larger than its total", "the total comes last: 45 of 50")
-            value = uncertainty.mean
-        else:
-            formula = self._formula(expression, role, basis)
-            value = formula.value
-        return Number(value, role, span, basis, formula=formula, uncertainty=uncertainty, parameter=parameter)
+            return uncertain(counts, identity, span, basis, description)
+        return named(self._formula(expression, identity, basis), identity, span, basis, description)
 
-    def _formula(self, expression: Expression, role: Role, basis: str, counting: bool = False) -> Quantity:
+    def _formula(
+        self, expression: Expression, within: Identity, basis: str, counting: bool = False
+    ) -> Quantity:
         if isinstance(expression, Name):
             self._names.find(expression, "parameter")
             if expression.key not in self._parameters:
@@ -144,12 +200,14 @@ class Numbers:
                 return Quantity(value)
         elif isinstance(expression, Operation) and expression.operator != "of":
             beside_in = expression.operator == "in"
-            operands = [self._formula(each, role, basis, beside_in) for each in expression.operands]
+            operands = [self._formula(each, within, basis, beside_in) for each in expression.operands]
             if expression.operator == "^":
                 self.powers.append(operands[1])
             return self._apply(expression, operands)
         written = " ".join(expression.span.text.split())
-        return self._number(expression, Role(f"the {written} in {role.meaning}", "x", Domain.ANY), basis)
+        self._terms_seen[within, written] += 1
+        term = Identity(Role.TERM, claim=written, within=within, occurrence=self._terms_seen[within, written])
+        return self._as_set(expression, term, basis)
 
     def _constant(self, expression: Expression, counting: bool = False) -> Fraction:
         if isinstance(expression, Numeral):
@@ -190,7 +248,7 @@ class Numbers:
             )
         return result
 
-    def _spread(self, spread: Spread) -> tuple[Fraction, Uncertainty]:
+    def _spread(self, spread: Spread) -> Uncertainty:
         parts = (spread.estimate, spread.low, spread.high)
         for part in parts:
             if not is_plain(part):
@@ -212,18 +270,25 @@ class Numbers:
                 f"the limits do not hold the estimate, {in_decimal(estimate)}",
                 "the estimate must lie between them; if it has a % sign, each limit needs one too",
             )
-        warn_of_missing_percent(spread, self._log)
+        warn_of_missing_percent(spread, self.log)
         if spread.confidence is None:
-            return estimate, Limits(low, high)
+            return Limits(estimate, low, high)
         confidence = self._constant(spread.confidence)
         if not 0 < confidence < 1:
             raise fault(spread.confidence.span, "a confidence level lies between 0% and 100%", "write 95% CI")
-        return estimate, Interval(low, high, confidence)
+        return Interval(estimate, low, high, confidence)
 
     def _paid_for(self, value: Fraction, span: Span) -> Fraction:
         if (bits := bits_of(value)) > ORDINARY_BITS:
             self.budget.spend(Resource.LONG_DIGITS, bits * 3 // 10, span)
         return value
+
+
+def conceded(own: Number, theirs: Number) -> Number:
+    """`own` while a new input is 0, and `theirs` where it is 1."""
+    concession = Number(Fraction(0), identity=Identity(Role.CONCESSION, within=own.identity), span=own.span)
+    either = combine("+", combine("*", complement(concession), own), combine("*", concession, theirs))
+    return named(either, own.identity, own.span, own.basis, own.description)
 
 
 def _in_order(needs: dict[str, list[str]]) -> tuple[list[str], list[str]]:

@@ -1,30 +1,33 @@
 """Numbers that divide 1 among them: a row of states, a scale of answers, the priors."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
 from cascade.compile.budget import Resource
-from cascade.compile.exact_values import in_decimal, total_of
-from cascade.compile.names import Positions, as_written, distinct
+from cascade.compile.exact_values import total_of
+from cascade.compile.names import Positions, distinct
 from cascade.compile.numbers import Numbers
 from cascade.diagnostics.messages import fault
 from cascade.diagnostics.spans import Span
 from cascade.model.quantities import (
-    Counts,
-    Domain,
-    Interval,
-    Limits,
     Number,
     Quantity,
-    Role,
+    combine,
     complement,
     compute,
-    inputs_of,
+    named,
+    result_of,
+    uncertain,
+    uncertain_inputs_of,
 )
+from cascade.model.roles import Identity, Role
+from cascade.model.uncertainty import Counts, Interval, Limits
+from cascade.syntax.nodes import as_written
 from cascade.syntax.tree import Line, Rest, Share, StateRow
+from cascade.text.figures import in_decimal
 from cascade.text.phrases import listing
 
 MOST_CORNERS_INPUTS = 10
@@ -32,26 +35,30 @@ MOST_CORNERS_INPUTS = 10
 
 class Part(NamedTuple):
     share: Share
-    role: Role
+    identity: Identity
     basis: str
-
-
-def probability(meaning: str, letter: str) -> Role:
-    return Role(meaning, letter, Domain.PROBABILITY)
 
 
 def read_parts(
     parts: Sequence[Part], numbers: Numbers, whole: str, span: Span, related: Sequence[tuple[Span, str]] = ()
 ) -> tuple[Number, ...]:
-    """The parts' values, which sum to exactly 1. They are never rescaled. `whole` names them in messages."""
+    """The parts' values, which sum to exactly 1. As written they are never rescaled. `whole` names them in messages."""
     rests = [part for part in parts if isinstance(part.share, Rest)]
     if len(rests) > 1:
         raise fault(rests[1].share.span, f"'rest' is used twice in {whole}", "give one of them a number")
     given = numbers.read_all(
-        (share, role, basis) for share, role, basis in parts if not isinstance(share, Rest)
+        (share, identity, basis) for share, identity, basis in parts if not isinstance(share, Rest)
     )
     total = total_of([number.value for number in given], span)
-    left = Quantity(1 - total, "rest", tuple(given))
+    left = result_of("rest", tuple(given), 1 - total)
+    if not rests and (left.value or left.is_uncertain):
+        is_set = list(map(numbers.is_set, given))
+        if (
+            any(is_set)
+            and not all(is_set)
+            and not any(n.is_uncertain for n, own in zip(given, is_set, strict=True) if not own)
+        ):
+            return _rebalanced(given, is_set, numbers, whole, span)
     if left.value < 0:
         raise fault(
             span,
@@ -75,16 +82,46 @@ def read_parts(
             )
         numbers.closed_rows.append(tuple(given))
         return tuple(given)
-    share, role, basis = rests[0]
+    share, identity, basis = rests[0]
     if left.is_uncertain and _least(left, numbers, span) < 0:
         raise fault(
             share.span,
             f"'rest' could go negative, because {whole} can add up to more than 1 without it",
             "use hard limits whose upper ends add up to 1 at most, or give counts for the whole row",
         )
-    rest = numbers.record(Number(left.value, role, share.span, basis, formula=left))
+    rest = numbers.record(named(left, identity, share.span, basis))
     position = parts.index(rests[0])
     return (*given[:position], rest, *given[position:])
+
+
+def _rebalanced(
+    row: Sequence[Number], is_set: Sequence[bool], numbers: Numbers, whole: str, span: Span
+) -> tuple[Number, ...]:
+    """A setting has moved some entries of a row with no `rest`. The others take up the change in proportion."""
+    others = [number for number, own in zip(row, is_set, strict=True) if not own]
+    total = sum(number.value for number in others)
+    shares = [Quantity(number.value / total if total else Fraction(1, len(others))) for number in others]
+    left = _left_by([number for number in row if number not in others], numbers, whole, span)
+    scaled = {
+        number: named(combine("*", share, left), number.identity, number.span, number.basis)
+        for number, share in zip(others, shares, strict=True)
+    }
+    numbers.written[-len(row) :] = rebalanced = [scaled.get(number, number) for number in row]
+    numbers.log.warn(
+        span,
+        f"with the values that are set, {whole} would not add up to 1, so the others are scaled in proportion",
+        "write 'rest' for the one that should take up the change, or set the others too",
+    )
+    return tuple(rebalanced)
+
+
+def _left_by(moved: Sequence[Number], numbers: Numbers, whole: str, span: Span) -> Quantity:
+    left = combine("rest", *moved)
+    if left.value < 0 or (left.is_uncertain and _least(left, numbers, span) < 0):
+        raise fault(
+            span, f"with the values that are set, {whole} can add up to more than 1", "set lower values"
+        )
+    return left
 
 
 def _least(rest: Quantity, numbers: Numbers, span: Span) -> Fraction:
@@ -92,21 +129,17 @@ def _least(rest: Quantity, numbers: Numbers, span: Span) -> Fraction:
     if len(rest.operands) == 1:
         return Fraction(0)
     is_plain = not any(part.operands for part in rest.operands)
-    if is_plain or len(_uncertain_inputs(rest)) > MOST_CORNERS_INPUTS:
+    if is_plain or len(uncertain_inputs_of([rest])) > MOST_CORNERS_INPUTS:
         return 1 - total_of([1 - _extreme(complement(part), numbers, span) for part in rest.operands], span)
     return _extreme(rest, numbers, span)
 
 
-def _uncertain_inputs(quantity: Quantity) -> list[Number]:
-    return [number for number in inputs_of([quantity]) if number.uncertainty]
-
-
 def _extreme(quantity: Quantity, numbers: Numbers, span: Span) -> Fraction:
     numbers.budget.spend(Resource.TRIALS, 0, span)  # past the limit, even finding the inputs is too slow
-    uncertain = _uncertain_inputs(quantity)[:MOST_CORNERS_INPUTS]
+    inputs = uncertain_inputs_of([quantity])[:MOST_CORNERS_INPUTS]
     values = [quantity.value]
-    for corner in product(*map(_ends, uncertain)):
-        known: dict[Quantity, Fraction] = dict(zip(uncertain, corner, strict=True))
+    for corner in product(*map(_ends, inputs)):
+        known: dict[Quantity, Fraction] = dict(zip(inputs, corner, strict=True))
         with suppress(ZeroDivisionError):
             values.append(compute(quantity, known, lambda each: each.value))
         if quantity.depth > 1:
@@ -127,7 +160,7 @@ def read_probability_row(
     shares: StateRow,
     line: Line,
     states: Positions,
-    roles: Sequence[Role],
+    identities: Sequence[Identity],
     numbers: Numbers,
     owner: str,
     noun: str,
@@ -142,23 +175,41 @@ def read_probability_row(
             f"this row leaves out {listing(missing, most=6)}",
             f"every row names every {noun}; write '{missing[0]} 0' if it cannot happen",
         )
-    parts = [Part(placed[index], role, line.basis) for index, role in enumerate(roles)]
+    parts = [Part(placed[index], each, line.basis) for index, each in enumerate(identities)]
     if shares.counted:
-        return _read_counts(parts, numbers)
+        return _read_counts(parts, numbers, line.span)
     return read_parts(parts, numbers, "the numbers of this row", line.span)
 
 
-def _read_counts(parts: Sequence[Part], numbers: Numbers) -> tuple[Number, ...]:
-    tallies = []
+def _read_counts(parts: Sequence[Part], numbers: Numbers, span: Span) -> tuple[Number, ...]:
+    """Given the entries that a setting holds, the others are a Dirichlet over what those leave."""
+    tallies = {}
     for part in parts:
         if isinstance(part.share, Rest):
             raise fault(part.share.span, "'rest' cannot stand among counts", "give this count as a number")
-        tallies.append(numbers.count(part.share))
-    total = sum(tallies)
-    counts = [Counts(seen, total, len(tallies)) for seen in tallies]
-    row = tuple(
-        numbers.record(Number(count.mean, role, share.span, basis, uncertainty=count))
-        for (share, role, basis), count in zip(parts, counts, strict=True)
-    )
-    numbers.closed_rows.append(row)
+        tallies[part] = numbers.count(part.share)
+    free = [part for part in parts if part.identity not in numbers.settings]
+    if not free:
+        raise fault(
+            span, "every number of this row of counts is set", "leave one out: it follows from the others"
+        )
+    row = _dirichlet(free, tallies, is_whole=len(free) == len(parts))
+    if len(free) > 1:
+        numbers.closed_rows.append(tuple(row.values()))
+    if len(free) < len(parts):
+        own = _dirichlet(parts, tallies, is_whole=True)
+        held = {part: numbers.count_as_set(own[part]) for part in parts if part not in row}
+        left = _left_by(list(held.values()), numbers, "the numbers of this row", span)
+        for part, share in row.items():
+            formula = combine("*", share, left) if len(free) > 1 else left
+            row[part] = named(formula, part.identity, share.span, share.basis)
+        row |= held
+    return tuple([numbers.record(row[part]) for part in parts])
+
+
+def _dirichlet(parts: Sequence[Part], tallies: Mapping[Part, int], *, is_whole: bool) -> dict[Part, Number]:
+    total, row = sum(tallies[part] for part in parts), {}
+    for part in parts:
+        identity = part.identity if is_whole else Identity(Role.TERM, claim="share", within=part.identity)
+        row[part] = uncertain(Counts(tallies[part], total, len(parts)), identity, part.share.span, part.basis)
     return row

@@ -6,8 +6,9 @@ from itertools import permutations
 from cascade.compile.numbers import Numbers
 from cascade.diagnostics.messages import fault
 from cascade.diagnostics.spans import Span
-from cascade.model.case import FALSE_ALARM, HIT, MISS, RATE_NAMES, REJECTION
-from cascade.model.quantities import Domain, Number, Quantity, Role, combine, complement
+from cascade.model.declarations import FALSE_ALARM, HIT, MISS, RATE_NAMES, REJECTION
+from cascade.model.quantities import Number, Quantity, combine, complement, named
+from cascade.model.roles import Identity, Role
 from cascade.syntax.tree import Rate
 
 _GIVES = {
@@ -15,6 +16,18 @@ _GIVES = {
     "sensitivity": HIT,
     "false positive rate": FALSE_ALARM,
     "specificity": REJECTION,
+}
+ROLES = {
+    "hit rate": Role.HIT_RATE,
+    "sensitivity": Role.SENSITIVITY,
+    "correct": Role.CORRECT,
+    "miss rate": Role.MISS_RATE,
+    "false alarm rate": Role.FALSE_ALARM_RATE,
+    "false positive rate": Role.FALSE_POSITIVE_RATE,
+    "correct rejection rate": Role.CORRECT_REJECTION_RATE,
+    "specificity": Role.SPECIFICITY,
+    "positive ratio": Role.POSITIVE_RATIO,
+    "negative ratio": Role.NEGATIVE_RATIO,
 }
 _SETTLES = {
     **{word: ("yes" if rate in (HIT, MISS) else "no",) for word, rate in _GIVES.items()},
@@ -30,15 +43,17 @@ def is_complete(rates: Sequence[tuple[Rate, str]]) -> bool:
 
 
 def read_rates(
-    rates: Sequence[tuple[Rate, str]], whose: str, span: Span, numbers: Numbers
+    rates: Sequence[tuple[Rate, str]], row: Identity, span: Span, numbers: Numbers
 ) -> tuple[Quantity, ...]:
-    """`rates` pairs each rate with its basis; `whose` is as in 'alice given dark'."""
-    read = numbers.read_all([(rate.value, role_of(rate.word, whose), basis) for rate, basis in rates])
+    """`rates` pairs each rate with its basis; `row` identifies them all, but for their roles."""
+    read = numbers.read_all(
+        [(rate.value, row._replace(role=ROLES[rate.word]), basis) for rate, basis in rates]
+    )
     if tuple([rate.word for rate, _ in rates]) not in _PAIRS:
-        _check_pair([rate for rate, _ in rates], whose, span)
+        _check_pair([rate for rate, _ in rates], row.whose + row.condition.suffix, span)
     given = {rate.word: number for (rate, _), number in zip(rates, read, strict=True)}
     if "positive ratio" in given:
-        return _from_ratios(given["positive ratio"], given["negative ratio"], whose, span)
+        return _from_ratios(given["positive ratio"], given["negative ratio"], span, numbers)
     four: dict[int, Quantity] = {}
     for word, number in given.items():
         gives = _GIVES.get(word, HIT)
@@ -46,13 +61,6 @@ def read_rates(
     if len(four) == 2:
         return four[HIT], four[MISS], four[MISS], four[HIT]
     return four[HIT], four[MISS], four[FALSE_ALARM], four[REJECTION]
-
-
-def role_of(word: str, whose: str) -> Role:
-    if word.endswith("ratio"):
-        return Role(f"the {word} of {whose}", "r", Domain.NOT_NEGATIVE)
-    name = "rate of correct answers" if word == "correct" else word
-    return Role(f"the {name} of {whose}", "hmfc"[_GIVES.get(word, HIT)], Domain.PROBABILITY)
 
 
 def _check_pair(rates: Sequence[Rate], whose: str, span: Span) -> None:
@@ -88,7 +96,7 @@ def _check_pair(rates: Sequence[Rate], whose: str, span: Span) -> None:
         )
 
 
-def _from_ratios(positive: Number, negative: Number, whose: str, span: Span) -> tuple[Quantity, ...]:
+def _from_ratios(positive: Number, negative: Number, span: Span, numbers: Numbers) -> tuple[Quantity, ...]:
     if (positive.value - 1) * (negative.value - 1) >= 0:
         raise fault(
             span,
@@ -99,9 +107,12 @@ def _from_ratios(positive: Number, negative: Number, whose: str, span: Span) -> 
         )
     false_alarm = combine("/", complement(negative), combine("-", positive, negative))
     hit = combine("*", positive, false_alarm)
+    if hit.is_uncertain:
+        larger, smaller = (positive, negative) if positive.value > 1 else (negative, positive)
+        gap = named(combine("-", larger, smaller), positive.identity._replace(role=Role.RATIO_GAP), span)
+        numbers.ratio_gaps.setdefault((positive.unaliased, negative.unaliased), gap)
     cells: list[Quantity] = []
-    for rate, formula in ((HIT, hit), (FALSE_ALARM, false_alarm)):
-        role = Role(f"the {RATE_NAMES[rate]} of {whose}", "hmfc"[rate], Domain.PROBABILITY)
-        cells.append(Number(formula.value, role, span, "", formula=formula))
+    for role, formula in ((Role.IMPLIED_HIT_RATE, hit), (Role.IMPLIED_FALSE_ALARM_RATE, false_alarm)):
+        cells.append(named(formula, positive.identity._replace(role=role), span))
         cells.append(complement(cells[-1]))
     return tuple(cells)

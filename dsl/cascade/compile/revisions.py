@@ -1,22 +1,29 @@
-"""`version` statements and NAME=VALUE settings: the same statements, with other parameters and less evidence."""
+"""`version` statements and NAME=VALUE settings: the same statements, with other numbers and less evidence."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
+from cascade.compile.budget import Budget
 from cascade.compile.draft import Draft
 from cascade.compile.evidence import exclusion_keys
-from cascade.compile.expressions import names_in
+from cascade.compile.expressions import is_constant, names_in
+from cascade.compile.numbers import Setting, Settings
 from cascade.diagnostics.messages import CallError, CaseError, Diagnostic, Log, fault
 from cascade.model.case import Case, Version
+from cascade.model.quantities import (
+    Number,
+    inputs_of,
+)
+from cascade.model.roles import Identity, Role
 from cascade.syntax import tree
 from cascade.syntax.decoding import text_file
 from cascade.syntax.limits import MOST_WORDS
-from cascade.syntax.nodes import name_key
+from cascade.syntax.nodes import input_key, name_key
 from cascade.syntax.parser import parse_file
-from cascade.syntax.tree import Declaration, Expression, Name, Statement
+from cascade.syntax.tree import Expression, Name, Statement
 from cascade.text.phrases import listing
 from cascade.text.suggestions import suggestion
 
@@ -26,19 +33,34 @@ MOST_VERSIONS = 20
 class Revision(NamedTuple):
     name: str
     description: str
-    values: dict[str, tuple[Expression, str]]  # by the parameter's key, each with its basis
+    values: dict[Identity, Setting]
     labels: tuple[Name, ...]
 
-    def as_version(self, base: Case, revised_case: Case) -> Version:
+    @property
+    def as_options(self) -> "Revision":
+        """Each value as an alternative to the one in force, with nothing excluded."""
+        values = {identity: each._replace(is_optional=True) for identity, each in self.values.items()}
+        return self._replace(values=values, labels=())
+
+    def as_version(self, base: Case, revised: Case, blend: Callable[[], Case]) -> Version:
         steps = defaultdict(list)
         for step, item in enumerate(base.evidence if self.labels else (), 1):
             for key in set(exclusion_keys(item, base.variables)):
                 steps[key].append(step)
         labels = {label.key: label.text for label in self.labels}
-        exclusions = {key: (text, tuple(steps[key])) for key, text in labels.items()}
-        return Version(
-            self.name, self.description, tuple(self.values), tuple(exclusions.values()), revised_case
+        exclusions = tuple((text, tuple(steps[key])) for key, text in labels.items())
+        disputed = tuple(
+            each for each in self.values if each in base.identified and each in revised.identified
         )
+        return Version(self.name, self.description, disputed, exclusions, revised, blend)
+
+
+def settings_of(revisions: Iterable[Revision]) -> Settings:
+    settings: dict[Identity, tuple[Setting, ...]] = defaultdict(tuple)
+    for revision in revisions:
+        for identity, setting in revision.values.items():
+            settings[identity] += (setting,)
+    return dict(settings)
 
 
 @contextmanager
@@ -67,11 +89,15 @@ def check_settings(draft: Draft) -> None:
         seen: dict[str, Name] = {}
         for (parameter, value), _ in statement.each(tree.Setting):
             draft.read_each(names_in(value), lambda name: draft.names.find(name, "parameter"))
-            if draft.names.kind_of(parameter) != "parameter":
+            # A name of several words is an input's, and can be looked up only once there is a case.
+            if " " not in parameter.text and (kind := draft.names.kind_of(parameter)) != "parameter":
+                hint = (
+                    "name a parameter, or an input as the audit does, as in: set hit rate of guard = 0.6"
+                    if kind
+                    else ""
+                )
                 with draft.log:
-                    is_declared = draft.names.kind_of(parameter) is not None
-                    hint = "a version sets parameters only: declare one, and use it in place of the number"
-                    draft.names.find(parameter, "parameter", hint=hint * is_declared)
+                    draft.names.find(parameter, "parameter", hint=hint)
             if (first := seen.setdefault(parameter.key, parameter)) is not parameter:
                 message = f"this version sets '{parameter.text}' twice"
                 draft.log.add(fault(parameter.span, message, "keep one", (first.span, "first here")))
@@ -91,7 +117,12 @@ def read_versions(statements: Sequence[Statement], case: Case, words: int) -> li
         if (first := names.setdefault(name.key, name)) is not name:
             message = f"there is already a version '{name.text}'"
             log.add(fault(name.span, message, "give it another name", (first.span, "first here")))
-        values = {each.name.key: (each.value, line.basis) for each, line in statement.each(tree.Setting)}
+        values = {}
+        for (target, value), line in statement.each(tree.Setting):
+            try:
+                values[settable_number(case, target.text).identity] = Setting(value, line.basis)
+            except UnknownInputError as error:
+                log.add(fault(target.span, *error.args))
         labels = tuple(label for exclusion, _ in statement.each(tree.Exclusion) for label in exclusion.labels)
         for label in labels:
             if label.key not in excludable:
@@ -112,38 +143,83 @@ def chosen(versions: Sequence[Revision], name: str) -> Revision:
 
 
 def read_settings(settings: Sequence[str], case: Case) -> Revision:
+    """Each is NAME=VALUE, as after a version's `set`. Raises CallError."""
     values = {}
-    for setting in settings:
-        log = Log()
-        try:
-            parsed = parse_file(text_file(f"parameter {setting}", "--set"), log)
-            log.finish()
-        except CaseError as error:
-            raise CallError(
-                f"cannot read the setting {setting!r} as NAME=VALUE: {error.diagnostics[0].message}"
-            ) from None
-        name, _, value = parsed[0].declaration
-        if value is None or len(parsed) > 1 or parsed[0].details:
-            raise CallError(f"cannot read the setting {setting!r}: give one NAME=VALUE")
-        if name.key not in case.parameters:
-            known = listing([each.parameter for each in case.parameters.values()], most=12) or "none"
-            hint = suggestion(name.key, list(case.parameters), f"it has {known}")
-            raise CallError(f"the case has no parameter '{name.text}'; {hint}")
-        values[name.key] = (value, parsed[0].head.basis)
+    for (target, value), line in map(_parsed_setting, settings):
+        values[number_to_move(case, target.text).identity] = Setting(value, line.basis)
     return Revision("", "", values, ())
 
 
-def revised(statements: Sequence[Statement], revisions: Sequence[Revision]) -> list[Statement]:
-    """A later revision wins."""
-    values = {key: value for revision in revisions for key, value in revision.values.items()}
+def _parsed_setting(setting: str) -> tuple[tree.Setting, tree.Line]:
+    log = Log()
+    try:
+        parsed = parse_file(text_file(f"version given\nset {setting}", "--set"), log)
+        log.finish()
+    except CaseError as error:
+        raise CallError(
+            f"cannot read the setting {setting!r} as NAME=VALUE: {error.diagnostics[0].message}"
+        ) from None
+    if len(parsed) > 1 or len(parsed[0].details) > 1:
+        raise CallError(f"cannot read the setting {setting!r}: give one NAME=VALUE")
+    return parsed[0].each(tree.Setting)[0]
 
-    def with_value(statement: Statement) -> Statement:
-        head = statement.head
-        if not isinstance(head.content, Declaration) or head.content.name.key not in values:
-            return statement
-        value, basis = values[head.content.name.key]
-        return Statement(
-            head._replace(content=head.content._replace(value=value), basis=basis), statement.details
-        )
 
-    return list(map(with_value, statements))
+def held_values(settings: Sequence[str], case: Case) -> dict[Number, float]:
+    """Settings as plain values, for a case that is not read again. Raises CallError."""
+    values = {}
+    for identity, setting in read_settings(settings, case).values.items():
+        number = case.identified[identity]
+        if not is_constant(setting.value) or not case.powers.isdisjoint(inputs_of([number])):
+            raise CallError(
+                f"only a plain number that is no power can be set here; "
+                f"for {number.name}, give `settings` to load or parse"
+            )
+        values[number] = plain_value(setting.value)
+    return values
+
+
+def plain_value(expression: Expression) -> float:
+    """Of a constant. Raises CallError."""
+    log = Log()
+    try:
+        return float(Draft((), log, Budget()).numbers.fixed(expression, Role.SOME_NUMBER).value)
+    except CaseError as error:
+        raise CallError(f"cannot read {expression.span.text!r}: {error.diagnostics[0].message}") from None
+    except OverflowError:
+        raise CallError(f"{expression.span.text!r} is too large") from None
+
+
+def read_plain_number(text: str) -> float:
+    """In any form that the language has. Raises CallError."""
+    (_, value), _ = _parsed_setting(f"value={text}")
+    if not is_constant(value):
+        raise CallError(f"{text!r} is not a plain number")
+    return plain_value(value)
+
+
+class UnknownInputError(Exception):
+    """Carries a message and a hint."""
+
+
+def settable_number(case: Case, name: str) -> Number:
+    number = case.number_named(name)
+    if number is None:
+        owned = [each.label for each in case.identified if name_key(each.owner) == name_key(name)]
+        labels = owned or [identity.label for identity in case.identified]
+        hint = f"it has {listing([repr(each) for each in labels], most=6) or 'none'}"
+        if not owned:
+            hint = suggestion(
+                input_key(name), {key: each.identity.label for key, each in case.numbers_by_key.items()}, hint
+            )
+        raise UnknownInputError(f"the case has no parameter or input '{name}'", hint)
+    if number.operands and number.operands[0].operator == "rest":
+        raise UnknownInputError(f"{number.name} is what the others leave", "set one of those instead")
+    return number
+
+
+def number_to_move(case: Case, name: str) -> Number:
+    """By the name that the audit prints. Raises CallError."""
+    try:
+        return settable_number(case, name)
+    except UnknownInputError as error:
+        raise CallError("; ".join(error.args)) from None

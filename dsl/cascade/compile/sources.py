@@ -5,17 +5,19 @@ from fractions import Fraction
 from cascade.compile.conditions import Coverage
 from cascade.compile.draft import Draft
 from cascade.compile.events import states_named
-from cascade.compile.exact_values import in_decimal
-from cascade.compile.names import as_written, distinct
-from cascade.compile.probability_rows import probability, read_probability_row
+from cascade.compile.names import distinct
+from cascade.compile.probability_rows import read_probability_row
 from cascade.compile.rates import is_complete, read_rates
 from cascade.diagnostics.messages import already_reported, fault
 from cascade.diagnostics.spans import Span
-from cascade.model.case import FALSE_ALARM, HIT, Clause, Clauses, Source, Stage, Variable
+from cascade.model.declarations import FALSE_ALARM, HIT, Clause, Clauses, Source, Stage, Variable
 from cascade.model.quantities import Cell, Number, Quantity
+from cascade.model.roles import Identity, Role
 from cascade.syntax import tree
 from cascade.syntax.mistakes import accuracy_is_not_enough
+from cascade.syntax.nodes import as_written
 from cascade.syntax.tree import Line, Name, Rate, Rates, Row, Statement, StateRow
+from cascade.text.figures import in_decimal
 
 
 def declare_scale(draft: Draft, statement: Statement) -> None:
@@ -81,10 +83,10 @@ def _read_scale(draft: Draft, statement: Statement, index: int) -> Clauses:
                 f"'{name.text}' has a scale of answers, so this row needs a number for each",
                 "name the answers as in its first row",
             )
-        suffix = coverage.suffix(position)
-        roles = [probability(f"the probability that {claim}{suffix}", "q") for claim in variable.claims]
+        row = Identity(Role.ANSWER_PROBABILITY, name.text, coverage.condition(position))
+        identities = [row._replace(claim=claim) for claim in variable.claims]
         return read_probability_row(
-            body, line, draft.variables.positions(index), roles, draft.numbers, name.text, "answer"
+            body, line, draft.variables.positions(index), identities, draft.numbers, name.text, "answer"
         )
 
     rows = coverage.with_cells(draft.read_all(range(len(written)), read_row), [ln.span for _, ln in written])
@@ -94,7 +96,8 @@ def _read_scale(draft: Draft, statement: Statement, index: int) -> Clauses:
 
 def _read_stage(draft: Draft, source: Name, stage: tree.Stage | None, lines: list[tuple[Row, Line]]) -> Stage:
     owner = stage.name if stage else source
-    whose = f"{source.text} ({stage.name.text})" if stage else source.text
+    identity = Identity(Role.HIT_RATE, source.text, stage=stage.name.text if stage else "")
+    whose = identity.whose
     written, rates = _join_lines(lines)
     if not written:
         raise fault(owner.span, f"{whose} has no rates", "add them as in: hit rate 0.9, false alarm rate 0.1")
@@ -102,7 +105,9 @@ def _read_stage(draft: Draft, source: Name, stage: tree.Stage | None, lines: lis
     spans = [line.span for _, line in written]
     cells = draft.read_all(
         range(len(written)),
-        lambda row: read_rates(rates[row], whose + coverage.suffix(row), spans[row], draft.numbers),
+        lambda row: read_rates(
+            rates[row], identity._replace(condition=coverage.condition(row)), spans[row], draft.numbers
+        ),
     )
     rows = coverage.with_cells(cells, spans)
 
@@ -125,7 +130,7 @@ def _warn_of_odd_rates(draft: Draft, whose: str, rows: Clauses, coverage: Covera
         if hit < false_alarm:
             draft.log.warn(
                 rows.rows[index].span,
-                f"impact reversal: {whose}{coverage.suffix(index)} says yes less often when a claim is true "
+                f"impact reversal: {whose}{coverage.condition(index).suffix} says yes less often when a claim is true "
                 f"({in_decimal(hit, 4)}) than when it is false ({in_decimal(false_alarm, 4)}), "
                 "so a report counts against what it says",
                 "check that the rates are not the wrong way round, and that a specificity was not given "
@@ -136,7 +141,7 @@ def _warn_of_odd_rates(draft: Draft, whose: str, rows: Clauses, coverage: Covera
 
 def _other_lines(row: Clause) -> list[tuple[Span, str]]:
     written = [cell for cell in dict.fromkeys(row.cells) if isinstance(cell, Number)]
-    return [(each.span, f"{each.role.meaning} is here") for each in written if each.span.start > row.span.end]
+    return [(each.span, f"{each.name} is here") for each in written if each.span.start > row.span.end]
 
 
 def _rate(cell: Cell) -> Fraction:

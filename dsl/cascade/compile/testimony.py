@@ -6,7 +6,7 @@ from itertools import chain, product
 from cascade.compile.budget import Resource
 from cascade.compile.draft import Draft
 from cascade.diagnostics.messages import fault
-from cascade.model.case import YES, YES_NO, Clauses, Potential, Proposition, Source, Variable
+from cascade.model.declarations import YES, YES_NO, Clauses, Potential, Proposition, Source, Variable
 
 
 def link_statements(draft: Draft, sources: Sequence[Source]) -> None:

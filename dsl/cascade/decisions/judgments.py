@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from cascade.inference.evaluation import Evaluation
 from cascade.inference.results import Ratio
-from cascade.model.case import Judgment
+from cascade.model.declarations import Judgment
 
 # What rounding can leave of a change in log odds that is really 0.
 _DUST = 1e-10

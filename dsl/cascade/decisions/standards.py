@@ -1,17 +1,21 @@
-"""Whether a standard is met: exactly for one belief, and as a margin in each of many columns."""
+"""Whether a standard is met. `above` and `below` are strict."""
 
 import math
-from fractions import Fraction
+from typing import Literal
 
 import numpy as np
 
 from cascade.engine.arithmetic import LOGARITHMS, Array
-from cascade.inference.results import Belief
-from cascade.inference.valuations import natural_log
-from cascade.model.case import Standard
+from cascade.inference.floats import natural_log
+from cascade.inference.outcomes import Outcomes
+from cascade.inference.results import LN10, Belief
+from cascade.model.declarations import Standard
 
-# A margin this small, from floats, may really be 0; `above` and `below` are strict.
+# A margin this small, from floats, may really be 0.
 ON_THE_EDGE = 1e-11
+
+# It is not settled where the threshold lies within the error of the integration.
+Verdict = Literal["met", "not met", "not settled"]
 
 
 def sides(standard: Standard, likelihoods: Array, priors: Array) -> tuple[Array, Array]:
@@ -37,17 +41,41 @@ def margin(standard: Standard, likelihoods: Array, priors: Array) -> Array:
     return result
 
 
-def is_met(standard: Standard, belief: Belief) -> bool:
-    """An undefined ratio meets no standard."""
-    threshold = standard.threshold
-    if standard.against is not None:
-        ratio = belief.ratios[standard.against - 1]
-        if ratio.rational is None:
-            return standard.is_above and ratio.log10 == math.inf
-        value, is_exact, scale = ratio.rational, ratio.exact is not None, threshold
-    else:
+def met_in(standard: Standard, outcomes: Outcomes) -> Array:
+    """For each column."""
+    error = (
+        outcomes.odds_error
+        if standard.against is None
+        else outcomes.ratio_errors[standard.against - 1] * LN10
+    )
+    return _is_clear(margin(standard, outcomes.likelihoods, outcomes.priors), error)
+
+
+def _is_clear(margins: Array, error: Array | float) -> Array:
+    return margins > ON_THE_EDGE + error
+
+
+def verdict_on(standard: Standard, belief: Belief) -> Verdict:
+    """On the exact value where there is one. An undefined ratio meets no standard."""
+    if standard.against is None:
         assert belief.posterior
-        value, is_exact = belief.posterior.rational(*standard.of), belief.posterior.exact is not None
-        scale = threshold * (1 - threshold)
-    slack = 0 if is_exact else scale * Fraction(ON_THE_EDGE)
-    return value > threshold + slack if standard.is_above else value < threshold - slack
+        exact = belief.posterior.rational(*standard.of) if belief.posterior.exact else None
+        margins, error = (
+            margin(standard, np.array(belief.posterior.logs)[:, None], np.zeros(1)),
+            belief.posterior.error,
+        )
+    else:
+        ratio = belief.ratios[standard.against - 1]
+        log_ratio = math.nan if ratio.log10 is None else ratio.log10 * LN10
+        margins = margin(standard._replace(against=1), np.array([[log_ratio], [0]]), np.zeros(1))
+        exact, error = ratio.exact, ratio.error * LN10
+    if exact is not None:
+        is_past = exact > standard.threshold if standard.is_above else exact < standard.threshold
+        return "met" if is_past else "not met"
+    if _is_clear(margins, error)[0]:
+        return "met"
+    return "not settled" if _is_clear(margins, -error)[0] else "not met"
+
+
+def is_met(standard: Standard, belief: Belief) -> bool:
+    return verdict_on(standard, belief) == "met"

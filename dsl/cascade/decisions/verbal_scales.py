@@ -35,6 +35,10 @@ SCALES = {
 _FLOAT_EDGE = 1 + Fraction(1, 10**10)
 
 
+# In log10: a ratio this near an edge, with an error as large, is taken to be on it.
+_SAME = 1e-7
+
+
 class Strength(NamedTuple):
     """Λ turned so that it is at least 1. `favours` is 1 for the first hypothesis, -1 for the other, or 0."""
 
@@ -42,30 +46,26 @@ class Strength(NamedTuple):
     favours: int
 
     def band(self, scale: str) -> Band | None:
-        value = self.ratio.rational
-        slack = _FLOAT_EDGE if self.ratio.exact is None else 1
+        """Of a range, that of its weaker end."""
+        value = self.ratio.ends[0].rational if self.ratio.is_range else self.ratio.rational
+        slack = _FLOAT_EDGE + Fraction(3 * min(self.ratio.error, _SAME)) if self.ratio.exact is None else 1
         fitting = (
             b for b in SCALES[scale] if b.up_to is None or (value is not None and value <= b.up_to * slack)
         )
         return None if self.ratio.log10 is None else next(fitting, None)
 
 
-def weaker(first: Ratio, second: Ratio) -> Ratio | None:
-    """The one nearer to 1, or None if they favour different hypotheses. An undefined one gives way."""
-    if first.log10 is None or second.log10 is None:
-        return first
-    if strength(first).favours * strength(second).favours < 0:
-        return None
-    return second if abs(second.log10) < abs(first.log10) - math.log10(_FLOAT_EDGE) else first
-
-
 def strength(ratio: Ratio) -> Strength:
     if ratio.log10 is None:
         return Strength(ratio, 0)
     if ratio.exact is None:
-        side = 0 if abs(ratio.log10) < math.log10(_FLOAT_EDGE) else math.copysign(1, ratio.log10)
+        side = (
+            0
+            if abs(ratio.log10) < math.log10(_FLOAT_EDGE) + min(ratio.error, _SAME)
+            else math.copysign(1, ratio.log10)
+        )
     else:
         side = (ratio.exact > 1) - (ratio.exact < 1)
     if side < 0:
-        ratio = Ratio(ratio.against, -ratio.log10, 1 / ratio.exact if ratio.exact else None)
+        ratio = Ratio(ratio.against, -ratio.log10, 1 / ratio.exact if ratio.exact else None, ratio.error)
     return Strength(ratio, int(side))

@@ -9,13 +9,15 @@ import sympy
 from cascade.derivation.formulas import Check, Expr, Inapplicable, ReportedEvent
 from cascade.derivation.notation import as_fraction, log10_of
 from cascade.derivation.schum_kelly import closed_forms as forms
-from cascade.inference.evaluation import Evaluation
+from cascade.inference.evaluation import WHY_INEXACT, Evaluation
 from cascade.inference.results import Ratio
 from cascade.text.figures import figure, ratio_figure
 
 # In log10 Λ. Rounding grows with the logarithms that cancel in a ratio, so the allowance does too.
 TOLERANCE = 1e-10
 ROUNDING = 1e-14
+# What rounding leaves of the nodes of a large Gauss rule, once they are raised to a high power.
+NODES = 1e-8
 
 _A, _B = forms.HITS / forms.FALSE_ALARMS, forms.REJECTIONS / forms.MISSES
 
@@ -101,6 +103,8 @@ def check_agreement(
     """`values` are the formulas with the numbers put in."""
     finite = [abs(log10) for log10 in evaluation.log10_likelihoods if math.isfinite(log10)]
     tolerance = TOLERANCE + ROUNDING * max(finite)
+    if evaluation.network.rules:
+        tolerance += NODES + max(ratio.error for ratio in evaluation.float_ratios)
 
     def are_close(left: float | None, right: float | None) -> bool:
         return left == right or (left is not None and right is not None and abs(left - right) <= tolerance)
@@ -108,10 +112,15 @@ def check_agreement(
     floats = [ratio.log10 for ratio in evaluation.float_ratios]
     name = "The float and exact results agree"
     if evaluation.why_inexact:
-        yield Inapplicable(name, f"there is no exact result, because {evaluation.why_inexact}")
+        yield Inapplicable(name, f"there is no exact result, because {WHY_INEXACT[evaluation.why_inexact]}")
     else:
         holds = all(map(are_close, floats, (ratio.log10 for ratio in evaluation.ratios)))
-        yield Check(name, holds, "the same sums in logarithms and in whole numbers")
+        by_moments = "the same integral by Gauss quadrature and by exact moments"
+        yield Check(
+            name,
+            holds,
+            by_moments if evaluation.network.rules else "the same sums in floats and in whole numbers",
+        )
 
     name = f"The symbolic and {'float' if evaluation.why_inexact else 'exact'} results agree"
     if values is None:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from cascade.derivation.strands import Departure, Witness
 from cascade.inference.evaluation import Evaluation
-from cascade.inference.results import SCHEMA, Ratio
+from cascade.inference.results import LN10, SCHEMA, Ratio, json_log
+from cascade.inference.rules import Rule
 from cascade.model.quantities import Number
 
 Expr: TypeAlias = Any  # sympy ships no types
@@ -17,6 +18,7 @@ class Input(NamedTuple):
     value: Fraction
     meaning: str
     number: Number | None
+    moment_of: Number | None = None
 
 
 class Definition(NamedTuple):
@@ -89,6 +91,26 @@ class Working(NamedTuple):
     event: ReportedEvent | None
 
 
+class Averaging(NamedTuple):
+    """The step from the workings, which are for given rates, to Λ. It has `rules` if it is numerical."""
+
+    unknowns: tuple[Number, ...]
+    tags: tuple[str, ...]  # of the workings that hold any of them
+    definitions: tuple[Definition, ...]
+    rules: tuple[Rule, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        rules = [
+            {
+                "values": {number.name: points.values.tolist() for number, points in rule.points.items()},
+                "log10_weights": [json_log(each / LN10) for each in rule.log_weights.tolist()],
+            }
+            for rule in self.rules
+            if len(rule.points) == 1
+        ]
+        return {"unknowns": [number.name for number in self.unknowns], "rules": rules}
+
+
 @dataclass(frozen=True)
 class Derivation:
     """`ratios` are over the `symbols` and `definitions`. They are None if `why_no_formula` gives a reason."""
@@ -102,6 +124,12 @@ class Derivation:
     why_no_formula: str
     workings: tuple[Working, ...] = field(repr=False)
     departures: tuple[Departure, ...] = field(repr=False)
+    averaging: Averaging | None = field(repr=False)
+
+    @property
+    def unshared(self) -> list[Working]:
+        """The workings that hold as they stand, because nothing in them is integrated."""
+        return [each for each in self.workings if not (self.averaging and each.tag in self.averaging.tags)]
 
     @property
     def holds(self) -> bool:
@@ -120,6 +148,7 @@ class Derivation:
                 {"against": ratio.against, "expression": None if formula is None else plain(formula)}
                 for ratio, formula in zip(self.evaluation.ratios, self.ratios, strict=True)
             ],
+            "integration": self.averaging and self.averaging.to_dict(),
             "why_no_formula": self.why_no_formula or None,
             "identities": [check.to_dict() for check in self.identities],
             "not_applicable": [each._asdict() for each in self.not_applicable],

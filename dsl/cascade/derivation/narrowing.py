@@ -35,7 +35,11 @@ def chosen_symbols(case: Case, notation: Notation, names: Iterable[str]) -> set[
     chosen = set()
     for name in names:
         if name_key(name) in owners:
-            chosen |= {notation.expressions[n] for n in owners[name_key(name)] if n in notation.expressions}
+            numbers = owners[name_key(name)]
+            chosen |= {notation.expressions[each] for each in numbers if each in notation.expressions}
+            chosen |= {
+                each.symbol for each in notation.inputs if each.moment_of and each.moment_of in numbers
+            }
         elif name in symbols:
             chosen.add(symbols[name])
         else:

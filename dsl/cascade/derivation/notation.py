@@ -19,6 +19,7 @@ from cascade.derivation.formulas import Definition, Expr, Input
 from cascade.engine.arithmetic import Arithmetic, Array
 from cascade.inference.results import LN10
 from cascade.inference.terms import Term
+from cascade.model.densities import Family
 from cascade.model.quantities import Cell, Density, Number, Quantity, compute
 from cascade.text.figures import figure, log_figure
 
@@ -133,12 +134,22 @@ class Notation:
             return self.expressions[quantity]
         return self.define(name, self.expression(quantity), meaning, rational(quantity.value))
 
+    def moment(self, name: str, number: Number, power: int, value: Fraction) -> Expr:
+        symbol = self._symbol(name, rational(value))
+        meaning = (
+            f"the mean of {number.name}" if power == 1 else f"the mean of {number.name} to the power {power}"
+        )
+        self.inputs.append(Input(symbol, value, meaning, None, number))
+        return symbol
+
     def expression(self, cell: Cell) -> Expr:
         if isinstance(cell, Density):
             formula, value = _worked_density(cell, [*map(self.expression, (*cell.measured, *cell.arguments))])
             noun = "probability" if cell.censoring else "density"
-            where = cell.arguments[0].role.meaning.partition(" of ")[2]
-            return self.define(f"d_{self.fresh('d')}", formula, f"the {noun} of {where}", value)
+            row = cell.arguments[0].identity
+            return self.define(
+                f"d_{self.fresh('d')}", formula, f"the {noun} of {row.owner}{row.condition.suffix}", value
+            )
         return compute(cell, self.expressions, self._leaf, self._name_parameter)
 
     def stack(self, terms: Sequence[Term]) -> Array:
@@ -177,34 +188,21 @@ class Notation:
 
 def _meaning(number: Number) -> str:
     if not number.parameter:
-        return number.role.meaning
-    described = "" if number.role.meaning == number.parameter else f": {number.role.meaning}"
+        return number.name
+    described = f": {number.description}" if number.description else ""
     return f"the parameter {number.parameter}{described}"
 
 
 @cache
-def _density(family: str, censoring: str) -> tuple[Expr, tuple[Expr, ...], Callable[..., Any]]:
-    """The textbook formula, its symbols (the measurement, then the arguments), and a function for its value.
-
-    The float results come from its logarithm, which is written apart, and the two must agree.
-    """
-    symbols = sympy.symbols("x:5" if family == "circular" else "x:3", cls=sympy.Dummy)
-    if family == "circular":
-        x, y, centre_x, centre_y, cep = symbols
-        formula = (
-            sympy.log(2) / (sympy.pi * cep**2) * 2 ** (-((x - centre_x) ** 2 + (y - centre_y) ** 2) / cep**2)
-        )
-    else:
-        value, centre, spread = map(sympy.log, symbols) if family == "lognormal" else symbols
-        score, stretch = (value - centre) / spread, symbols[0] if family == "lognormal" else 1
-        formula = sympy.exp(-(score**2) / 2) / (stretch * spread * sympy.sqrt(2 * sympy.pi))
-        if censoring:
-            formula = sympy.erfc((score if censoring == "above" else -score) / sympy.sqrt(2)) / 2
+def _density(family: Family, censoring: str) -> tuple[Expr, tuple[Expr, ...], Callable[..., Any]]:
+    """The textbook formula, its symbols (the measurement, then the arguments), and a function for its value."""
+    symbols = sympy.symbols(f"x:{family.dimensions + len(family.arguments)}", cls=sympy.Dummy)
+    formula = family.formula(sympy, censoring, symbols[family.dimensions :], symbols[: family.dimensions])
     return formula, symbols, sympy.lambdify(symbols, formula, "mpmath")
 
 
 def _worked_density(density: Density, numbers: Sequence[Expr]) -> tuple[Expr, Expr]:
-    if density.family == "lognormal" and density.measured[0].value <= 0:
+    if density.family.excludes([each.value for each in density.measured]):
         return (sympy.Integer(density.censoring == "above"),) * 2
     formula, symbols, function = _density(density.family, density.censoring)
     with mpmath.workdps(DIGITS):

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from cascade.diagnostics.spans import Span
 from cascade.inference.terms import Term, settled_by, terms_of
-from cascade.model.case import YES, Case, Evidence, Proposition
+from cascade.model.case import Case
+from cascade.model.declarations import YES, Evidence, Proposition
 
 
 class Witness(NamedTuple):

@@ -73,8 +73,15 @@ class Summation:
     def _named(self, values: Array, scope: Sequence[int], what: str) -> Array:
         named = np.empty(values.shape, dtype=object)
         for cell in np.ndindex(values.shape):
-            when = listing(
-                [self._case.variables[v].claims[state] for v, state in zip(scope, cell, strict=False)]
-            )
-            named[cell] = self._notation.step(values[cell], f"{what}, when {when}" if when else what)
+            named[cell] = self._notation.step(values[cell], what + where_text(self._case, scope, cell))
         return named
+
+
+def where_text(case: Case, scope: Sequence[int], cell: Sequence[int]) -> str:
+    """The states that a cell of a table is for. Hidden variables have none to tell."""
+    claims = [
+        case.variables[v].claims[state]
+        for v, state in zip(scope, cell, strict=False)
+        if v < len(case.variables)
+    ]
+    return f", when {listing(claims)}" if claims else ""

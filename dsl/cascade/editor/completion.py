@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cascade.compile.details import SCALES
-from cascade.compile.names import as_written
 from cascade.editor.outline import Outline
 from cascade.syntax.keywords import KEYWORDS
-from cascade.syntax.nodes import name_key, words_of
+from cascade.syntax.nodes import as_written, name_key, words_of
 from cascade.syntax.parser import text_pattern
 
 _CLAIMS = ("hypothesis", "event", "source")
@@ -46,7 +45,7 @@ def suggestions(outline: Outline, above: Sequence[str], typed: str) -> Iterator[
             return
     elif keyword == "source":
         yield from _keywords(_RATES, clause)
-    words = [name_key(word) for word in re.findall(rf"{_WORD}+|[^\s(]", "," * carries_on + code)]
+    words = [name_key(word) for word in re.findall(rf"{_WORD}+|[^\s(]", "," + code if carries_on else code)]
     replaces = len(re.findall(rf"{_WORD}*$", code[-200:])[0])
     begun = words.pop() if replaces else ""
     for text, kind, detail in _after(outline, words, name):
@@ -64,7 +63,7 @@ def _enclosing(above: Sequence[str]) -> tuple[str, str]:
 
 
 def _keywords(allowed: Sequence[str], clause: str) -> Iterator[Suggestion]:
-    start = words_of(clause) + " " * clause[-1:].isspace()
+    start = words_of(clause) + (" " if clause[-1:].isspace() else "")
     for word in allowed:
         if word.startswith(start):
             yield Suggestion(word, "keyword", KEYWORDS[word].example, len(clause))
@@ -89,7 +88,8 @@ def _after(outline: Outline, words: list[str], enclosing: str) -> Iterator[tuple
         yield from _names(outline, ("finding",))
     elif last in _KINDS_AFTER:
         yield from _names(outline, _KINDS_AFTER[last])
-        yield from [("ratio", "keyword", "")] * (last == "expect")
+        if last == "expect":
+            yield "ratio", "keyword", ""
     elif first in ("standard", "judged") and last in (":", ","):
         yield from _names(outline, ("hypothesis",))
     elif first in KEYWORDS and not KEYWORDS[first].under and "=" not in words:

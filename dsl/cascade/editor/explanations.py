@@ -6,8 +6,9 @@ from typing import NamedTuple
 from cascade.diagnostics.spans import SourceFile, Span
 from cascade.editor.open_cases import OpenCase
 from cascade.inference.results import Belief
-from cascade.inference.valuations import exact_values
-from cascade.model.case import Case, Clauses, Source
+from cascade.model.case import Case
+from cascade.model.declarations import Clauses, Source
+from cascade.model.quantities import exact_values
 from cascade.report.sentences import weight_clause
 from cascade.syntax.tree import Declaration, Row, Stage, Statement
 from cascade.text.figures import figure, percent, ratio_figure
@@ -43,10 +44,12 @@ def ratios_so_far(reading: OpenCase, file: SourceFile, lines: range) -> Iterator
     for span, belief in _beliefs(reading, file.name, lines):
         ratios = belief.ratios
         shown = [
-            ratio_figure(each) + f" against {each.against}" * (len(ratios) > 1)
+            f"{ratio_figure(each)} against {each.against}" if len(ratios) > 1 else ratio_figure(each)
             for each in ratios[:MOST_RATIOS]
         ]
-        yield Remark(span, f"Λ so far {'; '.join(shown)}" + "; …" * (len(ratios) > MOST_RATIOS))
+        if len(ratios) > MOST_RATIOS:
+            shown.append("…")
+        yield Remark(span, f"Λ so far {'; '.join(shown)}")
 
 
 def _beliefs(reading: OpenCase, name: str, lines: range) -> Iterator[tuple[Span, Belief]]:
@@ -75,7 +78,8 @@ def _described(statement: Statement, case: Case | None) -> str:
         lines = [f"It is taken as {figure(case.parameters[name.key].value, 6)}."]
     else:
         lines = [" ".join(line.span.text.split()) for line in statement.details]
-    lines[MOST_LINES:] = ["…"] * (len(lines) > MOST_LINES)
+    if len(lines) > MOST_LINES:
+        lines[MOST_LINES:] = ["…"]
     title = f"{kind} {name.text}" + (f": {description}" if description else "")
     return "\n".join([title, "", *lines]).strip()
 

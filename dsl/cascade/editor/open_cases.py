@@ -9,6 +9,7 @@ from cascade.diagnostics.messages import CaseError, Diagnostic, fault
 from cascade.diagnostics.spans import Span
 from cascade.editor.live_folder import Buffers, content_of
 from cascade.editor.outline import Outline
+from cascade.inference.compiled import CompiledCase
 from cascade.inference.evaluation import Evaluation
 from cascade.inference.expectations import checked
 from cascade.model.case import Case
@@ -37,7 +38,7 @@ class OpenCase:
         main = decode_file(folder.content(path.name) or b"", path.name, path.name)
         self.case = build_case(main, folder)
         self.diagnostics += self.case.warnings
-        self.evaluation, unmet = checked(self.case)
+        self.evaluation, unmet = checked(CompiledCase(self.case))
         self.diagnostics += unmet
 
 

@@ -48,6 +48,10 @@ class Plan(NamedTuple):
     def inputs(self) -> int:
         return len(self.scopes) - len(self.moves)
 
+    @property
+    def order(self) -> list[int]:
+        return [move.summed for move in self.moves if move.summed is not None]
+
     def following_from(self, inputs: Collection[int]) -> list[bool]:
         """For each table, whether it is one of these inputs or is made from one."""
         follows = [index in inputs for index in range(self.inputs)]
@@ -90,6 +94,13 @@ def make_plan(
     if best.work > MOST_WORK or best.largest > LARGEST_TABLE:
         raise TooDenseError(max((move.scope for move in best.moves), key=lambda s: prod(sizes[v] for v in s)))
     return best
+
+
+def plan_in_order(
+    scopes: Sequence[Scope], sizes: Sequence[int], order: list[int], columns: Sequence[int] | None = None
+) -> Plan:
+    """For an order that was found with other sizes. Nothing is refused: the caller judges the cost."""
+    return _Compiler(scopes, columns or [1] * len(scopes), sizes).compile(order)
 
 
 class _Compiler:

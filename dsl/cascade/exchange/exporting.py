@@ -9,6 +9,7 @@ from cascade.exchange.lowering import Entry, Lowering
 from cascade.exchange.network_text import network_text
 from cascade.exchange.parent_order import for_either_order
 from cascade.exchange.precision import check_tables, check_total
+from cascade.inference.compiled import CompiledCase
 from cascade.inference.evaluation import Evaluation, evaluate
 from cascade.inference.results import SCHEMA
 from cascade.model.case import Case
@@ -44,7 +45,7 @@ def export_case(case: Case, suffix: str, *, genie_only: bool = False) -> Export:
 
     With `genie_only`, an .xdsl file is right for GeNIe but may not be for pyAgrum.
     """
-    evaluation = evaluate(case)
+    evaluation = evaluate(CompiledCase.of(case))
     lowering, log = Lowering(evaluation), Log()
     check_tables(lowering.nodes, suffix, log)
     check_total(evaluation, lowering.log10_divisor, log)

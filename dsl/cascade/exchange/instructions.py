@@ -25,9 +25,7 @@ def instructions(evaluation: Evaluation, compared: Node, entries: Sequence[Entry
         yield "The case has no priors. Equal ones stand in, so only the ratios below are a result of the case."
     elif case.priors == "odds":
         yield "The case has prior odds, so these probabilities are relative to the hypotheses listed."
-    start, end = evaluation.start.posterior, evaluation.posterior
-    each_state = range(len(compared.states))
-    before = [start.rational(state) for state in each_state] if start else starting_weights(case)
+    before, end = starting_weights(evaluation), evaluation.posterior
     when = "with the background alone" if background else "before"
     if end:
         yield f"Then read the node {compared.name} ({when} -> with all the evidence):"

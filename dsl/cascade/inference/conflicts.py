@@ -9,16 +9,18 @@ from cascade.diagnostics.messages import CaseError, fault
 from cascade.engine.arithmetic import Array
 from cascade.inference.network import Network
 from cascade.inference.terms import terms_of
-from cascade.inference.valuations import POINT_LOGARITHMS
-from cascade.model.case import Case, Evidence
+from cascade.inference.variants import Variants
+from cascade.model.case import Case
+from cascade.model.declarations import Evidence
 from cascade.text.phrases import listing
 
 MOST_LINES_NAMED = 12
 
 
-def impossible_background(case: Case, hypothesis: int) -> CaseError:
+def impossible_background(variant: Variants, hypothesis: int) -> CaseError:
+    case = variant.case
     name = case.hypotheses[hypothesis].name
-    culprits = _culprits(case, case.known, (), lambda ruled_out: ruled_out[hypothesis])
+    culprits = _culprits(variant, case.known, (), lambda ruled_out: ruled_out[hypothesis])
     if not culprits:
         return fault(
             case.hypotheses[hypothesis].span,
@@ -33,15 +35,16 @@ def impossible_background(case: Case, hypothesis: int) -> CaseError:
     )
 
 
-def impossible_evidence(case: Case, possible: Sequence[bool]) -> CaseError:
+def impossible_evidence(variant: Variants, possible: Sequence[bool]) -> CaseError:
     """`possible` marks the hypotheses whose prior is not 0."""
+    case = variant.case
 
     def rules_all_out(ruled_out: Array) -> Any:
         return ruled_out[list(possible)].all(axis=0)
 
-    culprits = _culprits(case, case.evidence, case.known, rules_all_out)
+    culprits = _culprits(variant, case.evidence, case.known, rules_all_out)
     if case.known:
-        culprits += _culprits(case, case.known, culprits, rules_all_out)
+        culprits += _culprits(variant, case.known, culprits, rules_all_out)
     which = "every hypothesis" if all(possible) else "every hypothesis whose prior is above 0"
     return _conflict(
         case,
@@ -52,17 +55,17 @@ def impossible_evidence(case: Case, possible: Sequence[bool]) -> CaseError:
 
 
 def _culprits(
-    case: Case,
+    variant: Variants,
     items: Sequence[Evidence],
     granted: Sequence[Evidence],
     is_impossible: Callable[[Array], Any],
 ) -> list[Evidence]:
     """Items that conflict, none of which can be spared: each run finds the one that completes a conflict."""
-    found: list[Evidence] = []
+    case, found = variant.case, list[Evidence]()
     while len(found) < MOST_LINES_NAMED:
         given = [*granted, *found]
         network = Network(case, terms_of(case, [*given, *items], ()), in_sequence=True)
-        logs = network.sequence(POINT_LOGARITHMS, range(len(given), len(given) + len(items) + 1))
+        logs = network.log_sequence(variant, range(len(given), len(given) + len(items) + 1))
         first = int(is_impossible(np.isneginf(logs)).argmax())
         if first == 0:
             break

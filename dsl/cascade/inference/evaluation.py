@@ -1,41 +1,59 @@
 """Λ and the posteriors, at the end and after each item of evidence."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from fractions import Fraction
+from functools import cached_property
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from cascade.engine.arithmetic import Array
-from cascade.inference.beliefs import exact_belief, float_beliefs, log_priors, written_priors
+from cascade.inference.compiled import EVERYTHING, CompiledCase, Inquiry
 from cascade.inference.conflicts import impossible_background, impossible_evidence
+from cascade.inference.floats import as_float
+from cascade.inference.learning import Learnt, learnt_from
 from cascade.inference.marginals import marginals
 from cascade.inference.network import Network
+from cascade.inference.outcomes import Outcomes, made_exact
 from cascade.inference.results import LN10, SCHEMA, Belief, Probabilities, Ratio
-from cascade.inference.terms import terms_of
-from cascade.inference.valuations import WHOLE_NUMBERS
+from cascade.inference.variants import Variants
 from cascade.model.case import Case
+from cascade.model.quantities import Density, uncertain_inputs_of
 
 # A sequence this small is exact at every step; a longer one only where something is decided.
 MOST_STEPS_ALL_EXACT = 50
 MOST_WORK_ALL_EXACT = 20_000
 MOST_BITS_ALL_EXACT = 20_000
 
+WhyInexact = Literal["", "density", "integral", "size"]
+
+
+WHY_INEXACT = {
+    "density": "it rests on a density",
+    "integral": "an uncertain number is integrated numerically",
+    "size": "the fractions would be too large",
+}
+
 
 @dataclass(frozen=True)
 class Evaluation:
-    case: Case = field(repr=False, compare=False)
+    compiled: CompiledCase = field(repr=False, compare=False)
     start: Belief = field(repr=False)
     steps: tuple[Belief, ...] = field(repr=False)
     ratios: tuple[Ratio, ...]
     posterior: Probabilities | None
-    float_ratios: tuple[Ratio, ...] = field(repr=False)  # as floats alone gave them, to check the exact ones
-    log10_likelihoods: tuple[float, ...] = field(repr=False)  # P(evidence | H, K)
-    why_inexact: str = field(repr=False)
+    why_inexact: WhyInexact = field(repr=False)
+    outcomes: Outcomes = field(
+        repr=False, compare=False
+    )  # in floats, with a column for the start and each step
     network: Network = field(repr=False, compare=False)
-    background: Array = field(repr=False, compare=False)  # log P(K, H), as a column
+    variant: Variants = field(repr=False, compare=False)
+
+    @property
+    def case(self) -> Case:
+        return self.compiled.case
 
     @property
     def hypotheses(self) -> tuple[str, ...]:
@@ -48,6 +66,26 @@ class Evaluation:
     def after(self, step: int) -> Belief:
         return self.steps[step - 1] if step else self.start
 
+    @property
+    def float_ratios(self) -> tuple[Ratio, ...]:
+        """As floats alone gave them, to check the exact ones."""
+        return self.outcomes.part([-1]).beliefs(self.case, [""])[0].ratios
+
+    @property
+    def log10_likelihoods(self) -> list[float]:
+        """P(evidence | H, K)."""
+        found: list[float] = (self.outcomes.likelihoods[:, -1] / LN10).tolist()
+        return found
+
+    @property
+    def cells(self) -> int:
+        """About what it costs to weigh one more variant of the case."""
+        return self.network.cells
+
+    @cached_property
+    def learnt(self) -> tuple[Learnt, ...]:
+        return learnt_from(self.compiled, self.network)
+
     @cached_property
     def events(self) -> Mapping[str, Probabilities | None] | None:
         """Each event's posterior, or None for one that makes the model too dense. None without priors."""
@@ -57,10 +95,7 @@ class Evaluation:
         return MappingProxyType({event.name: found.get(event.variable) for event in self.case.events})
 
     def distributions(self, variables: Sequence[int], step: int) -> dict[int, Probabilities]:
-        priors = log_priors(self.case, self.background)
-        assert priors is not None
-        evidence = self.case.evidence[:step]
-        return marginals(self.case, variables, evidence, priors - self.background, self.network.plan.cells)
+        return marginals(self.compiled, self.variant, variables, step, self.outcomes, self.network.plan.cells)
 
     def to_dict(self) -> dict[str, Any]:
         final, events = self.final.to_dict(), self.events
@@ -73,75 +108,98 @@ class Evaluation:
             if events is None
             else {name: each and dict(each) for name, each in events.items()},
             "steps": [step.to_dict() for step in self.steps],
+            "learnt": [each.to_dict() for each in self.learnt],
             "warnings": [warning.to_dict() for warning in self.case.warnings],
         }
 
 
-@lru_cache(maxsize=2)
-def evaluate(case: Case) -> Evaluation:
-    """Raises CaseError if the model is too dense, or the evidence or the background impossible.
+def evaluate(compiled: CompiledCase) -> Evaluation:
+    """Raises CaseError if the model is too dense, or the evidence or the background impossible."""
+    return compiled.kept.get("evaluation", lambda: _evaluated(compiled, compiled.as_written))
 
-    A case never changes, so deriving, auditing and rendering it share one evaluation.
-    """
-    last = len(case.evidence)
-    network = Network(case, terms_of(case), in_sequence=True)
-    weights = network.log_sequence(range(last + 1))
-    background = weights[:, :1]
-    _refuse_the_impossible(case, np.isneginf(weights[:, 0]), np.isneginf(weights[:, -1]))
 
-    labels = ["", *[item.label for item in case.evidence]]
-    beliefs = float_beliefs(case, labels, weights, background)
-    float_ratios = beliefs[-1].ratios
-    exact_steps = _exact_steps(case, network)
-    if exact_steps:
-        rational = network
-        if network.first_density:
-            rational = Network(case, terms_of(case, case.evidence[: exact_steps[-1]]), in_sequence=True)
-        whole = rational.sequence(WHOLE_NUMBERS, exact_steps).T.tolist()
-        for step, column in zip(exact_steps, whole, strict=True):
-            beliefs[step] = exact_belief(case, labels[step], column, whole[0])
+def evaluate_at_estimates(compiled: CompiledCase) -> Evaluation:
+    """With every number at its written estimate, and nothing integrated."""
+    return compiled.kept.get("at estimates", lambda: _evaluated(compiled.at_means, _estimates(compiled.case)))
 
-    why_inexact = ""
-    if last not in exact_steps:
-        why_inexact = "it rests on a density" if network.first_density else "the fractions would be too large"
+
+def _estimates(case: Case) -> Variants:
+    on_a_limit = [each for each in uncertain_inputs_of(case.weighed_numbers) if each.estimate != each.value]
+    return Variants(case, values={number: np.array([as_float(number.estimate)]) for number in on_a_limit})
+
+
+def _evaluated(compiled: CompiledCase, variant: Variants) -> Evaluation:
+    case = compiled.case
+    outcomes, network = compiled.sequence(variant)
+    _refuse_the_impossible(variant, outcomes.part([-1]))
+    beliefs = outcomes.beliefs(case, ["", *[item.label for item in case.evidence]])
+    why_inexact = "integral" if variant.values else _make_exact(compiled, beliefs)
+    at_estimates = _at_estimates(compiled, beliefs[-1].ratios)
+    ratios = tuple(
+        each._replace(at_estimates=log10)
+        for each, log10 in zip(beliefs[-1].ratios, at_estimates, strict=True)
+    )
+    beliefs[-1] = beliefs[-1]._replace(ratios=ratios)
     return Evaluation(
-        case=case,
-        start=beliefs[0],
-        steps=tuple(beliefs[1:]),
-        ratios=beliefs[-1].ratios,
-        posterior=beliefs[-1].posterior,
-        float_ratios=float_ratios,
-        log10_likelihoods=tuple(((weights[:, -1] - weights[:, 0]) / LN10).tolist()),
-        why_inexact=why_inexact,
-        network=network,
-        background=background,
+        compiled,
+        beliefs[0],
+        tuple(beliefs[1:]),
+        ratios,
+        beliefs[-1].posterior,
+        why_inexact,
+        outcomes,
+        network,
+        variant,
     )
 
 
-def _refuse_the_impossible(case: Case, before: Array, after: Array) -> None:
-    if before.any():
-        raise impossible_background(case, int(before.argmax()))
-    if after.all():
-        raise impossible_evidence(case, [True] * len(after))
-    possible = [prior > 0 for prior in written_priors(case)]
-    if possible and after[possible].all():
-        raise impossible_evidence(case, possible)
+def _at_estimates(compiled: CompiledCase, ratios: Sequence[Ratio]) -> list[float]:
+    if compiled.integrates and ((estimates := _estimates(compiled.case)).values or compiled.unknowns):
+        found: list[float] = compiled.at_means.outcomes(estimates).ratios[:, 0].tolist()
+        return found
+    return [math.nan if ratio.log10 is None else ratio.log10 for ratio in ratios]
 
 
-def _exact_steps(case: Case, network: Network) -> list[int]:
-    last = len(case.evidence)
-    rational = range(network.first_density or last + 1)
+def _refuse_the_impossible(variant: Variants, final: Outcomes) -> None:
+    if final.is_background_impossible.any():
+        raise impossible_background(variant, int(final.is_background_impossible.argmax()))
+    if final.is_evidence_impossible.any():
+        is_always_impossible = np.isneginf(final.weights).all()
+        raise impossible_evidence(variant, (np.isfinite(final.priors[:, 0]) | is_always_impossible).tolist())
+
+
+def _make_exact(compiled: CompiledCase, beliefs: list[Belief]) -> WhyInexact:
+    """As many of the beliefs as can be afforded. Says why the last is not among them, if it is not."""
+    case = compiled.case
+    # From the first measurement on, nothing is rational.
+    measured = (
+        step
+        for step, item in enumerate(case.evidence)
+        if item.likelihood and isinstance(item.likelihood.cells[0], Density)
+    )
+    last = next(measured, len(case.evidence))
+    exact = compiled.exact(EVERYTHING if last == len(case.evidence) else Inquiry.up_to(last))
+    decisive = {
+        0,
+        len(case.evidence),
+        *(each.step for each in case.expectations),
+        *(each.step for each in case.moments),
+    }
+    choices = [decisive, {0, len(case.evidence)}]
     if (
-        last <= MOST_STEPS_ALL_EXACT
-        and network.plan.work <= MOST_WORK_ALL_EXACT
-        and network.bits <= MOST_BITS_ALL_EXACT
+        len(case.evidence) <= MOST_STEPS_ALL_EXACT
+        and exact.work <= MOST_WORK_ALL_EXACT
+        and exact.bits <= MOST_BITS_ALL_EXACT
     ):
-        return list(rational)
-    for decisive in (
-        {0, last, *(each.step for each in case.expectations), *(each.step for each in case.moments)},
-        {0, last},
-    ):
-        steps = sorted(step for step in decisive if step in rational)
-        if network.affords_exact(len(steps)):
-            return steps
-    return []
+        choices.insert(0, set(range(last + 1)))
+    is_exact = False
+    for steps in dict.fromkeys(tuple(sorted(step for step in choice if step <= last)) for choice in choices):
+        if whole := exact.sequence(steps):
+            priors = list(map(Fraction, whole[0])) if case.priors == "model" else compiled.exact_priors
+            for step, weights in zip(steps, whole, strict=True):
+                beliefs[step] = made_exact(beliefs[step], list(map(Fraction, weights, whole[0])), priors)
+            is_exact = True
+            break
+    if last < len(case.evidence):
+        return "density"
+    return "" if is_exact else "size" if exact.is_rational else "integral"

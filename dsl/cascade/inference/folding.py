@@ -4,14 +4,22 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from cascade.engine.arithmetic import Arithmetic, Array
 from cascade.engine.contraction import Factor
 from cascade.inference.terms import Term
-from cascade.inference.valuations import Valuation
+
+
+class Valuation(Protocol):
+    """Gives cells their numbers, in one arithmetic."""
+
+    arithmetic: Arithmetic
+
+    def stack(self, terms: Sequence[Term]) -> Array:
+        """Terms of one shape -> an array of (term, cell, column). A cell has an entry for each hidden node."""
 
 
 class Bundle(NamedTuple):
@@ -43,6 +51,11 @@ class Folding:
         self.groups = list(by_scope.values())
         self.scopes = [tuple(sorted(scope)) for scope in by_scope]
         self._sizes = sizes
+
+    @cached_property
+    def columns(self) -> list[int]:
+        """How many values each group takes along the sequence."""
+        return [1 + sum([term.step > 0 for term in group]) for group in self.groups]
 
     @cached_property
     def bundles(self) -> list[Bundle]:

@@ -1,68 +1,77 @@
 """How probable each event is, given the evidence: one reverse pass for as many events as fit in a plan."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from cascade.diagnostics.messages import CaseError
-from cascade.engine.arithmetic import LOGARITHMS, REALS, Array
-from cascade.engine.contraction import backward
-from cascade.inference.beliefs import normalised
-from cascade.inference.network import LARGE_WORK, SAFE, Network
+from cascade.engine.arithmetic import LOGARITHMS, Array
+from cascade.inference.compiled import CompiledCase, Inquiry
+from cascade.inference.network import Network
+from cascade.inference.outcomes import Outcomes, normalised
 from cascade.inference.results import Probabilities
-from cascade.inference.terms import probes, terms_of
-from cascade.inference.valuations import POINT_LOGARITHMS
-from cascade.inference.variants import InFloats, Variants
-from cascade.model.case import Case, Evidence
+from cascade.inference.valuations import InLogarithms, floats_then_logarithms
+from cascade.inference.variants import Variants
 
+# Below this a pass takes milliseconds, even in the logarithms that can show a state to be impossible.
 CELLS_FOR_ONE_PASS = 1_000_000
 
 
 def marginals(
-    case: Case, variables: Sequence[int], evidence: Sequence[Evidence], seed: Array, base_cells: int
+    compiled: CompiledCase,
+    variant: Variants,
+    variables: Sequence[int],
+    step: int,
+    start: Outcomes,
+    base_cells: int,
 ) -> dict[int, Probabilities]:
-    """`seed` is each hypothesis's log prior less its log background weight.
-
-    A variable that would make the model too dense is left out.
-    """
+    """After `step` items. `start` has the priors. A variable that would make the model too dense is left out."""
     if not variables:
         return {}
+    integral = compiled.integral(Inquiry.up_to(step)._replace(wanted=tuple(variables)), variant)
     try:
-        network = Network(case, [*terms_of(case, evidence, wanted=set(variables)), *probes(case, variables)])
+        # Each half would repeat the work on the evidence, so a split has to save much more than that.
+        if (
+            len(variables) == 1
+            or integral.at_means.plan.cells <= CELLS_FOR_ONE_PASS + max(4, len(variables) // 4) * base_cells
+        ):
+            seed = (start.priors - start.background)[:, :1]
+            logs, error, _ = integral.estimate(
+                variant, lambda each: _pass(each, variant, variables, seed), lambda found: found[None]
+            )
+            return _by_variable(compiled, variables, logs[:, 0], 2 * float(np.max(error)))
     except CaseError:
-        network = None
-    # Each part would repeat the work on the evidence, so a split has to save much more than that.
-    affordable = CELLS_FOR_ONE_PASS + max(4, len(variables) // 4) * base_cells
-    if len(variables) > 1 and (network is None or network.plan.cells > affordable):
-        halves = variables[: len(variables) // 2], variables[len(variables) // 2 :]
-        first, second = (marginals(case, half, evidence, seed, base_cells) for half in halves)
-        return first | second
-    if network is None:
-        return {}
+        if len(variables) == 1:
+            return {}
+    halves = variables[: len(variables) // 2], variables[len(variables) // 2 :]
+    first, second = (marginals(compiled, variant, half, step, start, base_cells) for half in halves)
+    return first | second
 
-    table_over = {group[0].scope: index for index, group in enumerate(network.groups)}
-    wanted = {table_over[variable,]: variable for variable in variables}
-    logs = _in_floats(network, seed, wanted) if network.plan.cells > LARGE_WORK else {}
-    logs = logs or _in_logs(network, seed, wanted)
+
+def _pass(network: Network, variant: Variants, variables: Sequence[int], seed: Array) -> Array:
+    """The states of all the variables, one after another."""
+
+    def run(valuation: InLogarithms) -> Array:
+        weights = seed if valuation.arithmetic is LOGARITHMS else np.exp(seed - seed.max())
+        found = network.log_marginals(valuation, variables, lambda _: weights)
+        logs = np.concatenate([normalised(found[variable]) for variable in variables])
+        if valuation.arithmetic is LOGARITHMS:
+            return logs
+        is_doubtful = np.isnan(valuation.to_logs(np.exp(found[variables[0]]).sum(axis=0)))
+        return np.where(is_doubtful, np.nan, logs)
+
+    if network.plan.cells <= CELLS_FOR_ONE_PASS:
+        with np.errstate(all="ignore"):
+            return run(InLogarithms(variant, network.rules))
+    return floats_then_logarithms(run, [variant], network.rules)
+
+
+def _by_variable(
+    compiled: CompiledCase, variables: Sequence[int], logs: Array, error: float
+) -> dict[int, Probabilities]:
+    case = compiled.case
+    parts = np.split(logs, np.cumsum([case.sizes[variable] for variable in variables])[:-1])
     return {
-        variable: Probabilities(
-            case.variables[variable].states, tuple(np.ravel(normalised(logs[index])).tolist())
-        )
-        for index, variable in wanted.items()
+        variable: Probabilities(case.variables[variable].states, tuple(part.tolist()), None, error)
+        for variable, part in zip(variables, parts, strict=True)
     }
-
-
-def _in_logs(network: Network, seed: Array, wanted: Collection[int]) -> dict[int, Array]:
-    tables = network.tables(POINT_LOGARITHMS, keep_all=True)
-    slopes = backward(network.plan, tables, seed, wanted, LOGARITHMS)
-    return {index: slopes[index] + tables[index].values for index in wanted}
-
-
-def _in_floats(network: Network, seed: Array, wanted: Collection[int]) -> dict[int, Array]:
-    """Nothing if the total is near underflow. Floats cannot show a state to be impossible, so none is called so."""
-    tables = network.tables(InFloats(Variants(network.case, 1, {})), keep_all=True)
-    weights = np.exp(seed - seed.max())
-    if (weights * tables[-1].values).sum() < SAFE:
-        return {}
-    slopes = backward(network.plan, tables, weights, wanted, REALS)
-    return {index: np.log(np.maximum(slopes[index] * tables[index].values, 5e-324)) for index in wanted}

@@ -1,56 +1,80 @@
 """Terms, planned once for the engine and run in any valuation."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
+from math import prod
 
 import numpy as np
 
 from cascade.diagnostics.messages import CaseError, fault
-from cascade.engine.arithmetic import Array
-from cascade.engine.contraction import Factor, forward
+from cascade.engine.arithmetic import LOGARITHMS, Array
+from cascade.engine.contraction import Factor, backward, forward
 from cascade.engine.ordering import TooDenseError
-from cascade.engine.plan import LARGEST_TABLE, Plan, Scope, make_plan
-from cascade.inference.folding import Folding
+from cascade.engine.plan import LARGEST_TABLE, Plan, Scope, make_plan, plan_in_order
+from cascade.inference.folding import Folding, Valuation
+from cascade.inference.rules import Rule
 from cascade.inference.terms import Term
-from cascade.inference.valuations import POINT_LOGARITHMS, Valuation, exact_bits
-from cascade.inference.variants import InFloats, InLogarithms, Variants
+from cascade.inference.valuations import InLogarithms, floats_then_logarithms
+from cascade.inference.variants import Variants
 from cascade.model.case import Case
-from cascade.model.quantities import Density
 from cascade.text.phrases import listing
 
+# 128 MB of floats.
 CELLS_IN_MEMORY = 2**24
+# Wider than this, the tables no longer stay in the processor's cache.
 MOST_COLUMNS = 8192
-LARGE_WORK = 200_000
-# With no factor above 1, a sum this large has lost nothing that matters to underflow.
-SAFE = 1e-280
-MOST_EXACT_BITS = 1_500_000
-MOST_EXACT_CELLS = 3_000_000
-MOST_EXACT_WORDS = 300_000_000
 
 
 class Network:
-    """Raises CaseError if it is too dense. `keep` is in ascending order; by default it is the hypotheses."""
+    """Raises CaseError if it is too dense. Results have an axis for the hypotheses, then one for each of `over`.
+
+    Hidden variables follow the case's own, one for each of `hidden_sizes`. Their `rules` are needed only to run
+    it in floats. An `order` saves looking for one, and is then never refused.
+    """
 
     def __init__(
         self,
         case: Case,
         terms: Sequence[Term],
-        keep: tuple[int, ...] | None = None,
+        over: Sequence[int] = (),
         *,
         in_sequence: bool = False,
+        hidden_sizes: Sequence[int] = (),
+        order: list[int] | None = None,
     ) -> None:
         self.case = case
         self.terms = terms
-        self.folding = Folding(terms, case.sizes)
+        self.rules: Sequence[Rule] = ()
+        self.sizes = (*case.sizes, *hidden_sizes) if hidden_sizes else case.sizes
+        self.folding = Folding(terms, self.sizes)
         self.groups = self.folding.groups
-        columns = (
-            [1 + sum([term.step > 0 for term in group]) for group in self.groups] if in_sequence else None
-        )
-        self.plan = plan_for(case, self.folding.scopes, (case.compared,) if keep is None else keep, columns)
+        self.keep = tuple(sorted({case.compared, *over}))
+        self._axes = [*map(self.keep.index, (case.compared, *over)), len(self.keep)]
+        columns = self.folding.columns if in_sequence else None
+        if order is None:
+            self.plan = plan_for(case, self.folding.scopes, self.keep, columns, self.sizes)
+        else:
+            self.plan = plan_in_order(self.folding.scopes, self.sizes, order, columns)
 
     @cached_property
-    def point_values(self) -> list[Array]:
-        return [bundle.values(POINT_LOGARITHMS) for bundle in self.folding.bundles]
+    def table_cells(self) -> int:
+        hidden = self.sizes[len(self.case.sizes) :]
+        return sum(
+            [
+                len(term.cells) * (prod([hidden[rule] for rule in term.piece.rules]) if term.piece else 1)
+                for term in self.terms
+            ]
+        )
+
+    @property
+    def cells(self) -> int:
+        """About what one column costs."""
+        return self.plan.cells + self.table_cells
+
+    @property
+    def width(self) -> int:
+        """How many columns to run at once."""
+        return max(1, min(MOST_COLUMNS, CELLS_IN_MEMORY // 2 // max(self.plan.largest, self.table_cells)))
 
     def tables(self, valuation: Valuation, *, keep_all: bool = False) -> list[Factor]:
         """The plan's tables with all the evidence in. The last is the result."""
@@ -61,90 +85,106 @@ class Network:
         ]
         return forward(self.plan, inputs, arithmetic, keep_all=keep_all)
 
-    @cached_property
-    def width(self) -> int:
-        """How many columns to run at once."""
-        cells = max(self.plan.largest, sum([len(term.cells) for term in self.terms]))
-        return max(1, min(MOST_COLUMNS, CELLS_IN_MEMORY // 2 // cells))
+    def log_weights(self, variants: Variants) -> Array:
+        def run(valuation: InLogarithms) -> Array:
+            return valuation.to_logs(self.tables(valuation)[-1].values.transpose(self._axes))
 
-    def log_weights(self, columns: Variants) -> Array:
-        """The result's logarithm in each column: in plain floats, and again in logarithms near underflow."""
-        floats = InFloats(columns)
-        with np.errstate(all="ignore"):
-            result = self._result(floats, columns.count)
-            logs: Array = np.log(result) + sum(floats.scales.values())
-            doubtful = np.flatnonzero((result < SAFE).reshape(-1, columns.count).any(axis=0))
-            if len(doubtful):
-                logs[..., doubtful] = self.in_logarithms(columns.part(doubtful))
-        return logs
+        return floats_then_logarithms(run, variants.parts(self.width), self.rules)
 
-    def in_logarithms(self, columns: Variants) -> Array:
-        """Like `log_weights`, where plain floats are not worth trying."""
-        with np.errstate(all="ignore"):
-            return self._result(InLogarithms(columns), columns.count).copy()
+    def log_sequence(self, variant: Variants, steps: Sequence[int]) -> Array:
+        """As (hypothesis, step), for one variant."""
 
-    def _result(self, valuation: Valuation, count: int) -> Array:
-        result = self.tables(valuation)[-1].values
-        return np.broadcast_to(result, (*result.shape[:-1], count))
+        def run(valuation: InLogarithms) -> Array:
+            return valuation.to_logs(self.sequence(valuation, steps)[..., None], steps)
 
-    def log_sequence(self, steps: Sequence[int]) -> Array:
-        """Like `sequence` in logarithms. A large plan is first tried in plain floats."""
-        if self.plan.work > LARGE_WORK:
-            floats = InFloats(Variants(self.case, 1, {}))
-            result = self.sequence(floats, steps)
-            if result.min() >= SAFE:
-                scales = np.zeros(max([steps[-1], *floats.scales]) + 1)
-                scales[list(floats.scales)] = [scale[0] for scale in floats.scales.values()]
-                logs: Array = np.log(result) + scales.cumsum()[steps]
-                return logs
-        return self.sequence(POINT_LOGARITHMS, steps)
+        return floats_then_logarithms(run, [variant], self.rules)[..., 0]
 
-    def sequence(self, valuation: Valuation, steps: Sequence[int]) -> Array:
+    def sequence(
+        self, valuation: Valuation, steps: Sequence[int], revise: Callable[[int, Array], Array] | None = None
+    ) -> Array:
         """The result after each of the ascending `steps`, one to a column."""
-        bundles, arithmetic = self.folding.bundles, valuation.arithmetic
-        values = (
-            self.point_values
-            if valuation is POINT_LOGARITHMS
-            else [each.values(valuation) for each in bundles]
-        )
+        arithmetic, values = valuation.arithmetic, [each.values(valuation) for each in self.folding.bundles]
         fits = self.plan.peak <= CELLS_IN_MEMORY
         width, results = len(steps) if fits else max(1, CELLS_IN_MEMORY // self.plan.largest), []
         for first in range(0, len(steps), width):
             window = list(steps[first : first + width])
-            result = forward(self.plan, self.folding.along(window, values, arithmetic), arithmetic)[-1]
-            results.append(
-                result.values.repeat(len(window), -1)
-                if result.starts is None
-                else result.at(np.arange(len(window)))
-            )
+            result = forward(self.plan, self.folding.along(window, values, arithmetic), arithmetic, revise)[
+                -1
+            ]
+            if result.starts is None:
+                results.append(result.values.repeat(len(window), -1))
+            else:
+                results.append(result.at(np.arange(len(window))))
         return np.concatenate(results, axis=-1)
 
-    @cached_property
-    def bits(self) -> int:
-        return exact_bits(self.terms)
+    def log_marginals(
+        self, valuation: InLogarithms, variables: Collection[int], seed: Callable[[Array], Array]
+    ) -> dict[int, Array]:
+        """For each variable that has a term of its own, the result split by its states, as (state, column).
 
-    @cached_property
-    def first_density(self) -> int | None:
-        """The step of the first measurement: from there on nothing is rational."""
-        return next((term.step for term in self.terms if isinstance(term.cells[0], Density)), None)
+        That is one reverse pass. `seed` takes the result, and gives the weight of each of its cells.
+        """
+        arithmetic, tables = valuation.arithmetic, self.tables(valuation, keep_all=True)
+        table_over = {scope: index for index, scope in enumerate(self.folding.scopes)}
+        wanted = {table_over[variable,]: variable for variable in variables}
+        slopes = backward(self.plan, tables, seed(tables[-1].values), wanted, arithmetic)
+        found = {
+            variable: arithmetic.multiply(slopes[index], tables[index].values)
+            for index, variable in wanted.items()
+        }
+        if arithmetic is LOGARITHMS:
+            return found
+        # Floats cannot show a state to be impossible, so none is called so.
+        return {
+            variable: np.log(np.maximum(each, np.finfo(float).smallest_subnormal))
+            for variable, each in found.items()
+        }
 
-    def affords_exact(self, columns: int = 1) -> bool:
-        cells = min(self.plan.cells * columns, max(self.plan.work, self.plan.cells))
-        # Most cells of a long chain hold short integers; in a wide table all are long.
-        words = min(cells, self.plan.largest * columns * 50) * (self.bits // 64 + 1)
-        return self.bits <= MOST_EXACT_BITS and cells <= MOST_EXACT_CELLS and words <= MOST_EXACT_WORDS
+    def node_posteriors(self, variant: Variants, hypotheses: Sequence[int]) -> list[Array]:
+        """For each rule, the logarithm of each node's probability given the evidence, as (node, hypothesis)."""
+
+        def one_each(result: Array) -> Array:
+            axis, seed = self._axes[0], np.full((*result.shape[:-1], len(hypotheses)), -np.inf)
+            for column, hypothesis in enumerate(hypotheses):
+                seed.swapaxes(0, axis)[hypothesis, ..., column] = 0
+            return seed
+
+        return [each - LOGARITHMS.total(each, 0) for each in self._by_node(variant, one_each)]
+
+    def node_shares(self, variants: Variants) -> list[Array]:
+        """The same added up over the hypotheses, each counting alike, as (node, column)."""
+
+        def reciprocals(result: Array) -> Array:
+            others = tuple(axis for axis in range(result.ndim - 1) if axis != self._axes[0])
+            totals = np.logaddexp.reduce(result, axis=others, keepdims=True)
+            return np.broadcast_to(np.where(np.isfinite(totals), -totals, -np.inf), result.shape)
+
+        width = max(1, CELLS_IN_MEMORY // self.cells)
+        parts = [self._by_node(part, reciprocals) for part in variants.parts(width)]
+        return [np.concatenate(columns, axis=1) for columns in zip(*parts, strict=True)]
+
+    def _by_node(self, variants: Variants, seed: Callable[[Array], Array]) -> list[Array]:
+        hidden = range(len(self.case.sizes), len(self.sizes))
+        found = self.log_marginals(InLogarithms(variants, self.rules), hidden, seed)
+        return [found[variable] for variable in hidden]
 
 
-def plan_for(case: Case, scopes: Sequence[Scope], keep: Scope, columns: Sequence[int] | None = None) -> Plan:
+def plan_for(
+    case: Case,
+    scopes: Sequence[Scope],
+    keep: Scope,
+    columns: Sequence[int] | None = None,
+    sizes: Sequence[int] = (),
+) -> Plan:
     try:
-        return make_plan(scopes, case.sizes, keep, columns)
+        return make_plan(scopes, sizes or case.sizes, keep, columns)
     except TooDenseError as error:
         raise _too_dense(case, error.variables) from None
 
 
 def _too_dense(case: Case, tangled: Sequence[int]) -> CaseError:
-    variables = [case.variables[index] for index in tangled]
-    variables = [variable for variable in variables if variable.kind != "hypotheses"] or variables
+    variables = [case.variables[index] for index in tangled if index < len(case.variables)]
+    variables = [each for each in variables if each.kind != "hypotheses"] or [case.variables[case.compared]]
     return fault(
         variables[0].span,
         "this model is too dense for exact inference: "

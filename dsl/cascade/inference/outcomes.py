@@ -1,29 +1,51 @@
-"""A case's likelihoods and priors in each of many columns."""
+"""The weights of the hypotheses -> likelihoods, ratios and posteriors. K is all that is known."""
 
+import math
 from collections.abc import Sequence
-from functools import cached_property
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
-from cascade.engine.arithmetic import Array
-from cascade.inference.beliefs import log10_ratios, normalised
-from cascade.inference.network import SAFE, Network
-from cascade.inference.terms import Term, terms_of
-from cascade.inference.variants import Variants
+from cascade.engine.arithmetic import LOGARITHMS, Array
+from cascade.inference.results import LN10, Belief, Probabilities, Ratio
 from cascade.model.case import Case
 
 
 class Outcomes(NamedTuple):
     """Natural logarithms, as (hypothesis, column). A column in which some number is invalid is nan."""
 
-    weights: Array  # P(evidence, K, H), without written priors
+    weights: Array  # P(evidence, K, H), up to written priors
     background: Array  # P(K, H), likewise
     priors: Array  # not normalised; 0 where the case has none
+    error: Array  # a bound on what integration may have done to the likelihoods
+    prior_error: Array
+
+    @classmethod
+    def of(
+        cls,
+        weights: Array,
+        background: Array,
+        priors: Array,
+        error: Array | float = 0.0,
+        prior_error: Array | float = 0.0,
+    ) -> "Outcomes":
+        """All but the weights may have one column for all."""
+        others = (np.broadcast_to(each, weights.shape) for each in (background, priors, error, prior_error))
+        return cls(weights, *others)
 
     @classmethod
     def joined(cls, parts: Sequence["Outcomes"]) -> "Outcomes":
         return cls(*(np.concatenate(arrays, axis=1) for arrays in zip(*parts, strict=True)))
+
+    def part(self, chosen: slice | Array | list[int]) -> "Outcomes":
+        return Outcomes(*(array[:, chosen] for array in self))
+
+    def with_weights(self, weights: Array, error: Array | float = 0.0) -> "Outcomes":
+        """Other evidence, against the background and the priors of the first column."""
+        return Outcomes.of(
+            weights, self.background[:, :1], self.priors[:, :1], error, self.prior_error[:, :1]
+        )
 
     @property
     def likelihoods(self) -> Array:
@@ -33,48 +55,67 @@ class Outcomes(NamedTuple):
 
     @property
     def ratios(self) -> Array:
-        """In log10, as (other hypothesis, column)."""
-        return log10_ratios(self.likelihoods)
+        """In log10, as (other hypothesis, column); nan where both are ruled out."""
+        likelihoods = self.likelihoods
+        with np.errstate(invalid="ignore"):
+            ratios: Array = (likelihoods[0] - likelihoods[1:]) / LN10
+        return ratios
+
+    @property
+    def ratio_errors(self) -> Array:
+        errors: Array = (self.error[0] + self.error[1:]) / LN10
+        return errors
+
+    @property
+    def odds_error(self) -> Array:
+        """Of the logarithm of any posterior odds, for each column."""
+        error: Array = 2 * (self.error + self.prior_error).max(axis=0)
+        return error
 
     @property
     def posterior(self) -> Array:
         return normalised(self.likelihoods + self.priors)
 
+    @property
+    def is_background_impossible(self) -> Array:
+        """As (hypothesis, column). Every hypothesis has to allow what is known."""
+        return np.isneginf(self.background)
 
-class Evaluator:
-    """Plans once for the evidence and once for the background. By default the terms are the whole case's."""
+    @property
+    def is_evidence_impossible(self) -> Array:
+        """For each column, whether it is so under every hypothesis whose prior is above 0."""
+        return np.asarray(np.isneginf(self.weights + self.priors).all(axis=0))
 
-    def __init__(self, network: Network, background: Sequence[Term] | None = None) -> None:
-        self.case: Case = network.case
-        self.network = network
-        # Kept here and not on the network, which later calls share: their last digits would depend on it.
-        self._last_underflowed = False
-        self.background = Network(self.case, terms_of(self.case, ()) if background is None else background)
-
-    @cached_property
-    def cells(self) -> int:
-        """About what one column costs."""
-        return sum(
-            each.plan.cells + sum(len(term.cells) for term in each.terms)
-            for each in (self.network, self.background)
-        )
-
-    def outcomes(self, columns: Variants) -> Outcomes:
-        width = self.network.width
-        parts = [
-            self._outcomes(columns.part(slice(first, first + width)))
-            for first in range(0, columns.count, width)
+    def beliefs(self, case: Case, labels: Sequence[str]) -> list[Belief]:
+        """One for each column."""
+        names = tuple([hypothesis.name for hypothesis in case.hypotheses])
+        ratios = [
+            [
+                Ratio(name, None if math.isnan(log10) else log10, None, error)
+                for log10, error in zip(*row, strict=True)
+            ]
+            for name, *row in zip(names[1:], self.ratios.tolist(), self.ratio_errors.tolist(), strict=True)
         ]
-        return Outcomes.joined(parts)
+        posteriors: Sequence[Probabilities | None] = [None] * len(labels)
+        if case.priors != "none":
+            columns = zip(self.posterior.T.tolist(), self.odds_error.tolist(), strict=True)
+            posteriors = [Probabilities(names, tuple(logs), None, error) for logs, error in columns]
+        return list(map(Belief, labels, zip(*ratios, strict=True), posteriors))
 
-    def _outcomes(self, columns: Variants) -> Outcomes:
-        weigh = self.network.in_logarithms if self._last_underflowed else self.network.log_weights
-        weights, background = weigh(columns), self.background.log_weights(columns)
-        self._last_underflowed = bool((weights.min(axis=0) < np.log(SAFE)).all())
-        priors = background.copy() if self.case.priors == "model" else np.zeros_like(background)
-        for row, hypothesis in zip(priors, self.case.hypotheses, strict=True):
-            if hypothesis.prior:
-                row[:] = columns.log(hypothesis.prior)
-        for _, invalid in columns.faults:
-            weights[:, invalid] = np.nan
-        return Outcomes(weights, background, priors)
+
+def normalised(logs: Array) -> Array:
+    with np.errstate(invalid="ignore"):
+        result: Array = logs - LOGARITHMS.total(logs, 0)
+    return result
+
+
+def made_exact(belief: Belief, likelihoods: Sequence[Fraction], priors: Sequence[Fraction] | None) -> Belief:
+    """Without exact `priors`, the posterior stays as it is."""
+    ratios = tuple(
+        Ratio.of(each.against, likelihoods[0], below)
+        for each, below in zip(belief.ratios, likelihoods[1:], strict=True)
+    )
+    if belief.posterior is None or priors is None:
+        return belief._replace(ratios=ratios)
+    weights = [prior * likelihood for prior, likelihood in zip(priors, likelihoods, strict=True)]
+    return Belief(belief.label, ratios, Probabilities.of(tuple(belief.posterior), weights))

@@ -1,135 +1,168 @@
-"""What if this were observed too? One more query on a loaded case, in floats, with its plan kept."""
+"""What if this were observed too, or that number were another? One more query on a compiled case, in floats."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from cascade.diagnostics.messages import CallError
-from cascade.engine.arithmetic import LOGARITHMS, Array
+from cascade.engine.arithmetic import LOGARITHMS, REALS, Array
 from cascade.engine.contraction import Factor, forward
-from cascade.engine.plan import Plan
-from cascade.inference.beliefs import float_beliefs
+from cascade.inference.compiled import CompiledCase, Inquiry
 from cascade.inference.evaluation import evaluate
 from cascade.inference.folding import Folding
-from cascade.inference.network import SAFE, plan_for
+from cascade.inference.network import plan_for
+from cascade.inference.outcomes import Outcomes
 from cascade.inference.results import Belief
-from cascade.inference.terms import terms_of
-from cascade.inference.valuations import POINT_LOGARITHMS, Valuation
-from cascade.inference.variants import InFloats, Variants
+from cascade.inference.terms import open_answer, terms_of
+from cascade.inference.valuations import SAFE, InLogarithms
+from cascade.inference.variants import Variants
 from cascade.model.case import Case
-from cascade.syntax.nodes import name_key
-from cascade.text.suggestions import nearest
-
-_QUOTES = str.maketrans("", "", '"“”')
-
-
-@lru_cache(maxsize=4096)
-def _key(claim: str) -> str:
-    return " ".join(name_key(claim).translate(_QUOTES).split())
+from cascade.model.quantities import Number
+from cascade.syntax.nodes import typed_key
+from cascade.text.suggestions import suggestion
 
 
-@lru_cache(maxsize=4)
-def _open_claims(case: Case) -> dict[str, tuple[int, int]]:
+def query(compiled: CompiledCase, claims: Sequence[str], values: Mapping[Number, float]) -> Belief:
+    """Raises CallError for a claim that is not open, or that is impossible, and for an invalid value."""
+    case, start = compiled.case, evaluate(compiled).outcomes
+    states = compiled.kept.get("open claims", lambda: _OpenClaims(case)).states(claims)
+    variables = tuple(sorted(states))
+    if (
+        values
+        or not (
+            indexed := compiled.kept.get(("query", variables), lambda: _Indexed(compiled, variables))
+        ).is_enough
+    ):
+        outcomes = _integrated(compiled, states, values)
+    else:
+        outcomes = start.with_weights(indexed.log_weights(states))
+    label = " and ".join(claims)
+    if outcomes.is_evidence_impossible[0]:
+        raise CallError(f"with the case's evidence, this is impossible under every hypothesis: {label}")
+    return outcomes.beliefs(case, [label])[0]
+
+
+def _inquiry(case: Case, variables: Sequence[int]) -> Inquiry:
+    return Inquiry(
+        extra=tuple(open_answer("observed", "", case.variables[each].span, each) for each in variables)
+    )
+
+
+def _integrated(compiled: CompiledCase, states: dict[int, int], values: Mapping[Number, float]) -> Outcomes:
+    variables = sorted(states)
+    variant = Variants(
+        compiled.case,
+        values={number: np.array([value]) for number, value in values.items()},
+        answers={step: np.array([states[variable]]) for step, variable in enumerate(variables, 1)},
+    )
+    for number, _ in variant.faults:
+        raise CallError(f"with these values, {number.name} is not {number.role.domain.value}")
+    outcomes = compiled.outcomes(variant, _inquiry(compiled.case, variables))
+    if outcomes.is_background_impossible.any():
+        raise CallError("with these values, what is known is impossible under some hypothesis")
+    return outcomes
+
+
+class _OpenClaims:
     """Each state of an event, and each answer to an `ask`. Any other report might count something twice."""
-    variables = [event.variable for event in case.events if event.variable != case.compared]
-    variables += [question.variable for question in case.questions if question.variable is not None]
-    return {
-        _key(claim): (variable, state)
-        for variable in variables
-        for state, claim in enumerate(case.variables[variable].claims)
-    }
 
-
-class _Tables:
-    """Each of the case's tables is converted once, whichever queries use it."""
-
-    def __init__(self, valuation: Valuation) -> None:
-        self.arithmetic = valuation.arithmetic
-        self._valuation = valuation
-        self._factors: dict[object, Factor] = {}
-
-    def factor(self, folding: Folding, group: int) -> Factor:
-        key = tuple([(term.table_of, term.step, term.scope) for term in folding.groups[group]])
-        if key not in self._factors:
-            self._factors[key] = Factor(self.arithmetic.product(folding.stack(group, self._valuation)))
-        return self._factors[key]
-
-
-class _Runner:
-    """In one arithmetic. What no queried variable touches is worked out once."""
-
-    def __init__(self, folding: Folding, plan: Plan, tables: _Tables) -> None:
-        self._plan, self.arithmetic = plan, tables.arithmetic
-        self._inputs = [tables.factor(folding, group) for group in range(plan.inputs)]
-        self._open = {
-            index: scope for index, scope in enumerate(folding.scopes) if scope != plan.scopes[index]
+    def __init__(self, case: Case) -> None:
+        variables = [event.variable for event in case.events if event.variable != case.compared]
+        variables += [question.variable for question in case.questions if question.variable is not None]
+        self._as_spelled = {
+            claim: (variable, state)
+            for variable in variables
+            for state, claim in enumerate(case.variables[variable].claims)
         }
+
+    @cached_property
+    def _by_key(self) -> dict[str, str]:
+        return {typed_key(claim): claim for claim in self._as_spelled}
+
+    def states(self, claims: Sequence[str]) -> dict[int, int]:
+        states: dict[int, int] = {}
+        for claim in claims:
+            variable, state = self._as_spelled.get(claim) or self._as_typed(claim)
+            if states.setdefault(variable, state) != state:
+                raise CallError(f"'{claim}' contradicts another of the claims")
+        return states
+
+    def _as_typed(self, claim: str) -> tuple[int, int]:
+        if (key := typed_key(claim)) not in self._by_key:
+            hint = suggestion(key, self._by_key, "add an 'ask' line for a source that has not yet answered")
+            raise CallError(
+                f"'{claim}' is neither a state of an event nor an answer to an 'ask' line; {hint}"
+            )
+        return self._as_spelled[self._by_key[key]]
+
+
+class _Indexed:
+    """The short way, where nothing has to be integrated: the variables are indexed, and not summed over.
+
+    What none of them touches is worked out once. The arithmetic is chosen from the tables, and never from a
+    result, so it is the same for every query.
+    """
+
+    def __init__(self, compiled: CompiledCase, variables: tuple[int, ...]) -> None:
+        case = compiled.case
+        self.is_enough = not (compiled.integrates and compiled.unknowns_with(_inquiry(case, variables)))
+        if not self.is_enough:
+            return
+        folding = Folding(terms_of(case, wanted=set(variables)), case.sizes)
+        scopes = [tuple([each for each in scope if each not in variables]) for scope in folding.scopes]
+        self._plan = plan_for(case, scopes, (case.compared,))
+        self._open = {index: scope for index, scope in enumerate(folding.scopes) if scope != scopes[index]}
+        tables = compiled.kept.get("query tables", lambda: _Tables(compiled.as_written))
+        found = [tables.of(folding, group) for group in range(self._plan.inputs)]
+        cannot_underflow = sum(each.least_log for each in found) > np.log(SAFE)
+        self._arithmetic = REALS if cannot_underflow else LOGARITHMS
+        self._inputs = [each.floats if cannot_underflow else each.logs for each in found]
         self._unchanged: dict[int, Factor] | None = None
 
-    def weights(self, states: dict[int, int]) -> Array:
+    def log_weights(self, states: dict[int, int]) -> Array:
+        """Up to a factor that all the hypotheses share."""
         inputs, whole = self._inputs.copy(), slice(None)
         for index, scope in self._open.items():
             inputs[index] = Factor(
                 inputs[index].values[tuple([states.get(variable, whole) for variable in scope])]
             )
-        if self._unchanged is not None:
-            return forward(self._plan, inputs, self.arithmetic, unchanged=self._unchanged)[-1].values
-        tables = forward(self._plan, inputs, self.arithmetic, keep_all=True)
-        self._unchanged = {
-            i: tables[i] for i, varies in enumerate(self._plan.following_from(self._open)) if not varies
-        }
-        return tables[-1].values
+        if self._unchanged is None:
+            tables = forward(self._plan, inputs, self._arithmetic, keep_all=True)
+            varies = self._plan.following_from(self._open)
+            self._unchanged = {index: table for index, table in enumerate(tables) if not varies[index]}
+        else:
+            tables = forward(self._plan, inputs, self._arithmetic, unchanged=self._unchanged)
+        if self._arithmetic is LOGARITHMS:
+            return tables[-1].values
+        with np.errstate(divide="ignore"):
+            logs: Array = np.log(tables[-1].values)
+        return logs
 
 
-class _Prepared:
-    """All that does not depend on which states these variables are found in. They are indexed, not summed over."""
+class _Table(NamedTuple):
+    """Divided by its largest cell. `least_log` is that of the smallest above 0."""
 
-    def __init__(self, case: Case, variables: tuple[int, ...]) -> None:
-        folding = Folding(terms_of(case, wanted=set(variables)), case.sizes)
-        scopes = [tuple([each for each in scope if each not in variables]) for scope in folding.scopes]
-        self._folding, self._plan = folding, plan_for(case, scopes, (case.compared,))
-        in_floats, self._in_logs = _tables(case)
-        self._runner = _Runner(folding, self._plan, in_floats)
-        self.background = evaluate(case).background
-
-    def log_weights(self, states: dict[int, int]) -> Array:
-        """Up to a factor that all the hypotheses share. Once floats come near underflow, logarithms take over."""
-        weights = self._runner.weights(states)
-        if self._runner.arithmetic is LOGARITHMS:
-            return weights
-        if weights.min() >= SAFE:
-            logs: Array = np.log(weights)
-            return logs
-        self._runner = _Runner(self._folding, self._plan, self._in_logs)
-        return self._runner.weights(states)
+    logs: Factor
+    floats: Factor
+    least_log: float
 
 
-@lru_cache(maxsize=4)
-def _tables(case: Case) -> tuple[_Tables, _Tables]:
-    return _Tables(InFloats(Variants(case, 1, {}))), _Tables(POINT_LOGARITHMS)
+class _Tables:
+    """Each of the case's tables is converted once, whichever queries use it."""
 
+    def __init__(self, variant: Variants) -> None:
+        self._valuation = InLogarithms(variant)
+        self._found: dict[object, _Table] = {}
 
-_prepared = lru_cache(maxsize=16)(_Prepared)
-
-
-def query(case: Case, claims: Sequence[str]) -> Belief:
-    open_claims, states = _open_claims(case), dict[int, int]()
-    for claim in claims:
-        if _key(claim) not in open_claims:
-            close = nearest(_key(claim), list(open_claims)[:2000])
-            raise CallError(
-                f"'{claim}' is neither a state of an event nor an answer to an 'ask' line"
-                + (f"; did you mean '{close}'?" if close else "")
+    def of(self, folding: Folding, group: int) -> _Table:
+        key = tuple([(term.table_of, term.step, term.scope) for term in folding.groups[group]])
+        if key not in self._found:
+            logs = LOGARITHMS.product(folding.stack(group, self._valuation))
+            possible = logs[np.isfinite(logs)]
+            peak = possible.max() if len(possible) else 0.0
+            self._found[key] = _Table(
+                Factor(logs - peak), Factor(np.exp(logs - peak)), float(possible.min(initial=peak) - peak)
             )
-        variable, state = open_claims[_key(claim)]
-        if states.setdefault(variable, state) != state:
-            raise CallError(f"'{claim}' contradicts another of the claims")
-    prepared = _prepared(case, tuple(sorted(states)))
-    weights = prepared.log_weights(states)
-    (belief,) = float_beliefs(case, [" and ".join(claims)], weights, prepared.background)
-    if weights.max() == -np.inf or (belief.posterior and np.isnan(belief.posterior.logs[0])):
-        raise CallError(
-            f"with the case's evidence, this is impossible under every hypothesis: {belief.label}"
-        )
-    return belief
+        return self._found[key]

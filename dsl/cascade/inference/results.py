@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from cascade.inference.valuations import natural_log
+from cascade.inference.floats import natural_log
 
 SCHEMA = 1
 MOST_DIGITS_SHOWN = 1000
 _TOO_LONG_TO_SHOW = 10**MOST_DIGITS_SHOWN
 LN10 = math.log(10)
+# In log10: half a percent.
+MOST_ERROR = math.log10(1.005)
 
 
 def json_log(log10: float | None) -> float | str | None:
@@ -35,11 +37,15 @@ class Ratio(NamedTuple):
     """Λ for the first hypothesis against another. `log10` is None where both are ruled out.
 
     `exact` is None where Λ is infinite or undefined, rests on a density, or was too costly to find.
+    `error` bounds what numerical integration may have done to `log10`. `at_estimates` is log10 Λ with every
+    number at its written estimate, and nan where that is undefined; only a case's final ratios have it.
     """
 
     against: str
     log10: float | None
     exact: Fraction | None = None
+    error: float = 0.0
+    at_estimates: float | None = None
 
     @classmethod
     def of(cls, against: str, above: Fraction, below: Fraction) -> "Ratio":
@@ -58,6 +64,18 @@ class Ratio(NamedTuple):
         return 10**self.log10 if self.exact is None else float(self.exact)
 
     @property
+    def is_range(self) -> bool:
+        """Whether it could not be integrated closely enough to be given as one number."""
+        return self.error > MOST_ERROR and self.log10 is not None and math.isfinite(self.log10)
+
+    @property
+    def ends(self) -> "tuple[Ratio, Ratio]":
+        """The least and the greatest that it may be."""
+        if self.log10 is None or math.isinf(self.log10) or not self.error:
+            return self, self
+        return Ratio(self.against, self.log10 - self.error), Ratio(self.against, self.log10 + self.error)
+
+    @property
     def rational(self) -> Fraction | None:
         """The best finite value that is known, for comparing with a threshold."""
         if self.exact is not None or self.log10 is None or self.log10 == math.inf:
@@ -65,24 +83,42 @@ class Ratio(NamedTuple):
         return Fraction(0) if self.log10 == -math.inf else from_log10(self.log10)
 
     def to_dict(self) -> dict[str, Any]:
-        return {"against": self.against, "log10": json_log(self.log10), "exact": fraction_text(self.exact)}
+        found = {
+            "against": self.against,
+            "log10": json_log(self.log10),
+            "exact": fraction_text(self.exact),
+            "error": json_log(self.error),
+        }
+        return found if self.at_estimates is None else found | {"at_estimates": json_log(self.at_estimates)}
 
 
 class Probabilities(Mapping[str, float]):
-    """Probabilities by name. `logs` are natural logarithms, which tell 1e-400 from 0."""
+    """Probabilities by name. `logs` are natural logarithms, which tell 1e-400 from 0.
 
-    __slots__ = ("_exact", "_logs", "_names")
+    `error` bounds what numerical integration may have done to the logarithm of any odds.
+    """
+
+    __slots__ = ("_error", "_exact", "_logs", "_names", "_rationals")
 
     def __init__(
-        self, names: tuple[str, ...], logs: tuple[float, ...], exact: tuple[Fraction, ...] | None = None
+        self,
+        names: tuple[str, ...],
+        logs: tuple[float, ...],
+        exact: tuple[Fraction, ...] | None = None,
+        error: float = 0.0,
     ) -> None:
-        self._names, self._logs, self._exact = names, logs, exact
+        self._names, self._logs, self._exact, self._error = names, logs, exact, error
+        self._rationals = exact
 
     @classmethod
     def of(cls, names: tuple[str, ...], weights: list[Fraction]) -> "Probabilities":
         total = sum(weights)
         exact = tuple(weight / total for weight in weights)
         return cls(names, tuple(map(natural_log, exact)), exact)
+
+    @property
+    def error(self) -> float:
+        return self._error
 
     @property
     def logs(self) -> tuple[float, ...]:
@@ -92,12 +128,17 @@ class Probabilities(Mapping[str, float]):
     def exact(self) -> dict[str, Fraction] | None:
         return (self._exact and dict(zip(self._names, self._exact, strict=True))) or None
 
+    @property
+    def rationals(self) -> tuple[Fraction, ...]:
+        if self._rationals is None:
+            parts = [Fraction(0) if log == -math.inf else from_log10(log / LN10) for log in self._logs]
+            total = sum(parts)
+            self._rationals = tuple([part / total for part in parts])
+        return self._rationals
+
     def rational(self, *states: int) -> Fraction:
         """The best value known for the states together; 0 or 1 only if it is exactly that."""
-        if self._exact:
-            return sum((self._exact[state] for state in states), Fraction(0))
-        parts = [Fraction(0) if log == -math.inf else from_log10(log / LN10) for log in self._logs]
-        return sum((parts[state] for state in states), Fraction(0)) / sum(parts)
+        return sum((self.rationals[state] for state in states), Fraction(0))
 
     def __getitem__(self, name: str) -> float:
         if name not in self._names:

@@ -1,253 +1,54 @@
 """A checked case: one joint distribution, the evidence on it, and the author's words for its parts."""
 
-import datetime
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from fractions import Fraction
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
 from functools import cached_property
-from itertools import chain
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from cascade.diagnostics.messages import CaseError, Diagnostic
+from cascade.diagnostics.messages import CaseError, Diagnostic, fault
 from cascade.diagnostics.spans import SourceFile, Span
-from cascade.model.quantities import Cell, Domain, Number, Quantity
-from cascade.syntax.nodes import name_key
-
-YES_NO = ("true", "false")
-YES, NO = 0, 1
-# The cells of a yes/no source's row.
-HIT, MISS, FALSE_ALARM, REJECTION = range(4)
-RATE_NAMES = ("hit rate", "miss rate", "false alarm rate", "correct rejection rate")
-
-
-class Proposition(NamedTuple):
-    """A variable is in one state or, if not `holds`, in any other."""
-
-    variable: int
-    state: int
-    holds: bool = True
-
-    def allows(self, state: int) -> bool:
-        return (state == self.state) == self.holds
-
-
-class Variable(NamedTuple):
-    """The hypotheses, an event, what a source says, or what one stage of a source passes on."""
-
-    kind: Literal["hypotheses", "event", "statement", "stage"]
-    name: str
-    states: tuple[str, ...]
-    claims: tuple[str, ...]  # each state, as the language would assert it
-    span: Span
-    source: str = ""
-    question: Proposition | None = None  # what a yes/no source was asked
-
-    @property
-    def is_yes_no(self) -> bool:
-        """Told by its claims, since an author may also name two states `true` and `false`."""
-        return self.claims[0] == self.name or self.kind == "stage"
-
-    def wording(self, state: int, holds: bool = True) -> str:
-        if holds:
-            return self.claims[state]
-        if self.is_yes_no:
-            return self.claims[1 - state]
-        if self.kind == "event":
-            return f"{self.name} is not {self.claims[state].removeprefix(f'{self.name} is ')}"
-        return f"not {self.claims[state]}"
-
-
-class Potential(NamedTuple):
-    """One cell for each combination of the states of `scope`, the last variable changing fastest."""
-
-    scope: tuple[int, ...]
-    cells: tuple[Cell, ...]
-
-
-class Clause(NamedTuple):
-    """One row as written. `when` is its condition in words, with `otherwise` spelled out."""
-
-    when: str
-    cells: tuple[Cell, ...]
-    span: Span
-    mentions: tuple[int, ...]
-
-
-class Clauses(NamedTuple):
-    parents: tuple[int, ...]
-    choice: tuple[int, ...]  # the row that applies, for each combination of the parents' states
-    rows: tuple[Clause, ...]
-
-    def table(self, *own: int) -> Potential:
-        cells = [row.cells for row in self.rows]
-        return Potential(
-            (*self.parents, *own), tuple(chain.from_iterable(map(cells.__getitem__, self.choice)))
-        )
-
-    def first_mention(self, variable: int) -> Span:
-        return next(row.span for row in self.rows if variable in row.mentions)
-
-
-class Hypothesis(NamedTuple):
-    name: str
-    description: str
-    prior: Number | None
-    span: Span
-
-
-class Event(NamedTuple):
-    name: str
-    description: str
-    variable: int
-    rows: Clauses | None  # None for an event without numbers, which has to be known
-    span: Span
-
-
-class Stage(NamedTuple):
-    """Each row's cells are the hit, miss, false alarm and correct rejection rates."""
-
-    name: str
-    description: str
-    rows: Clauses
-    two_values_only: Span | None  # where it says `either way`
-
-
-class Source(NamedTuple):
-    """A yes/no source has one or more `stages`; a scale source has `answers` and `scale`."""
-
-    name: str
-    description: str
-    span: Span
-    stages: tuple[Stage, ...] = ()
-    answers: tuple[str, ...] = ()
-    scale: Clauses | None = None
-
-    @property
-    def all_rows(self) -> list[Clauses]:
-        return [self.scale] if self.scale else [stage.rows for stage in self.stages]
-
-
-class Finding(NamedTuple):
-    name: str
-    description: str
-    rows: Clauses
-    unit: str
-    is_open: bool  # it has distributions, and nothing has been measured yet
-    span: Span
-
-
-class Evidence(NamedTuple):
-    """A finding has a `likelihood`; everything else asserts a `proposition`."""
-
-    kind: str  # "report", "observed", "known" or "finding"
-    label: str
-    wording: str
-    span: Span
-    proposition: Proposition | None = None
-    likelihood: Potential | None = None
-    date: datetime.date | None = None
-    basis: str = ""
-    sources: tuple[str, ...] = ()  # all who pass it on, the last speaker first
-
-    @property
-    def variables(self) -> tuple[int, ...]:
-        if self.proposition:
-            return (self.proposition.variable,)
-        assert self.likelihood
-        return self.likelihood.scope
-
-
-class Expectation(NamedTuple):
-    """After `step` items of evidence, a ratio or a probability is from `low` to `high`, or is `word`."""
-
-    step: int
-    against: int | None
-    probability_of: Proposition | None
-    low: Fraction | None
-    high: Fraction | None
-    word: str
-    span: Span
-
-
-class Question(NamedTuple):
-    """Not yet answered: an `ask`, whose answer is a state of `variable`, or a `finding` not yet measured."""
-
-    label: str
-    wording: str
-    variable: int | None
-    finding: Finding | None
-    cost: Number | None
-    span: Span
-
-
-class Moment(NamedTuple):
-    text: str
-    step: int
-
-
-class Standard(NamedTuple):
-    """Met if the ratio `against` a hypothesis, or the probability `of` some, is strictly past `threshold`."""
-
-    text: str
-    against: int | None
-    of: tuple[int, ...]
-    is_above: bool
-    threshold: Fraction
-    wording: str  # as in 'guilty above 95%'
-    as_written: Number | None = None  # the threshold, which may follow from parameters
-
-
-class Action(NamedTuple):
-    name: str
-    description: str
-    payoffs: Clauses
-
-
-class Judgment(NamedTuple):
-    """A person's own probabilities for the hypotheses, normalised, after `step` items of evidence."""
-
-    assessor: str
-    step: int
-    probabilities: tuple[Fraction, ...]
-    span: Span
+from cascade.model.declarations import (
+    Action,
+    Changes,
+    Details,
+    Event,
+    Evidence,
+    Expectation,
+    Finding,
+    Hypothesis,
+    Judgment,
+    Moment,
+    Note,
+    Potential,
+    Proposition,
+    Question,
+    Source,
+    Standard,
+    Variable,
+)
+from cascade.model.distributions import Distribution
+from cascade.model.quantities import (
+    Number,
+    Quantity,
+    numbers_in,
+)
+from cascade.model.roles import RATIOS, UTILITIES, Domain, Identity, Role
+from cascade.syntax.nodes import input_key, name_key
 
 
 class Version(NamedTuple):
-    """The same case as another party sees it. Each exclusion is a label, with the base case's steps for it."""
+    """The same case as another party sees it. Each exclusion is a label, with the base case's steps for it.
+
+    `blend` builds the base case with each disputed number as its own or the version's, by a CONCESSION input.
+    """
 
     name: str
     description: str
-    parameters: tuple[str, ...]
+    disputed: tuple[Identity, ...]
     exclusions: tuple[tuple[str, tuple[int, ...]], ...]
     case: "Case"
-
-
-class Changes(NamedTuple):
-    """How a case is made to differ from its file: by one of its versions, then by NAME=VALUE settings."""
-
-    version: str = ""
-    settings: tuple[str, ...] = ()
-
-
-class Note(NamedTuple):
-    keyword: str
-    about: str
-    text: str
-
-
-class Details(NamedTuple):
-    title: str = ""
-    reference: str = ""
-    author: str = ""
-    qualifications: str = ""
-    client: str = ""
-    question: str = ""
-    background: str = ""
-    assumptions: tuple[str, ...] = ()
-    not_considered: tuple[str, ...] = ()
-    date: datetime.date | None = None
-    scale: str = "enfsi"
+    blend: "Callable[[], Case]"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -269,9 +70,11 @@ class Case:
     numbers: tuple[Number, ...]  # as written, in the order of the files
     closed_rows: tuple[tuple[Quantity, ...], ...]  # rows that sum to 1 with no `rest` to take up a change
     probability_inputs: frozenset[Number]
+    ratio_gaps: tuple[Number, ...]  # between the two ratios of each source that is given by uncertain ones
     notes: tuple[Note, ...]
     files: tuple[SourceFile, ...]
-    held: frozenset[Number]  # inputs that an audit cannot move: powers, and the thresholds of standards
+    powers: frozenset[Number]  # the inputs of exponents
+    thresholds: frozenset[Number]  # the inputs of standards
     questions: tuple[Question, ...]
     moments: tuple[Moment, ...]
     standards: tuple[Standard, ...]
@@ -285,6 +88,15 @@ class Case:
 
     def __repr__(self) -> str:
         return f"<Case {self.title!r}: {len(self.hypotheses)} hypotheses, {len(self.evidence)} of evidence>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What has been worked out from it is quicker to make again than to send."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @cached_property
+    def companions(self) -> dict[type, Any]:
+        """Where a later stage keeps its own form of this case, so that no global cache has to."""
+        return {}
 
     def complete(self) -> "Case":
         """Itself, unless it needs a table's column for an event without numbers: then it raises CaseError."""
@@ -315,7 +127,7 @@ class Case:
     @cached_property
     def weighed_numbers(self) -> list[Number]:
         """Those that beliefs rest on: all but payoffs and costs."""
-        return [number for number in self.numbers if number.role.letter != "u"]
+        return [number for number in self.numbers if number.role not in UTILITIES]
 
     @cached_property
     def is_uncertain(self) -> bool:
@@ -332,8 +144,57 @@ class Case:
         rates = [
             c for source in self.sources for s in source.stages for row in s.rows.rows for c in row.cells
         ]
-        numbers = dict.fromkeys([*self.numbers, *[rate for rate in rates if isinstance(rate, Number)]])
+        implied = [rate for rate in rates if isinstance(rate, Number)]
+        numbers = dict.fromkeys([*self.numbers, *implied, *self.ratio_gaps])
         return tuple([number for number in numbers if number.role.domain is not Domain.ANY])
+
+    @cached_property
+    def fixed_inputs(self) -> frozenset[Number]:
+        """Those that an audit cannot move."""
+        return self.powers | self.thresholds
+
+    @cached_property
+    def identified(self) -> dict[Identity, Number]:
+        """Every number that has a name, the terms of formulas included."""
+        terms = [number for number in numbers_in(self.numbers) if number.identity.within]
+        return {number.identity: number for number in (*self.numbers, *terms)}
+
+    def number_named(self, name: str) -> Number | None:
+        return self.numbers_by_key.get(input_key(name))
+
+    @cached_property
+    def numbers_by_key(self) -> dict[str, Number]:
+        return {input_key(identity.name): number for identity, number in self.identified.items()}
+
+    @cached_property
+    def _ratio_inputs(self) -> set[Quantity]:
+        return {
+            number.unaliased for number in self.numbers if number.role in RATIOS or number.role is Role.FACTOR
+        }
+
+    def distribution_of(self, number: Number) -> Distribution:
+        """Of an uncertain input. How it is used decides the scale of an interval."""
+        assert number.uncertainty
+        is_probability, is_ratio = number in self.probability_inputs, number in self._ratio_inputs
+        key = type(number.uncertainty), number.uncertainty, is_probability, is_ratio
+        if key not in self._distributions:
+            if any(end and not 1e-300 < abs(end) < 1e300 for end in (number.value, *number.uncertainty.ends)):
+                hint = "keep limits within 1e-300 to 1e300"
+                raise fault(number.span, "this is too large or too small to be drawn or integrated", hint)
+            self._distributions[key] = number.uncertainty.distribution(
+                is_probability=is_probability, is_ratio=is_ratio
+            )
+        return self._distributions[key]
+
+    @cached_property
+    def _distributions(self) -> dict[object, Distribution]:
+        return {}
+
+    @cached_property
+    def counted_rows(self) -> dict[Number, tuple[Number, ...]]:
+        """Each entry of a row of counts, with the whole row."""
+        rows = [tuple(entry for entry in row if isinstance(entry, Number)) for row in self.closed_rows]
+        return {entry: row for row in rows if row[0].uncertainty for entry in row}
 
     def outside_stages(self, variable: int) -> tuple[int, ...]:
         """What a variable depends on, looking through the stages of its source."""
@@ -351,6 +212,35 @@ class Case:
 
     def place(self, span: Span) -> str:
         return span.place(self.files[0])
+
+    @cached_property
+    def dependents(self) -> dict[Hashable, list[Hashable]]:
+        """What is computed from each quantity, as far as that has limits.
+
+        A closed row, by its index, links its entries.
+        """
+        dependents: dict[Hashable, list[Hashable]] = defaultdict(list)
+        waiting: list[Quantity] = [number for number in self.constrained if number.operands]
+        seen = set(waiting)
+        while waiting:
+            result = waiting.pop()
+            for operand in result.operands:
+                dependents[operand].append(result)
+                if operand not in seen:
+                    seen.add(operand)
+                    waiting.append(operand)
+        for index, row in enumerate(self.closed_rows):
+            dependents[index] += row
+            for entry in row:
+                dependents[entry].append(index)
+        return dependents
+
+    def combination_of(self, variables: Iterable[int], states: Mapping[int, Any]) -> Any:
+        """The number of a combination of states, the last variable changing fastest. States may be arrays."""
+        number = 0
+        for variable in variables:
+            number = number * self.sizes[variable] + states[variable]
+        return number
 
     def with_ancestors(self, variables: Iterable[int]) -> set[int]:
         found = set(variables)

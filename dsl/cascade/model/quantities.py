@@ -2,11 +2,14 @@
 
 import operator
 from collections.abc import Callable, Iterable
-from enum import Enum
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from cascade.diagnostics.spans import Span
+from cascade.model.densities import Family
+from cascade.model.roles import Identity, Role
+from cascade.model.uncertainty import Uncertainty
 
 T = TypeVar("T")
 
@@ -18,141 +21,138 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "^": operator.pow,
     "negative": operator.neg,
     "rest": lambda *others: 1 - sum(others),
+    "sum": lambda *parts: sum(parts),
+    "positive part": lambda value: (value + abs(value)) / 2,
 }
 
 
-class Limits(NamedTuple):
-    low: Fraction
-    high: Fraction
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Quantity:
+    """A constant, or `operator` applied to `operands`. `value` has every uncertain input at its mean."""
 
-
-class Interval(NamedTuple):
-    low: Fraction
-    high: Fraction
-    confidence: Fraction
-
-
-class Counts(NamedTuple):
-    """Beta(seen + prior, total - seen + the other states' priors), with a prior of ½ for each state."""
-
-    seen: int
-    total: int
-    states: int = 2
+    value: Fraction
+    operator: str = ""
+    operands: "tuple[Quantity, ...]" = ()
+    depth: int = 0
+    is_uncertain: bool = False
 
     @property
-    def mean(self) -> Fraction:
-        return Fraction(2 * self.seen + 1, 2 * self.total + self.states)
+    def unaliased(self) -> "Quantity":
+        """What it stands for, if it is only another name for that."""
+        quantity = self
+        while quantity.operands and not quantity.operator:
+            quantity = quantity.operands[0]
+        return quantity
+
+    @property
+    def complement_of(self) -> "Quantity | None":
+        """x, if this is 1 − x."""
+        if self.operator == "rest" and len(self.operands) == 1:
+            return self.operands[0].unaliased
+        if self.operator == "-" and self.operands[0].value == 1 and self.operands[0].is_constant:
+            return self.operands[1].unaliased
+        return None
+
+    @property
+    def is_constant(self) -> bool:
+        return not (self.operands or isinstance(self, Number))
 
 
-Uncertainty: TypeAlias = Limits | Interval | Counts
-
-
-class Domain(Enum):
-    PROBABILITY = "from 0 to 1"
-    NOT_NEGATIVE = "0 or more"
-    POSITIVE = "more than 0"
-    ABOVE_ONE = "more than 1"
-    ANY = "any number"
-
-    def holds(self, value: Any) -> Any:
-        """For one number, or for each of an array."""
-        match self:
-            case Domain.PROBABILITY:
-                return (value >= 0) & (value <= 1)
-            case Domain.NOT_NEGATIVE:
-                return value >= 0
-            case Domain.POSITIVE:
-                return value > 0
-            case Domain.ABOVE_ONE:
-                return value > 1
-        return value == value
-
-    def holds_exactly(self, value: Fraction) -> bool:
-        """`holds`, with the commonest case in whole numbers, which compare ten times as fast as fractions."""
-        return 0 <= value.numerator <= value.denominator if self is Domain.PROBABILITY else self.holds(value)
-
-
-class Role(NamedTuple):
-    """What a number is for. `letter` is the stem of its symbol in a formula."""
-
-    meaning: str
-    letter: str
-    domain: Domain
-
-
-class Quantity:
-    """An exact value: a constant, or `operator` applied to `operands`. Compared by identity."""
-
-    __slots__ = ("depth", "is_uncertain", "operands", "operator", "value")
-
-    def __init__(self, value: Fraction, operator: str = "", operands: "tuple[Quantity, ...]" = ()) -> None:
-        self.value = value
-        self.operator = operator
-        self.operands = operands
-        self.depth: int = 0
-        self.is_uncertain: bool = False
-        for operand in operands:
-            if operand.depth >= self.depth:
-                self.depth = operand.depth + 1
-            self.is_uncertain |= operand.is_uncertain
-
-
+@dataclass(frozen=True, slots=True, eq=False, repr=False, kw_only=True)
 class Number(Quantity):
-    """A quantity written in the file. It is an input, unless it stands for the one in `operands`."""
+    """A quantity with an identity. It is an input, unless it stands for the formula in `operands`."""
 
-    __slots__ = ("basis", "parameter", "role", "span", "uncertainty")
-
-    def __init__(
-        self,
-        value: Fraction,
-        role: Role,
-        span: Span,
-        basis: str,
-        *,
-        formula: Quantity | None = None,
-        uncertainty: Uncertainty | None = None,
-        parameter: str = "",
-    ) -> None:
-        super().__init__(value, "", (formula,) if formula else ())
-        self.role = role
-        self.span = span
-        self.basis = basis
-        self.uncertainty = uncertainty
-        self.parameter = parameter
-        self.is_uncertain |= uncertainty is not None
+    identity: Identity
+    span: Span
+    basis: str = ""
+    uncertainty: Uncertainty | None = None
+    description: str = ""  # of a parameter
 
     @property
     def is_input(self) -> bool:
         return not self.operands
 
     @property
+    def role(self) -> Role:
+        return self.identity.role
+
+    @property
     def name(self) -> str:
-        return self.parameter or self.role.meaning
+        return self.identity.name
+
+    @property
+    def parameter(self) -> str:
+        """Its name if it is a parameter, and else nothing."""
+        return self.identity.owner if self.identity.role is Role.PARAMETER else ""
+
+    @property
+    def estimate(self) -> Fraction:
+        """An input as it is written. That is its `value`, unless it sits on one of its limits."""
+        return self.uncertainty.estimate if self.uncertainty else self.value
 
 
 class Density(NamedTuple):
     """How probable a measurement is under one distribution: the only value that is not rational."""
 
-    family: str
+    family: Family
     arguments: tuple[Number, ...]
     measured: tuple[Number, ...]
     censoring: str
 
+    @property
+    def is_uncertain(self) -> bool:
+        return any(number.is_uncertain for number in (*self.arguments, *self.measured))
+
 
 Cell: TypeAlias = Quantity | Density
-
 ZERO = Quantity(Fraction(0))
 ONE = Quantity(Fraction(1))
 
 
 def combine(sign: str, *operands: Quantity) -> Quantity:
-    return Quantity(OPERATIONS[sign](*[operand.value for operand in operands]), sign, operands)
+    return result_of(sign, operands, OPERATIONS[sign](*[operand.value for operand in operands]))
+
+
+def result_of(sign: str, operands: tuple[Quantity, ...], value: Fraction) -> Quantity:
+    """Like `combine`, where the value is known already."""
+    depth = 1 + max([operand.depth for operand in operands], default=-1)
+    return Quantity(value, sign, operands, depth, any(operand.is_uncertain for operand in operands))
 
 
 def complement(part: Quantity) -> Quantity:
     """What it leaves of 1."""
     above, below = part.value.as_integer_ratio()
-    return Quantity(Fraction(below - above, below), "rest", (part,))
+    return Quantity(Fraction(below - above, below), "rest", (part,), part.depth + 1, part.is_uncertain)
+
+
+def named(
+    formula: Quantity, identity: Identity, span: Span, basis: str = "", description: str = ""
+) -> Number:
+    """A number that stands for a formula."""
+    return Number(
+        formula.value,
+        operands=(formula,),
+        depth=formula.depth + 1,
+        is_uncertain=formula.is_uncertain,
+        identity=identity,
+        span=span,
+        basis=basis,
+        description=description,
+    )
+
+
+def uncertain(
+    uncertainty: Uncertainty, identity: Identity, span: Span, basis: str = "", description: str = ""
+) -> Number:
+    return Number(
+        uncertainty.mean,
+        is_uncertain=True,
+        identity=identity,
+        span=span,
+        basis=basis,
+        uncertainty=uncertainty,
+        description=description,
+    )
 
 
 def compute(
@@ -174,8 +174,8 @@ def compute(
     return known[quantity]
 
 
-def inputs_of(cells: Iterable[Cell]) -> list[Number]:
-    """The inputs that the cells are computed from, each once."""
+def numbers_in(cells: Iterable[Cell]) -> list[Number]:
+    """The numbers that the cells are, or are computed from, each once."""
     seen: dict[Quantity, None] = {}
     waiting = list(cells)[::-1]
     while waiting:
@@ -185,4 +185,18 @@ def inputs_of(cells: Iterable[Cell]) -> list[Number]:
         elif cell not in seen:
             seen[cell] = None
             waiting += cell.operands[::-1]
-    return [quantity for quantity in seen if isinstance(quantity, Number) and quantity.is_input]
+    return [quantity for quantity in seen if isinstance(quantity, Number)]
+
+
+def inputs_of(cells: Iterable[Cell]) -> list[Number]:
+    return [number for number in numbers_in(cells) if not number.operands]
+
+
+def uncertain_inputs_of(cells: Iterable[Cell]) -> list[Number]:
+    return [
+        number for number in numbers_in(cell for cell in cells if cell.is_uncertain) if number.uncertainty
+    ]
+
+
+def exact_values(cells: Iterable[Cell]) -> list[Fraction]:
+    return [cell.value for cell in cells if isinstance(cell, Quantity)]

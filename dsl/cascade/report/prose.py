@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from cascade.model.case import Case, Evidence, Hypothesis
+from cascade.model.case import Case
+from cascade.model.declarations import Evidence, Hypothesis
 from cascade.model.quantities import Number
 from cascade.report.document import Mark, Text
 
@@ -90,15 +91,12 @@ def introduced(case: Case, item: Evidence) -> Text:
 
 
 def input_name(number: Number, *, as_heading: bool = False) -> Text:
-    meaning = number.role.meaning
+    if number.description:
+        return name(number.parameter), " (", words(number.description), ")"
     if number.parameter:
-        return (
-            (name(number.parameter), " (", words(meaning), ")")
-            if meaning != number.parameter
-            else name(meaning)
-        )
-    bare = meaning.removeprefix("the ")
-    return words(bare[0].upper() + bare[1:] if as_heading else meaning)
+        return name(number.parameter)
+    label = number.identity.label
+    return words(label[0].upper() + label[1:] if as_heading else number.name)
 
 
 def sentence(text: str) -> str:

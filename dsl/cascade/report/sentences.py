@@ -14,6 +14,11 @@ from cascade.text.phrases import listing
 
 _SCALE_PHRASES = {"enfsi": "{band} support for", "clinical": "a {band} shift towards"}
 
+WHY_A_RANGE = (
+    "The result is a range, because the uncertain numbers are too many, or too tangled together, to be "
+    "integrated to within 0.5%."
+)
+
 
 def changes_sentence(case: Case) -> str:
     """Empty if the case is as its file has it. This one has no fields."""
@@ -32,7 +37,7 @@ def _sides(turned: Strength) -> tuple[str, str]:
 
 def factor_figure(ratio: Ratio, edges: tuple[int | None, ...] = (1,)) -> str:
     """Two significant figures, or as many more as keep it from being rounded onto one of the `edges`."""
-    value, digits = ratio.rational, 2
+    value, digits = None if ratio.is_range else ratio.rational, 2
     while value is not None and digits < 12 and value not in edges and rounded(value, digits) in edges:
         digits += 1
     return ratio_figure(ratio, digits)
@@ -44,6 +49,18 @@ def weight_clause(ratio: Ratio) -> str:
     favoured, disfavoured = _sides(turned)
     if ratio.log10 is None:
         return "impossible both if {first} and if {other}"
+    if ratio.is_range:
+        low, high = turned.ratio.ends
+        if math.isinf(ratio.error):
+            return "of a weight that could not be bounded, as between {first} and {other}"
+        if _leans_neither_way(turned):
+            contrary = factor_figure(strength(low).ratio)
+            return (
+                f"anywhere from {contrary} times more probable if {disfavoured} to {factor_figure(high)} times more "
+                f"probable if {favoured}"
+            )
+        span = f"between {factor_figure(low)} and {factor_figure(high)}"
+        return f"{span} times more probable if {favoured} than if {disfavoured}"
     if not turned.favours:
         return "equally probable if {first} and if {other}"
     if math.isinf(ratio.log10):
@@ -51,11 +68,15 @@ def weight_clause(ratio: Ratio) -> str:
     return f"about {factor_figure(turned.ratio)} times more probable if {favoured} than if {disfavoured}"
 
 
+def _leans_neither_way(turned: Strength) -> bool:
+    return turned.ratio.is_range and strength(turned.ratio.ends[0]).favours <= 0
+
+
 def weight_sentence(ratio: Ratio) -> str:
     return f"The evidence is {weight_clause(ratio)}."
 
 
-def support_sentence(ratio: Ratio, scale: str, *, is_averaged: bool = False) -> str:
+def support_sentence(ratio: Ratio, scale: str) -> str:
     """Empty where there is no scale."""
     turned = strength(ratio)
     favoured, disfavoured = _sides(turned)
@@ -66,9 +87,14 @@ def support_sentence(ratio: Ratio, scale: str, *, is_averaged: bool = False) -> 
     band = turned.band(scale)
     if band is None:
         return ""
+    if _leans_neither_way(turned):
+        return "A range that takes in 1 cannot be said to support {first} or {other}."
     if not turned.favours:
         return "A ratio of 1 supports neither {first} nor {other}."
-    number = factor_figure(turned.ratio, tuple(each.up_to for each in SCALES[scale]))
-    phrase = _SCALE_PHRASES[scale].format(band=band.name)
-    article = "The averaged" if is_averaged else "A"
-    return f"{article} factor of {number} is {phrase} {favoured} rather than {disfavoured}."
+    edges, phrase = tuple(each.up_to for each in SCALES[scale]), _SCALE_PHRASES[scale].format(band=band.name)
+    if ratio.is_range:
+        weaker = factor_figure(turned.ratio.ends[0], edges)
+        return f"Its weaker end, {weaker}, is {phrase} {favoured} rather than {disfavoured}."
+    return (
+        f"A factor of {factor_figure(turned.ratio, edges)} is {phrase} {favoured} rather than {disfavoured}."
+    )

@@ -16,7 +16,7 @@ from cascade.text.display import display_width
 INDENT = 2
 WIDEST_ALIGNED = 110
 
-_AS_WRITTEN = ("NAME", "TEXT", "NUMERAL", "DAY")
+_AS_WRITTEN = ("NAME", "INPUT_NAME", "TEXT", "NUMERAL", "DAY")
 # The author's spacing tells `mean -3` from `glare - 3`, and 17/20 from a / (1 + a).
 _OPERATORS = ("PLUS", "MINUS", "TIMES", "DIVIDE", "RAISED")
 # The parts of a line that start in the same column as their neighbours', and the least gap before each.
@@ -46,7 +46,8 @@ def formatted(file: SourceFile) -> str:
         _align(printed, part, gap)
     texts = [" " * line.indent + line.parts[_OPENING] if line.parts[_OPENING] else "" for line in printed]
     text = "\n".join(texts).strip("\n")
-    text += "\n" * bool(text)
+    if text:
+        text += "\n"
     if text != file.text:
         _check_same_words(lines, text_file(text, file.name))
     return text

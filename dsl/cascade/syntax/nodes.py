@@ -159,10 +159,12 @@ class NodeBuilder(Transformer[Any, Any]):
         return tree.Assertion(children[1], children[2])
 
     def expect_ratio(self, children: Children) -> tree.Expect:
-        return tree.Expect(True, *children)
+        claim, at_estimates, expected = children
+        return tree.Expect(True, claim, bool(at_estimates), expected)
 
     def expect_probability(self, children: Children) -> tree.Expect:
-        return tree.Expect(False, *children)
+        claim, at_estimates, expected = children
+        return tree.Expect(False, claim, bool(at_estimates), expected)
 
     def ask(self, children: Children) -> tree.Ask:
         return tree.Ask(*children)
@@ -191,7 +193,10 @@ class NodeBuilder(Transformer[Any, Any]):
         return tree.Cost(children[0])
 
     def setting(self, children: Children) -> tree.Setting:
-        return tree.Setting(*children)
+        name, value = children
+        if isinstance(name, Token):
+            name = tree.Name(" ".join(name.text.split()), input_key(name.text), name.span)
+        return tree.Setting(name, value)
 
     def exclusion(self, children: Children) -> tree.Exclusion:
         return tree.Exclusion(tuple(children))
@@ -325,3 +330,22 @@ class NodeBuilder(Transformer[Any, Any]):
         estimate, confidence, low, high, closing = children
         span = estimate.span.to(closing.span)
         return tree.Spread(estimate, low, high, confidence, span, _deeper((estimate, low, high), span))
+
+
+_NO_QUOTES = str.maketrans("", "", '"“”')
+
+
+def typed_key(text: str) -> str:
+    """What is left of a number's name, or of a claim, once the ways of typing it are set aside."""
+    return " ".join(name_key(text).translate(_NO_QUOTES).split())
+
+
+def input_key(name: str) -> str:
+    return typed_key(name).removeprefix("the ")
+
+
+def as_written(state: str) -> str:
+    """A state or an answer, in quotes if it needs them."""
+    if is_name(state):
+        return state
+    return f"“{state}”" if '"' in state else f'"{state}"'

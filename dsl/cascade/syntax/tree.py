@@ -157,6 +157,7 @@ class Assertion(NamedTuple):
 class Expect(NamedTuple):
     of_ratio: bool
     claim: Claim | None  # what a ratio is against, or what a probability is of
+    at_estimates: bool
     expected: Numeral | Operation | str  # a word is "infinity" or "undefined"
 
 

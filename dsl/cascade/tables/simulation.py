@@ -1,6 +1,5 @@
 """Cases drawn from the model, given all that its file already holds, with the open questions answered."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,14 +7,13 @@ import polars as pl
 
 from cascade.diagnostics.messages import fault
 from cascade.engine.arithmetic import Array
-from cascade.inference.beliefs import log_priors, normalised
+from cascade.inference.compiled import CompiledCase
 from cascade.inference.evaluation import evaluate
-from cascade.inference.network import Network
-from cascade.inference.terms import Term, settled_by, terms_of
-from cascade.inference.valuations import POINT_LOGARITHMS
-from cascade.inference.variants import Variants, as_float
-from cascade.model.case import Case, Finding
-from cascade.model.quantities import ONE, Density
+from cascade.inference.variants import Variants
+from cascade.inference.worlds import Worlds
+from cascade.model.case import Case
+from cascade.model.declarations import Finding
+from cascade.model.quantities import Density
 from cascade.tables.batch.matching import column_names
 from cascade.tables.io.cells import plain_key
 from cascade.text.phrases import listing
@@ -27,10 +25,11 @@ DIGITS = 5
 
 
 class Simulation:
-    """Raises CaseError if the file's own evidence is impossible. Inputs are taken at their best estimates."""
+    """Each case has its own values of the uncertain numbers. Raises CaseError if the file's evidence is impossible."""
 
     def __init__(self, case: Case) -> None:
-        evaluate(case)
+        compiled = CompiledCase(case)
+        evaluate(compiled)
         self.case = case
         self._awaited = [variable for variable, _ in case.awaited]
         self.header = [TRUTH, *(case.variables[each].name for each in self._awaited), *column_names(case)]
@@ -49,26 +48,12 @@ class Simulation:
         wanted = set(self._awaited)
         for question in case.questions:
             wanted.update(question.finding.rows.parents if question.finding else [question.variable or 0])
-        # Written priors hold whatever is known, so they are set for each state of what the background rests on.
         causes = case.with_ancestors(item.variables[0] for item in case.known)
-        self._first = tuple(sorted({case.compared, *causes.intersection(self._awaited)}))
-        probes = [Term((variable,), [ONE] * case.sizes[variable]) for variable in wanted]
-        self._network = Network(case, [*terms_of(case, wanted=wanted), *probes], self._first)
-        self._tables = [
-            table.values[..., 0] for table in self._network.tables(POINT_LOGARITHMS, keep_all=True)
+        open_findings = [question.finding for question in case.questions if question.finding]
+        arguments = [
+            each for finding in open_findings for density in finding.densities for each in density.arguments
         ]
-        self._start = self._tables[-1]
-        if case.priors != "model":
-            background = Network(case, terms_of(case, (), wanted=self._first), self._first).log_weights(
-                Variants(case, 1, {})
-            )[..., 0]
-            priors = log_priors(case, background)
-            shape = [-1 if each == case.compared else 1 for each in self._first]
-            self._start = (
-                self._start
-                - np.where(np.isfinite(background), background, 0)
-                + (0 if priors is None else priors.reshape(shape))
-            )
+        self._worlds = Worlds(compiled, wanted, sorted(causes.intersection(self._awaited)), arguments)
 
     @property
     def notes(self) -> list[str]:
@@ -88,16 +73,18 @@ class Simulation:
 
     def batches(self, count: int, seed: int) -> Iterator[pl.DataFrame]:
         case, random = self.case, np.random.default_rng(seed)
-        size = max(1, CELLS_IN_BATCH // (len(case.variables) + 4 * len(self.header) + max(case.sizes)))
+        size = max(
+            1, CELLS_IN_BATCH // (len(case.variables) + 4 * len(self.header) + self._worlds.most_states)
+        )
         for first in range(0, count, size):
             rows = min(size, count - first)
-            states = self._world(random, rows)
+            states, variants = self._worlds.draw(random, rows)
             columns = [pl.Series([each.name for each in case.hypotheses]).gather(states[case.compared])]
             columns += [self._answers(variable, states) for variable in self._awaited]
             for question in case.questions:
                 finding = question.finding
                 columns.append(
-                    _measurements(case, finding, states, random, rows)
+                    _measurements(finding, states, variants, random)
                     if finding
                     else self._answers(question.variable or 0, states)
                 )
@@ -107,58 +94,31 @@ class Simulation:
         subject = self.case.variables[variable]
         return pl.Series(("yes", "no") if subject.is_yes_no else subject.states).gather(states[variable])
 
-    def _world(self, random: np.random.Generator, rows: int) -> dict[int, Array]:
-        """Exact draws: the plan is walked backwards, and each variable drawn where it was summed out."""
-        case, plan = self.case, self._network.plan
-        states = {v: np.full(rows, state) for v, state in settled_by(case, case.known).items()}
-        chances = np.exp(normalised(self._start.ravel()))
-        drawn = random.choice(len(chances), rows, p=chances / chances.sum())
-        states.update(zip(self._first, np.unravel_index(drawn, self._start.shape), strict=True))
-        for move in reversed(plan.moves):
-            if move.summed is None:
-                continue
-            states[move.summed] = np.arange(case.sizes[move.summed])[:, None]
-            logs = random.gumbel(size=(case.sizes[move.summed], rows))  # the largest is then a fair draw
-            for table in (move.left, move.right):
-                if table is not None:
-                    logs += self._tables[table][tuple(states[each] for each in plan.scopes[table])]
-            states[move.summed] = logs.argmax(axis=0)
-        return states
-
 
 def _measurements(
-    case: Case, finding: Finding, states: dict[int, Array], random: np.random.Generator, rows: int
+    finding: Finding, states: dict[int, Array], variants: Variants, random: np.random.Generator
 ) -> pl.Series:
-    combination = np.zeros(rows, dtype=int)
-    for parent in finding.rows.parents:
-        combination = combination * case.sizes[parent] + states[parent]
-    applies = np.array(finding.rows.choice)[combination]
-    values, axes = np.zeros((2, rows)), 1
-    for index, row in enumerate(finding.rows.rows):
-        (density,) = row.cells
-        assert isinstance(density, Density)
+    combinations = np.zeros(variants.count, dtype=int) + variants.case.combination_of(
+        finding.rows.parents, states
+    )
+    applies = np.array(finding.rows.choice)[combinations]
+    values = np.zeros((finding.densities[0].family.dimensions, variants.count))
+    for index, (row, density) in enumerate(zip(finding.rows.rows, finding.densities, strict=True)):
         at = np.flatnonzero(applies == index)
-        drawn = _drawn(density, random, len(at))
-        if not np.isfinite(drawn).all():
+        values[:, at] = _drawn(density, variants.part(at), random)
+        if not np.isfinite(values[:, at]).all():
             raise fault(
                 row.span, "this distribution is too wide or too narrow to draw from", "change its unit"
             )
-        values[: (axes := len(drawn)), at] = drawn
-    x, y = map(pl.Series, values)
-    return x if axes == 1 else "(" + x.cast(pl.String) + ", " + y.cast(pl.String) + ")"
+    x, *y = map(pl.Series, values)
+    return "(" + x.cast(pl.String) + ", " + y[0].cast(pl.String) + ")" if y else x
 
 
-def _drawn(density: Density, random: np.random.Generator, count: int) -> Array:
-    """As (axis, case)."""
-    *centre, spread = (as_float(argument.value) for argument in density.arguments)
-    noise = random.standard_normal((len(centre), count))
-    with np.errstate(all="ignore"):
-        if density.family == "lognormal":
-            values = centre[0] * spread**noise
-            grain = values * np.log(spread)
-        else:
-            grain = spread / math.sqrt(2 * math.log(2)) if density.family == "circular" else spread
-            values = np.array(centre)[:, None] + grain * noise
-        scale = 10.0 ** np.maximum(0, DIGITS - 1 - np.floor(np.log10(grain)))
-        rounded: Array = np.round(values * scale) / scale
+@np.errstate(all="ignore")
+def _drawn(density: Density, variants: Variants, random: np.random.Generator) -> Array:
+    """As (dimension, case)."""
+    family, arguments = density.family, list(map(variants.value, density.arguments))
+    values = family.at_scores(arguments, random.standard_normal((family.dimensions, variants.count)))
+    scale = 10.0 ** np.maximum(0, DIGITS - 1 - np.floor(np.log10(family.grain(arguments, values))))
+    rounded: Array = np.round(values * scale) / scale
     return rounded

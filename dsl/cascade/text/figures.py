@@ -7,6 +7,7 @@ from typing import Protocol
 
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+NO_FIGURE = "–"
 _SMALLEST_PERCENT = Fraction(1, 100_000)
 
 
@@ -17,9 +18,19 @@ class _Ratio(Protocol):
     @property
     def exact(self) -> Fraction | None: ...
 
+    @property
+    def error(self) -> float: ...
+
+    @property
+    def is_range(self) -> bool: ...
+
 
 def subscript(number: int) -> str:
     return str(number).translate(_SUBSCRIPTS)
+
+
+def superscript(number: int) -> str:
+    return str(number).translate(_SUPERSCRIPTS)
 
 
 def rounded(value: Fraction, digits: int) -> Decimal:
@@ -43,7 +54,7 @@ def _spelled(number: Decimal, zeros_to: int = 0) -> str:
         text = format(Decimal(f"{figures}e{exponent - len(figures) + 1}"), ",f")
     else:
         mantissa = f"{figures[0]}.{figures[1:]}".removesuffix(".")
-        text = f"{mantissa} × 10{str(exponent).translate(_SUPERSCRIPTS)}"
+        text = f"{mantissa} × 10{superscript(exponent)}"
     return ("−" if sign else "") + text
 
 
@@ -69,7 +80,17 @@ def log_figure(log10: float | None, digits: int = 3) -> str:
 
 
 def ratio_figure(ratio: _Ratio, digits: int = 3) -> str:
-    return log_figure(ratio.log10, digits) if ratio.exact is None else figure(ratio.exact, digits)
+    """With no more figures than its integration can vouch for."""
+    if ratio.exact is not None:
+        return figure(ratio.exact, digits)
+    if ratio.log10 is not None and ratio.is_range:
+        return log_span(ratio.log10 - ratio.error, ratio.log10 + ratio.error, min(digits, 3))
+    sure = max(3, math.floor(-math.log10(ratio.error))) if ratio.error else digits
+    return log_figure(ratio.log10, min(digits, sure))
+
+
+def log_span(low: float, high: float, digits: int) -> str:
+    return f"{log_figure(low, digits)} to {log_figure(high, digits)}".replace("infinite", "infinity")
 
 
 def tipping_figure(value: float, present: float) -> str:
@@ -84,12 +105,12 @@ def tipping_figure(value: float, present: float) -> str:
     return float_figure(value, digits)
 
 
-def log_percent(natural_log: float) -> str:
+def log_percent(natural_log: float, digits: int = 3) -> str:
     """A probability found in floats, which cannot show that it is exactly 1."""
     return (
         "0%"
         if natural_log == -math.inf
-        else percent(Fraction(min(max(math.exp(natural_log), 1e-9), 1 - 1e-9)))
+        else percent(Fraction(min(max(math.exp(natural_log), 1e-9), 1 - 1e-9)), digits)
     )
 
 
@@ -101,3 +122,41 @@ def percent(probability: Fraction, digits: int = 3) -> str:
     while probability < 1 and rounded(probability, digits) == 1:
         digits += 1
     return figure(100 * probability, digits) + "%"
+
+
+def in_decimal(value: Fraction, digits: int = 12) -> str:
+    """For messages; safe far outside the range of a float."""
+    rounded = Context(prec=digits).divide(Decimal(value.numerator), Decimal(value.denominator)).normalize()
+    return f"{rounded:f}" if -7 < rounded.adjusted() < 16 else f"{rounded:e}"
+
+
+def mean_percent(probability: float) -> str:
+    """To one decimal place. A mean that only rounds to 0% or 100% is not shown as either."""
+    if probability > 0.9995:
+        return "> 99.9%"
+    return "< 0.1%" if probability < 0.0005 else f"{100 * probability:.1f}%"
+
+
+def percentage_points(difference: float) -> str:
+    return f"{100 * difference:.1f}".replace("-", "−")
+
+
+def p_value(p: float | None) -> str:
+    return NO_FIGURE if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def two_places(value: float | None, *, signed: bool = False) -> str:
+    if value is None or math.isnan(value):
+        return NO_FIGURE
+    size = "∞" if math.isinf(value) else f"{abs(value):,.2f}"
+    if size == "0.00":
+        return figure(Fraction(value), 1) if signed else size
+    return ("−" if value < 0 else "+" if signed else "") + size
+
+
+def score_figure(value: float) -> str:
+    """Never rounded to a perfect 0 or 1."""
+    if math.isinf(value):
+        return "infinite"
+    is_near = round(value, 12) not in (0, 1) and round(value, 3) in (0, 1)
+    return f"{value:,.{math.ceil(-math.log10(abs(value - round(value)))) if is_near else 3}f}"

@@ -1,12 +1,13 @@
 """The warning of evidence that cannot move Λ."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 
 from cascade.diagnostics.messages import Log
-from cascade.model.case import Case, Clauses
-from cascade.model.quantities import Quantity
+from cascade.model.case import Case
+from cascade.model.declarations import Clauses
+from cascade.model.quantities import Cell, Number, Quantity, uncertain_inputs_of
 from cascade.text.phrases import listing
 
 MOST_POINTED_AT = 5
@@ -16,12 +17,11 @@ def warn_of_irrelevant_evidence(case: Case, log: Log) -> None:
     """Only what is certain from the model's form: no chance balance of numbers is looked for."""
     settled = _steps_that_settle(case)
     reach = _last_step_linked(case, settled)
-    flat = {finding.name for finding in case.findings if _is_flat(finding.rows)}
+    node_of = {finding.name: -number for number, finding in enumerate(case.findings, 1)}
     irrelevant = [
         item
         for step, item in enumerate(case.evidence, 1)
-        if (item.likelihood and item.label in flat)
-        or all(min(reach.get(each, 0), settled.get(each, step)) < step for each in item.variables)
+        if _linked_until(node_of[item.label] if item.likelihood else item.variables[0], reach, settled) < step
     ]
     if irrelevant:
         first, *others = irrelevant
@@ -33,6 +33,11 @@ def warn_of_irrelevant_evidence(case: Case, log: Log) -> None:
             "what it is about does not depend on the hypotheses, or is already known or observed; "
             "check the 'given' rows, or write 'known' if it is background",
         )
+
+
+def _linked_until(node: int, reach: dict[int, int], settled: dict[int, int]) -> int:
+    last = reach.get(node, 0)
+    return min(last, settled.get(node, last))
 
 
 def _steps_that_settle(case: Case) -> dict[int, int]:
@@ -65,16 +70,31 @@ def _last_step_linked(case: Case, settled: dict[int, int]) -> dict[int, int]:
 
 
 def _linked_groups(case: Case) -> Iterator[Sequence[int]]:
-    """Variables that share a table. What is asked about or decided on counts as seen, since it may yet be."""
+    """Variables that share a table, with its uncertain inputs, through which evidence can teach about other evidence.
+
+    Findings have the negative numbers, and inputs those after the variables.
+    What is asked about or decided on counts as seen, since it may yet be.
+    """
     rows = [finding.rows for finding in case.findings] + [action.payoffs for action in case.actions]
     seen = [case.compared, *(parent for each in rows for parent in each.parents)]
     seen += [variable for item in (*case.known, *case.evidence) for variable in item.variables]
     seen += [question.variable for question in case.questions if question.variable is not None]
     flat = {event.variable for event in case.events if event.rows and _is_flat(event.rows)}
+    places: dict[Number, int] = {}
+
+    def unknowns(cells: Iterable[Cell]) -> list[int]:
+        inputs = uncertain_inputs_of(cells) if case.is_uncertain else []
+        return [places.setdefault(number, len(case.variables) + len(places)) for number in inputs]
+
     for variable in case.with_ancestors(seen) - flat:
-        yield (*case.parents[variable], variable)
-    yield from (finding.rows.parents for finding in case.findings if not _is_flat(finding.rows))
-    yield from ((case.compared, *action.payoffs.parents) for action in case.actions)
+        table = case.tables[variable]
+        yield (*case.parents[variable], variable, *unknowns(table.cells if table else ()))
+    for number, finding in enumerate(case.findings, 1):
+        if not _is_flat(finding.rows):
+            yield (*finding.rows.parents, *unknowns(finding.rows.cells), -number)
+    for action in case.actions:
+        yield (case.compared, *action.payoffs.parents, *unknowns(action.payoffs.cells))
+    yield (case.compared, *unknowns(each.prior for each in case.hypotheses if each.prior))
 
 
 def _has_formula(cell: Quantity) -> bool:

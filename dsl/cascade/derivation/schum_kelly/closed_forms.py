@@ -66,7 +66,11 @@ def through_event(chances: Sequence[Expr], reports: Sequence[tuple[Expr, Expr]])
 
 
 def derived_ratio(case: int) -> Expr:
-    reports = [(HITS, FALSE_ALARMS)] * (case in (1, 3, 5)) + [(MISSES, REJECTIONS)] * (case in (2, 4, 5))
+    reports = []
+    if case in (1, 3, 5):
+        reports.append((HITS, FALSE_ALARMS))
+    if case in (2, 4, 5):
+        reports.append((MISSES, REJECTIONS))
     first, second = through_event((P1, P2), reports)
     return first / second
 

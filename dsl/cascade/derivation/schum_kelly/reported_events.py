@@ -14,7 +14,8 @@ from cascade.derivation.summation import Summation
 from cascade.engine.arithmetic import OBJECTS
 from cascade.inference.results import Ratio
 from cascade.inference.terms import Term, restricted, settled_by
-from cascade.model.case import Case, Proposition
+from cascade.model.case import Case
+from cascade.model.declarations import Proposition
 from cascade.model.quantities import ONE, ZERO, Quantity
 
 # Python cannot parse a product of thousands of factors, so sympy could not read it back.

@@ -5,8 +5,8 @@ from fractions import Fraction
 import numpy as np
 
 from cascade.derivation.formulas import ReportedEvent
+from cascade.inference.floats import natural_log
 from cascade.inference.results import LN10
-from cascade.inference.valuations import natural_log
 
 
 def multiplied_log10(event: ReportedEvent) -> float:

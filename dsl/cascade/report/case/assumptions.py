@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from cascade.derivation.strands import Strands, witnesses_of
 from cascade.inference.terms import settled_by
-from cascade.inference.valuations import exact_values
-from cascade.model.case import FALSE_ALARM, HIT, Case
+from cascade.model.case import Case
+from cascade.model.declarations import FALSE_ALARM, HIT
+from cascade.model.quantities import exact_values
 from cascade.report.case.composer import Composer
 from cascade.report.document import Block, Bullets, Heading, Paragraph, Text
-from cascade.report.prose import introduced, name, names, paragraphs, say, series, words
+from cascade.report.prose import input_name, introduced, name, names, paragraphs, say, series, words
 
 MOST_BULLETS = 8
 
@@ -36,8 +37,9 @@ def assumptions(composer: Composer) -> Iterator[Block]:
         [
             _exclusive(case),
             *_informative(case),
+            *_shared(composer),
             *_independent(composer),
-            *_chains(case),
+            *_chains(case, _sharing(composer)),
             *_base_rates(case),
         ]
     )
@@ -90,6 +92,24 @@ def _informative(case: Case) -> Iterator[Text]:
         )
 
 
+def _sharing(composer: Composer) -> set[str]:
+    return {user for each in composer.evaluation.learnt for user in each.users}
+
+
+def _shared(composer: Composer) -> Iterator[Text]:
+    learnt = composer.evaluation.learnt
+    for each in learnt[:MOST_BULLETS]:
+        yield say(
+            "The true value of {} is not known, and is the same wherever it is used: for {}.",
+            input_name(each.number),
+            names(each.users),
+        )
+    if learnt[MOST_BULLETS:]:
+        yield say(
+            "The same holds for {}.", series([input_name(each.number) for each in learnt[MOST_BULLETS:]])
+        )
+
+
 def _independent(composer: Composer) -> Iterator[Text]:
     case, workings = composer.case, composer.derivation.workings
     events = [working.event for working in workings if working.event]
@@ -100,6 +120,11 @@ def _independent(composer: Composer) -> Iterator[Text]:
                 "In reporting on {subject}, the sources {sources} make their mistakes independently: "
                 "none was influenced by another, and they share no cause of error"
             )
+            if len(_sharing(composer).intersection(sources)) > 1:
+                wording = (
+                    "In reporting on {subject}, none of the sources {sources} was influenced by another. "
+                    "At given rates they make their mistakes independently"
+                )
             wording += "" if event.is_direct else ". Their rates are the same under every hypothesis"
         elif event.is_direct:
             continue
@@ -116,20 +141,23 @@ def _independent(composer: Composer) -> Iterator[Text]:
             for each in workings
         ]
         yield say(
-            "Under any one hypothesis, these parts of the evidence tell nothing about each other, so their ratios "
+            "Under any one hypothesis, these parts of the evidence tell about each other only through the numbers "
+            "that they share: {}."
+            if composer.evaluation.learnt
+            else "Under any one hypothesis, these parts of the evidence tell nothing about each other, so their ratios "
             "multiply: {}.",
             series([(f"({each.tag}) ", part) for each, part in zip(workings, parts, strict=True)]),
         )
     if len(events) < len(workings) or composer.derivation.why_no_formula:
         yield (
             "Each event, report and finding depends directly only on what the next section lists for it. "
-            "Once that is fixed, it is independent of everything but its own consequences."
+            "Once that and its numbers are fixed, it is independent of everything but its own consequences."
         )
 
 
-def _chains(case: Case) -> Iterator[Text]:
+def _chains(case: Case, sharing: set[str]) -> Iterator[Text]:
     settled = settled_by(case, case.known)
-    conditional = {
+    conditional = sharing | {
         source.name
         for source in case.sources
         if any(parent not in settled for rows in source.all_rows for parent in rows.parents)
@@ -147,7 +175,7 @@ def _chains(case: Case) -> Iterator[Text]:
     yield from said_of(
         [source for source, count in Counter(source for source, _ in questions).items() if count > 1],
         "A mistake by {} on one subject makes a mistake on another no more likely.",
-        "Mistakes by {} on different subjects are linked only through what the rates depend on.",
+        "Mistakes by {} on different subjects are linked only through the rates, and what those depend on.",
     )
     if staged := [source.name for source in case.sources if len(source.stages) > 1]:
         yield say("Each stage of {} works only on what the stage before it gave.", names(staged))

@@ -3,6 +3,7 @@
 from cascade.audit.sampling import USUAL_SAMPLING, Sampling
 from cascade.diagnostics.messages import Diagnostic, fault
 from cascade.diagnostics.spans import Span
+from cascade.inference.compiled import CompiledCase
 from cascade.inference.evaluation import evaluate
 from cascade.inference.expectations import unmet_expectations
 from cascade.model.case import Case
@@ -35,9 +36,9 @@ SECTIONS = (
 )
 
 
-def compose(case: Case, sampling: Sampling = USUAL_SAMPLING) -> tuple[Document, list[Diagnostic]]:
+def compose(compiled: CompiledCase, sampling: Sampling = USUAL_SAMPLING) -> tuple[Document, list[Diagnostic]]:
     """Also gives the warnings that it records. Raises CaseError if a check fails: no report beats a wrong one."""
-    evaluation = evaluate(case)
+    case, evaluation = compiled.case, evaluate(compiled)
     warnings = [*case.warnings, *unmet_expectations(evaluation, "warning")]
     composer = Composer(evaluation, warnings, sampling)
     for check in composer.derivation.identities:

@@ -5,18 +5,24 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from cascade.audit.leave_one_out import VISIBLE, change
-from cascade.decisions.verbal_scales import strength, weaker
+from cascade.decisions.verbal_scales import strength
 from cascade.derivation.formulas import ReportedEvent
 from cascade.inference.results import Belief, Ratio
+from cascade.report.case.beliefs import posterior_table
 from cascade.report.case.composer import Composer
 from cascade.report.case.decisions import verdict_sentences
 from cascade.report.case.tipping import tipping_sentences
-from cascade.report.case.uncertainty import posterior_interval, uncertainty_sentence
+from cascade.report.case.uncertainty import posterior_interval, sharing_sentence, uncertainty_sentence
 from cascade.report.document import Block, Bullets, Column, Facts, Heading, Paragraph, Text, Verdict
 from cascade.report.numbering import numeric
 from cascade.report.prose import about_pair, introduced, name, say, series, words
-from cascade.report.sentences import factor_figure, support_sentence, weight_clause, weight_sentence
-from cascade.text.figures import percent
+from cascade.report.sentences import (
+    WHY_A_RANGE,
+    factor_figure,
+    support_sentence,
+    weight_clause,
+    weight_sentence,
+)
 from cascade.text.phrases import counted
 
 MOST_VERDICTS = 2
@@ -32,7 +38,14 @@ def conclusion(composer: Composer) -> Iterator[Block]:
     if any(hypothesis.description for hypothesis in case.hypotheses):
         yield Facts([(name(each.name), words(each.description)) for each in case.hypotheses])
     yield from _verdicts(composer)
-    if reliance := [*_reliance(composer), *_other_versions(composer), *_cautions(composer)]:
+    if any(ratio.is_range for ratio in composer.evaluation.ratios):
+        yield Paragraph(WHY_A_RANGE)
+    if reliance := [
+        *_reliance(composer),
+        *sharing_sentence(composer),
+        *_other_versions(composer),
+        *_cautions(composer),
+    ]:
         yield Heading("What this rests on most")
         yield Bullets(reliance)
     yield from _posteriors(composer)
@@ -41,15 +54,7 @@ def conclusion(composer: Composer) -> Iterator[Block]:
 
 
 def _support(composer: Composer, other: int) -> str:
-    """The band is that of the weaker of the point ratio and the averaged one."""
-    ratio, averaged = composer.evaluation.ratios[other - 1], composer.audit.averaged
-    scale = composer.case.details.scale
-    cautious = weaker(ratio, averaged.belief.ratios[other - 1]) if averaged else ratio
-    if cautious is None:
-        return "The best estimates and their average point opposite ways, so neither {first} nor {other} is supported."
-    is_other_band = strength(cautious).band(scale) != strength(ratio).band(scale)
-    differs = is_other_band or change(ratio, cautious) >= VISIBLE
-    return support_sentence(cautious if differs else ratio, scale, is_averaged=differs)
+    return support_sentence(composer.evaluation.ratios[other - 1], composer.case.details.scale)
 
 
 def _verdicts(composer: Composer) -> Iterator[Block]:
@@ -102,7 +107,8 @@ def _reliance(composer: Composer) -> Iterator[Text]:
             size, other = _most_changed(ratios, omission.belief)
             effects.append((size, item, omission.belief.ratios[other - 1], other))
         visible = sorted((each for each in effects if each[0] >= VISIBLE), key=lambda each: -each[0])
-        for _, item, without, other in visible[: MOST_POINTS - len(tipping) - (len(ratios) > 1)]:
+        others = [tipping, ratios[1:], composer.evaluation.learnt]  # each takes the room of a point
+        for _, item, without, other in visible[: max(1, MOST_POINTS - sum(map(bool, others)))]:
             clause = about_pair(weight_clause(without), case, other)
             yield say("Without {}, the evidence would be {}.", introduced(case, item), clause)
         if not visible:
@@ -118,7 +124,7 @@ def _other_versions(composer: Composer) -> Iterator[Text]:
     if gaps:
         furthest, _, other = max(gaps, key=lambda each: each[1])
         clause = about_pair(weight_clause(furthest.belief.ratios[other - 1]), composer.case, other)
-        among = f", the furthest of {len(versions)} from this one" * (len(versions) > 1)
+        among = f", the furthest of {len(versions)} from this one" if len(versions) > 1 else ""
         yield say("In the version {}{}, the evidence is {}.", name(furthest.version.name), among, clause)
 
 
@@ -150,7 +156,7 @@ def _leaves_little_doubt(event: ReportedEvent) -> bool:
 
 
 def _near_a_limit(composer: Composer) -> Iterator[Text]:
-    events = [working.event for working in composer.derivation.workings if working.event]
+    events = [working.event for working in composer.derivation.unshared if working.event]
     near = [name(event.subject) for event in events if _leaves_little_doubt(event)]
     if near:
         yield say(
@@ -180,17 +186,8 @@ def _posteriors(composer: Composer) -> Iterator[Block]:
         "The ratio says how much the evidence weighs, not how probable a hypothesis is. "
         f"The probabilities below also depend on the prior {origin}."
     )
-    rows = [
-        [
-            name(each),
-            percent(prior.rational(i)),
-            percent(posterior.rational(i)),
-            posterior_interval(composer, i),
-        ]
-        for i, each in enumerate(prior)
-    ]
-    columns = [
-        Column("Hypothesis"),
-        *map(numeric, ("Before the evidence", "After the evidence", "95% interval")),
-    ]
+    columns, rows = posterior_table(evaluation)
+    columns.append(numeric("95% interval"))
+    for state, row in enumerate(rows):
+        row.append(posterior_interval(composer, state))
     yield from composer.table("Probability of each hypothesis", columns, rows, most=MOST_HYPOTHESES)

@@ -6,16 +6,16 @@ from fractions import Fraction
 
 from cascade.audit.moments import Position
 from cascade.audit.value_of_information import Answer, Worth
-from cascade.audit.witnesses_needed import MOST_WITNESSES_TRIED, Needed
+from cascade.audit.witnesses_needed import Needed
+from cascade.report.case.beliefs import belief_cells, belief_columns
 from cascade.report.case.composer import Composer
 from cascade.report.case.judgments import judgments
-from cascade.report.case.sequence import belief_cells, belief_columns
 from cascade.report.document import Block, Bullets, Column, Heading, Mark, Paragraph, Text
 from cascade.report.numbering import numeric
 from cascade.report.prose import joined, name, quoted, say, series, words
 from cascade.text.figures import figure, float_figure, percent
 
-NOT_SETTLED = "the best estimates and the average over their uncertainty decide it differently"
+NOT_SETTLED = "its threshold lies within the error of the integration"
 MOST_SENTENCES = 12
 
 
@@ -40,7 +40,7 @@ def verdict_sentences(composer: Composer, most: int) -> list[Text]:
             quoted(each.text),
             name(each.wording),
             Mark("strong", outcome),
-            f": {NOT_SETTLED}" * (outcome == "not settled"),
+            f": {NOT_SETTLED}" if outcome == "not settled" else "",
         )
         for each, outcome in zip(case.standards, now.outcomes, strict=True)
     ]
@@ -81,7 +81,7 @@ def _actions(composer: Composer) -> Iterator[Block]:
             words(each.description),
             figure(payoff),
             ranges.get(each.name, "never alone"),
-            "Best" * (each.name in now.best),
+            "Best" if each.name in now.best else "",
         ]
         for each, payoff in zip(case.actions, now.payoffs, strict=True)
     ]
@@ -93,10 +93,10 @@ def _actions(composer: Composer) -> Iterator[Block]:
         numeric(say("Best while {} is", first)),
         Column("Now"),
     ]
-    caption = "The expected payoff of each action, at the best estimates"
-    yield from composer.table(
-        caption + ". The other hypotheses keep their proportions" * (len(case.hypotheses) > 2), columns, rows
-    )
+    caption = "The expected payoff of each action"
+    if len(case.hypotheses) > 2:
+        caption += ". The other hypotheses keep their proportions"
+    yield from composer.table(caption, columns, rows)
     if changes := now.stretches[1:]:
         switches = [say("to {} at {}", name(each.action), percent(each.low)) for each in changes]
         yield Paragraph(
@@ -148,7 +148,7 @@ def _questions(composer: Composer) -> Iterator[Block]:
     ranked = sorted(
         composer.audit.questions,
         key=lambda each: (
-            -round((each.gain or 0) - each.cost, 9) * bool(case.actions),
+            -round((each.gain or 0) - each.cost, 9) if case.actions else 0,
             -round(each.information or 0, 9),
         ),
     )
@@ -168,10 +168,12 @@ def _questions(composer: Composer) -> Iterator[Block]:
             "The open questions, the most valuable first", columns, list(map(_worth_row, ranked))
         )
         note = "The information is about the hypotheses; one bit would settle an even chance."
-        note += " The gain is from being able to change the action after the answer." * bool(case.actions)
-        note += " A measurement’s figures are from numerical integration." * any(
-            each.question.finding for each in ranked
-        )
+        if case.actions:
+            note += " The gain is from being able to change the action after the answer."
+        if any(each.question.finding for each in ranked):
+            note += " A measurement’s figures are from numerical integration."
+        if any(each.information is None for each in ranked):
+            note += " They are left blank where it has too many distributions for that."
         yield Paragraph(note, is_aside=True)
     yield from _answers(composer, ranked)
     sentences = [_needed(each, needed) for each in ranked for needed in each.needed]
@@ -229,14 +231,14 @@ def _chance_cells(answer: Answer, worth: Worth) -> Iterator[str]:
 
 
 def _needed(worth: Worth, needed: Needed) -> Text:
-    standard, count, answer = needed
+    standard, count, answer, tried = needed
     if count == 1:
         wording = "One answer would meet {standard}: {answer}."
     elif isinstance(count, int):
         wording = f"To meet {{standard}} would take {count:,} independent reports like {{answer}}."
     else:
         wording = {
-            "too many": f"To meet {{standard}} would take more than {MOST_WITNESSES_TRIED:,} reports like {{answer}}.",
+            "too many": f"To meet {{standard}} would take more than {tried:,} reports like {{answer}}.",
             "none can": "No number of answers like that of {question} can meet {standard}: their weight has a bound.",
             "none found": "No number of answers like that of {question} was found to meet {standard}.",
         }[count]

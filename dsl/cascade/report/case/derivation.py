@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import sympy
 
-from cascade.derivation.formulas import Definition, Working
+from cascade.derivation.formulas import Averaging, Definition, Input, Working
 from cascade.derivation.notation import rational
+from cascade.inference.evaluation import WHY_INEXACT
 from cascade.inference.results import fraction_text
 from cascade.report.case import mathematics
+from cascade.report.case.averaging import distributions, method_of_moments, quadrature, unknown_names
 from cascade.report.case.composer import Composer
 from cascade.report.case.paper_form import (
     abridged_product,
@@ -18,7 +20,7 @@ from cascade.report.case.paper_form import (
 from cascade.report.document import Block, Column, Equation, Heading, Mark, Paragraph
 from cascade.report.numbering import numeric
 from cascade.report.prose import name, names, say, sentence, words
-from cascade.text.figures import figure, log_figure
+from cascade.text.figures import figure, float_figure, log_figure
 from cascade.text.phrases import listing
 
 MOST_STRANDS_IN_BODY = 4
@@ -39,6 +41,17 @@ def derivation(composer: Composer) -> Iterator[Block]:
         yield from _exact_results(composer)
         return
     workings = _Workings(composer)
+    if derived.averaging:
+        yield Heading("For given rates")
+        yield Paragraph(
+            say(
+                r"The true value of {} is not known. This first part takes every number as given, "
+                "at its mean, which is "
+                r"what the paper’s formulas are for. "
+                r"Its ratio, $\Lambda_0$, is not the result: the next part gives that.",
+                unknown_names(derived.averaging),
+            )
+        )
     if len(derived.workings) > 1:
         yield from workings.product()
     budget = MOST_STEPS
@@ -58,9 +71,12 @@ def derivation(composer: Composer) -> Iterator[Block]:
             yield from (*title, *workings.blocks(working, steps, in_body=True))
         else:
             composer.appendix += [workings.heading(working), *workings.blocks(working, steps, in_body=False)]
-        budget -= len(steps) * (len(steps) <= budget)
+        if len(steps) <= budget:
+            budget -= len(steps)
     if workings.in_appendix:
         yield Paragraph(f"The appendix has the working for {workings.in_appendix}.", is_aside=True)
+    if derived.averaging:
+        yield from workings.averaged(derived.averaging)
     yield from _exact_results(composer)
 
 
@@ -94,7 +110,14 @@ def _likelihoods(composer: Composer) -> Iterator[Block]:
 def _exact_results(composer: Composer) -> Iterator[Block]:
     evaluation = composer.evaluation
     if evaluation.why_inexact:
-        yield Paragraph(f"The result has no exact fraction, because {evaluation.why_inexact}.")
+        yield Paragraph(f"The result has no exact fraction, because {WHY_INEXACT[evaluation.why_inexact]}.")
+    if error := max(ratio.error for ratio in evaluation.ratios):
+        yield Paragraph(
+            say(
+                r"The error of the integration is at most {} in $\log_{10} \Lambda$.",
+                float_figure(max(error, 1e-6), 2),
+            )
+        )
     for ratio in evaluation.ratios:
         exact = fraction_text(ratio.exact)
         if (
@@ -124,6 +147,7 @@ class _Workings:
         self._values = {each.symbol: rational(each.value) for each in self._derived.symbols}
         self._values |= {step.symbol: step.value for step in (*steps, *self._derived.definitions)}
         self._explained: set[sympy.Symbol] = set()
+        self._unshared = {each.tag for each in self._derived.unshared}
         self._moved: list[str] = []
 
     @property
@@ -144,18 +168,28 @@ class _Workings:
         )
 
     def product(self) -> Iterator[Block]:
+        given = " and for given rates" if self._derived.averaging else ""
         yield Paragraph(
-            "The evidence falls into parts that are independent under each hypothesis, so their ratios multiply."
+            f"The evidence falls into parts that are independent under each hypothesis{given}, "
+            "so their ratios multiply."
         )
+        stem = "Lambda_0" if self._derived.averaging else "Lambda"
         ratios = self._derived.evaluation.ratios
         for index, ratio in enumerate(ratios):
-            symbol = sympy.Symbol("Lambda" if len(ratios) == 1 else f"Lambda_{index + 2}")
+            symbol = sympy.Symbol(stem if len(ratios) == 1 else f"{stem}_{index + 2}")
             formula = sympy.Mul(
                 *(working.ratios[index].symbol for working in self._derived.workings), evaluate=False
             )
             total = Definition(symbol, formula, formula.xreplace(self._values).doit(), "")
             pieces = mathematics.worked(total, self._values, with_fraction=True)
-            yield Equation(pieces, say("All the evidence, against {}.", name(ratio.against)))
+            yield Equation(
+                pieces,
+                say(
+                    "All the evidence{}, against {}.",
+                    " for given rates" if given else "",
+                    name(ratio.against),
+                ),
+            )
 
     def steps(self, working: Working) -> list[Definition]:
         """The definitions that the table of witnesses does not already give."""
@@ -171,7 +205,21 @@ class _Workings:
             self._explained |= {
                 s for each in working.event.witnesses for s in (each.hit_symbol, each.false_alarm_symbol)
             }
-        used = {symbol for each in (*steps, *working.ratios) for symbol in each.expression.free_symbols}
+        yield from self._legend([*steps, *working.ratios], in_body=in_body)
+        for step in steps:
+            pieces = mathematics.worked(step, values, abridged=abridged_product(working.event, step.symbol))
+            yield Equation(pieces, words(sentence(step.meaning)))
+        for ratio in working.ratios:
+            yield Equation(
+                mathematics.worked(ratio, values, with_fraction=True), words(sentence(ratio.meaning))
+            )
+        if working.event:
+            yield from explain_event(
+                composer, working.event, with_chart=in_body, is_final=working.tag in self._unshared
+            )
+
+    def _legend(self, steps: Sequence[Definition], *, in_body: bool) -> Iterator[Block]:
+        used = {symbol for each in steps for symbol in each.expression.free_symbols}
         legend = [
             each for symbol, each in self._inputs.items() if symbol in used and symbol not in self._explained
         ]
@@ -182,17 +230,56 @@ class _Workings:
                 [
                     Mark("math", mathematics.symbol_latex(each.symbol)),
                     words(sentence(each.meaning)[:-1]),
-                    figure(each.value, 6),
+                    _value_of(each),
                 ]
                 for each in legend
             ]
-            yield from composer.table("Symbols", columns, rows, in_appendix=not in_body)
-        for step in steps:
-            pieces = mathematics.worked(step, values, abridged=abridged_product(working.event, step.symbol))
-            yield Equation(pieces, words(sentence(step.meaning)))
-        for ratio in working.ratios:
-            yield Equation(
-                mathematics.worked(ratio, values, with_fraction=True), words(sentence(ratio.meaning))
+            yield from self._composer.table("Symbols", columns, rows, in_appendix=not in_body)
+
+    def averaged(self, averaging: Averaging) -> Iterator[Block]:
+        composer, steps = self._composer, averaging.definitions
+        yield Heading("With the uncertain numbers integrated out")
+        yield Paragraph(
+            "The likelihood under each hypothesis is now averaged over what these numbers could be, "
+            "and only then are the two divided."
+        )
+        yield from distributions(composer.case, averaging)
+        if averaging.rules:
+            yield from quadrature(composer, averaging)
+        else:
+            yield method_of_moments()
+        if len(steps) > MOST_STEPS:
+            yield Paragraph(
+                say(
+                    "This takes {} steps. The command {} lists them all.",
+                    f"{len(steps):,}",
+                    name("cascade derive"),
+                )
             )
-        if working.event:
-            yield from explain_event(composer, working.event, with_chart=in_body)
+        else:
+            in_body = len(steps) <= MOST_STEPS_IN_BODY
+            blocks = [*self._legend(steps, in_body=in_body)]
+            blocks += [
+                Equation(mathematics.worked(step, self._values), words(sentence(step.meaning)))
+                for step in steps
+            ]
+            if in_body:
+                yield from blocks
+            else:
+                yield Paragraph("The appendix has the steps.", is_aside=True)
+                composer.appendix += [Heading("With the uncertain numbers integrated out"), *blocks]
+        ratios = self._derived.evaluation.ratios
+        for number, (ratio, formula) in enumerate(zip(ratios, self._derived.ratios, strict=True), 2):
+            symbol = sympy.Symbol("Lambda" if len(ratios) == 1 else f"Lambda_{number}")
+            total = Definition(symbol, formula, sympy.S(formula).xreplace(self._values).doit(), "")
+            meaning = "The middle of the range, against {}." if ratio.is_range else "The result, against {}."
+            yield Equation(
+                mathematics.worked(total, self._values, with_fraction=True), say(meaning, name(ratio.against))
+            )
+
+
+def _value_of(symbol: Input) -> str:
+    """A short moment is given as a fraction too, since it is not a number that the file writes."""
+    fraction = fraction_text(symbol.value) if symbol.moment_of else None
+    is_short = fraction and len(fraction) <= mathematics.LONGEST_FRACTION
+    return f"{fraction} ≈ {figure(symbol.value, 6)}" if is_short else figure(symbol.value, 6)

@@ -4,9 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from cascade.inference.valuations import exact_values
-from cascade.model.case import Case, Clause
-from cascade.model.quantities import Counts, Number, inputs_of
+from cascade.model.case import Case
+from cascade.model.declarations import Clause
+from cascade.model.quantities import Number, exact_values, inputs_of
+from cascade.model.roles import RATES
+from cascade.model.uncertainty import Counts
 from cascade.report.case.composer import Composer
 from cascade.report.document import Block, Bullets, Column, Heading, Mark, Paragraph, Text
 from cascade.report.numbering import numeric
@@ -22,7 +24,7 @@ def inputs(composer: Composer) -> Iterator[Block]:
     rows = [_row(case, number) for number in case.numbers]
     where = "Line" if len(case.files) == 1 else "File and line"
     columns = [Column("Number"), Column("As written"), numeric("As used"), numeric(where), Column("Basis")]
-    others = [row for row, number in zip(rows, case.numbers, strict=True) if number.role.letter not in "hmfc"]
+    others = [row for row, number in zip(rows, case.numbers, strict=True) if number.role not in RATES]
     excerpt = (
         ("those that are not a source’s rates", others) if 0 < len(others) <= MOST_NUMBERS_IN_BODY else None
     )
@@ -33,13 +35,19 @@ def inputs(composer: Composer) -> Iterator[Block]:
             "Counts are used with ½ added to each outcome, so that something never yet seen is not called impossible.",
             is_aside=True,
         )
+    if any(number.estimate != number.value for number in inputs_of(case.numbers)):
+        yield Paragraph(
+            "An estimate that sits on one of its limits is taken as the likeliest value. The mean is used, which lies "
+            "a sixth of the way to the other limit.",
+            is_aside=True,
+        )
     yield from _read_back(composer)
 
 
 def _row(case: Case, number: Number) -> list[Text]:
     written = " ".join(number.span.text.split())
     written = re.sub(r" (to|in|of|CI) ", "\u00a0\\1\u00a0", written)
-    if isinstance(counts := number.uncertainty, Counts) and written.replace(",", "").isdigit():
+    if isinstance(counts := number.uncertainty, Counts) and number in case.counted_rows:
         written += f" of {counts.total:,}"
     basis: Text = words(number.basis)
     if not number.basis:

@@ -1,8 +1,6 @@
 """People's direct opinions, set against the calculation step by step."""
 
-import math
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
 from cascade.decisions.judgments import Assessment, Change, ChangeOfMind, assessments
 from cascade.inference.evaluation import Evaluation
@@ -14,9 +12,7 @@ from cascade.report.charts.ratio_charts import LINES, MOST_DOTS, thinned
 from cascade.report.document import Block, Bullets, Column, Heading, Paragraph, Text
 from cascade.report.numbering import numeric
 from cascade.report.prose import name, say, words
-from cascade.text.figures import figure, percent
-
-NO_FIGURE = "–"
+from cascade.text.figures import percent, two_places
 
 
 def judgments(composer: Composer) -> Iterator[Block]:
@@ -75,15 +71,6 @@ def conservatism(ratio: float) -> str:
     if shown < 1:
         return f"was conservative, moving {shown:.0%} as far as the calculation"
     return f"moved {shown:,.2f} times as far as the calculation"
-
-
-def two_places(value: float | None, *, signed: bool = False) -> str:
-    if value is None or math.isnan(value):
-        return NO_FIGURE
-    size = "∞" if math.isinf(value) else f"{abs(value):,.2f}"
-    if size == "0.00":
-        return figure(Fraction(value), 1) if signed else size
-    return ("−" if value < 0 else "+" if signed else "") + size
 
 
 def _summary(person: Assessment) -> Text:

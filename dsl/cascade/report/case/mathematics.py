@@ -11,7 +11,7 @@ from cascade.derivation.notation import in_reading_order, value_figure
 
 DIGITS = 5
 LONGEST_FRACTION = 24
-_GREEK = ("Lambda", "theta", "pi")
+_GREEK = ("Lambda", "theta", "pi", "mu")
 
 
 def symbol_latex(symbol: Expr) -> str:

@@ -70,7 +70,7 @@ def _events(composer: Composer) -> Iterator[Block]:
             shares = [
                 (name(state), " ", percent(found.rational(index))) for index, state in sorted(likeliest)
             ]
-            rows[-1].append(joined([*shares, *["…"] * (len(found) > MOST_STATES_SHOWN)], ", "))
+            rows[-1].append(joined([*shares, "…"] if len(found) > MOST_STATES_SHOWN else shares, ", "))
     columns = [Column("Event"), Column("Description"), Column("Depends on")]
     caption = "Events"
     if posteriors is not None:

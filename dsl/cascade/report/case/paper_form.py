@@ -83,7 +83,12 @@ def _product_figure(product: Fraction | None) -> str:
     return "∞" if product is None else figure(product, DIGITS)
 
 
-def explain_event(composer: Composer, event: ReportedEvent, *, with_chart: bool) -> Iterator[Block]:
+def explain_event(
+    composer: Composer, event: ReportedEvent, *, with_chart: bool, is_final: bool
+) -> Iterator[Block]:
+    if not is_final:  # the bounds and the shortcuts would be set against a ratio that is not the result
+        yield Bullets([_table_case(event)])
+        return
     yield Bullets([_table_case(event), *_bounds(composer, event), *_shortcuts(event)])
     if with_chart and can_chart_v(event):
         assert event.v is not None

@@ -12,7 +12,8 @@ from cascade.audit.sampling import Sampling
 from cascade.inference.evaluation import Evaluation
 from cascade.version import VERSION
 
-FORMAT = 1
+# Format 1 recorded the results with every number at its written estimate, and 2 with the uncertain ones integrated.
+FORMAT = 2
 RECORD_NAME = "cascade-record"
 _LIBRARIES = ("numpy", "sympy", "pygraphviz", "latex2mathml")
 _LAYERS = (
@@ -47,8 +48,16 @@ def build() -> str:
     return digest.hexdigest()[:12]
 
 
+def recorded_results(evaluation: Evaluation) -> dict[str, object]:
+    final = evaluation.final.to_dict()
+    return {
+        "ratios": [ratio["log10"] for ratio in final["ratios"]],
+        "posterior": final["posterior"] and list(final["posterior"].values()),
+    }
+
+
 def record_of(evaluation: Evaluation, sampling: Sampling) -> str:
-    case, final = evaluation.case, evaluation.final.to_dict()
+    case = evaluation.case
     return json.dumps(
         {
             "format": FORMAT,
@@ -57,7 +66,6 @@ def record_of(evaluation: Evaluation, sampling: Sampling) -> str:
             "files": [file.name for file in case.files],
             **case.changes._asdict(),
             **sampling._asdict(),
-            "ratios": [ratio["log10"] for ratio in final["ratios"]],
-            "posterior": final["posterior"] and list(final["posterior"].values()),
+            **recorded_results(evaluation),
         }
     )

@@ -43,12 +43,14 @@ def record(composer: Composer) -> Iterator[Block]:
 
     yield Heading("Method and literature")
     yield Paragraph(
-        f"Computed by Cascade {VERSION} (build {build()}), by exact summation over the model. Draws: "
+        f"Computed by Cascade {VERSION} (build {build()}), by exact summation over the model. "
+        "Draws, for intervals only: "
         f"{composer.sampling.draws:,}, with the seed {composer.sampling.seed}. The report is structured after the "
         "ENFSI 2015 guideline, and claims compliance with no standard."
     )
     has_findings = any(item.kind == "finding" for item in case.evidence)
-    yield Bullets([PAPER, *[PIP] * has_findings, GUIDELINE, *[CLINICAL] * (case.details.scale == "clinical")])
+    is_cited = {PAPER: True, PIP: has_findings, GUIDELINE: True, CLINICAL: case.details.scale == "clinical"}
+    yield Bullets([work for work, applies in is_cited.items() if applies])
     yield Heading("Declaration")
     yield Signature(("Name", "Signature", "Date"))
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from cascade.audit.leave_one_out import Omission, change
-from cascade.audit.ranges import DEFAULT_RANGE
 from cascade.audit.sensitivity import Sensitivity
 from cascade.inference.results import Belief
+from cascade.report.case.beliefs import belief_cells, belief_columns
 from cascade.report.case.composer import Composer
-from cascade.report.case.sequence import belief_cells, belief_columns, evidence_cell
+from cascade.report.case.sequence import evidence_cell
 from cascade.report.case.tipping import tipping_points
 from cascade.report.case.uncertainty import uncertainty
 from cascade.report.charts.tornado import MOST_BARS, tornado_chart
@@ -15,6 +15,11 @@ from cascade.report.document import Block, Column, Heading, Paragraph, Text
 from cascade.report.numbering import MOST_ROWS_IN_BODY, numeric
 from cascade.report.prose import input_name, name, say
 from cascade.text.figures import figure, float_figure, log_figure
+
+DEFAULT_RANGE = (
+    "Where the file states no range, a probability has its odds halved and doubled (one of exactly 0 or 1 moves by "
+    "0.01), a ratio, weight or other positive parameter is halved and doubled, and anything else moves by a tenth."
+)
 
 
 def robustness(composer: Composer) -> Iterator[Block]:
@@ -99,7 +104,8 @@ def _sensitivity(composer: Composer) -> Iterator[Block]:
         caption = (
             "What each number’s range does to Λ. A dark bar is a stated range, and a pale one the default."
         )
-        caption += f" These are the {MOST_BARS} that matter most." * (len(moving) > MOST_BARS)
+        if len(moving) > MOST_BARS:
+            caption += f" These are the {MOST_BARS} that matter most."
         description = (
             f"A tornado chart. The ratio depends most on {moving[0].name}. The table has its figures."
         )
@@ -109,7 +115,12 @@ def _sensitivity(composer: Composer) -> Iterator[Block]:
     note = "The slope is the change in log₁₀ Λ for a change of 1 in the number, at its present value."
     if not all(each.is_stated for each in ranked):
         note += f" A default range is in brackets. {DEFAULT_RANGE}"
-    if case.held:
+    if any(each.is_integrated for each in ranked):
+        note += (
+            " To move an uncertain number is to take it as known, with the others still integrated. So a shared one "
+            "does not give the result even at its mean."
+        )
+    if case.fixed_inputs:
         note += " A parameter that is used as a power, or as the threshold of a standard, is not moved."
     yield Paragraph(note, is_aside=True)
 

@@ -2,30 +2,16 @@
 
 from collections.abc import Iterator
 
-from cascade.inference.results import Belief
-from cascade.model.case import Case, Evidence
+from cascade.model.declarations import Evidence
+from cascade.report.case.beliefs import belief_cells, belief_columns
 from cascade.report.case.composer import Composer
 from cascade.report.charts.ratio_charts import LINES, sequence_chart
 from cascade.report.document import Block, Column, Paragraph, Text
-from cascade.report.numbering import MOST_ROWS_IN_BODY, numeric
+from cascade.report.numbering import MOST_ROWS_IN_BODY
 from cascade.report.prose import name, say, words
-from cascade.text.figures import percent, ratio_figure
+from cascade.text.figures import ratio_figure
 
-MOST_RATIO_COLUMNS = 4
 ROWS_IN_EXCERPT = 10
-
-
-def belief_columns(case: Case) -> list[Column]:
-    first, *others = case.hypotheses
-    columns = [numeric(say("Λ against {}", name(each.name))) for each in others[:MOST_RATIO_COLUMNS]]
-    return (
-        columns if case.priors == "none" else [*columns, numeric(say("Probability of {}", name(first.name)))]
-    )
-
-
-def belief_cells(belief: Belief) -> list[Text]:
-    cells: list[Text] = [ratio_figure(ratio) for ratio in belief.ratios[:MOST_RATIO_COLUMNS]]
-    return [*cells, percent(belief.posterior.rational(0))] if belief.posterior else cells
 
 
 def evidence_cell(item: Evidence) -> Text:
@@ -58,8 +44,9 @@ def sequence(composer: Composer) -> Iterator[Block]:
     )
 
     if len(case.evidence) > 1:
-        workings = composer.derivation.workings
-        only = workings[0].event if len(workings) == 1 and not composer.derivation.why_no_formula else None
+        derived = composer.derivation
+        is_one_event = len(derived.workings) == 1 and not (derived.why_no_formula or derived.averaging)
+        only = derived.workings[0].event if is_one_event else None
         bounds = only.bounds(1) if only and not only.is_direct and len(evaluation.ratios) == 1 else ()
         caption = r"$\Lambda$ after each item."
         caption += " No number of such reports can take it past the dashed limits." if bounds else ""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from cascade.audit.sensitivity import Sensitivity
@@ -10,9 +10,9 @@ from cascade.audit.tipping import TOO_NEAR_AN_END, Crossing, targets
 from cascade.decisions.standards import is_met
 from cascade.decisions.verbal_scales import strength
 from cascade.inference.results import Belief
-from cascade.model.case import Standard
+from cascade.model.declarations import Standard
+from cascade.report.case.beliefs import MOST_RATIO_COLUMNS
 from cascade.report.case.composer import Composer
-from cascade.report.case.sequence import MOST_RATIO_COLUMNS
 from cascade.report.document import Block, Bullets, Column, Heading, Paragraph, Text
 from cascade.report.numbering import numeric
 from cascade.report.prose import about_pair, input_name, joined, name, quoted, say
@@ -29,16 +29,17 @@ class _Turn(NamedTuple):
     crossing: Crossing  # its end nearest to the present value
     where: str
     holds: bool
+    takes_in_the_mean: bool = False  # as it can for an unknown, which the result does not hold at its mean
 
     @property
     def is_inside(self) -> bool | None:
-        return self.sensitivity.is_inside(self.crossing)
+        return self.takes_in_the_mean or self.sensitivity.is_inside(self.crossing)
 
     @property
     def distance(self) -> float:
         """From the present value, in multiples of the way to the end of the range on that side."""
         value, (low, high) = self.sensitivity.value, self.sensitivity.range
-        if _is_at(self.crossing, value):
+        if self.takes_in_the_mean or _is_at(self.crossing, value):
             return 0
         room = high - value if self.crossing.value > value else value - low
         return abs(self.crossing.value - value) / room if room > 0 else math.inf
@@ -57,6 +58,9 @@ def _turns(sensitivity: Sensitivity, target: Standard, belief: Belief) -> Iterat
     """Outwards from the present value, downwards and then upwards."""
     present, holds_now = sensitivity.value, _holds_now(target, belief)
     crossings = [each for each in sensitivity.crossings if each.target == target]
+    if sensitivity.is_integrated:
+        yield from _stretches(sensitivity, sorted(crossings, key=lambda each: each.value), holds_now)
+        return
     for is_above in (False, True):
         # Rounding may put a crossing at the present value on either side of it, so it is tried on both.
         side = [each for each in crossings if (each.value > present) == is_above or _is_at(each, present)]
@@ -64,6 +68,20 @@ def _turns(sensitivity: Sensitivity, target: Standard, belief: Belief) -> Iterat
         for near, far in zip_longest(side, side[1:]):
             if (holds := near.holds_above == is_above) != holds_now:
                 yield _Turn(sensitivity, near, _where(near, far, present, is_above), holds)
+
+
+def _stretches(
+    sensitivity: Sensitivity, crossings: list[Crossing], holds_now: bool | None
+) -> Iterator[_Turn]:
+    """Every stretch between crossings in which the target comes out the other way."""
+    mean = sensitivity.value
+    for low, high in pairwise([None, *crossings, None]):
+        if not (edge := low or high) or (holds := edge.holds_above == (edge is low)) == holds_now:
+            continue
+        near = min(filter(None, (low, high)), key=lambda each: abs(each.value - mean))
+        where = _where(near, high if near is low else low, mean, is_above=near is low)
+        takes_in_the_mean = (not low or low.value < mean) and (not high or mean < high.value)
+        yield _Turn(sensitivity, near, where, holds, takes_in_the_mean)
 
 
 def _is_at(crossing: Crossing, value: float) -> bool:
@@ -103,6 +121,12 @@ def _sentence(composer: Composer, turn: _Turn) -> Text:
         None: "",
     }
     now = figure(turn.sensitivity.number.value)
+    if turn.sensitivity.is_integrated:
+        return (
+            outcome,
+            input_name(turn.sensitivity.number),
+            f" is known to be {turn.where}{inside[turn.is_inside]} (its mean is {now}).",
+        )
     return (
         outcome,
         input_name(turn.sensitivity.number),
@@ -163,7 +187,8 @@ def tipping_points(composer: Composer) -> Iterator[Block]:
         ]
         yield from composer.table("Where each number would change the conclusion", columns, rows)
     note = "“No value” is proved. “None found” rests on a search."
-    note += " “Inside” and “outside” refer to the stated range." * any(each.is_stated for each in inputs)
+    if any(each.is_stated for each in inputs):
+        note += " “Inside” and “outside” refer to the stated range."
     if skipped := sum(each.method == "not searched" for each in inputs):
         note += f" The model is too large to search for all, and the {skipped:,} least influential were not."
     yield Paragraph(note, is_aside=True)

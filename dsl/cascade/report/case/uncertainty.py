@@ -1,42 +1,69 @@
-"""All the uncertain numbers at once: intervals, the averaged ratio, and bounds."""
+"""All the uncertain numbers at once: the interval, what the case teaches about them, and bounds."""
 
 import math
 from collections.abc import Iterator
 
-from cascade.audit.leave_one_out import VISIBLE, change
 from cascade.decisions.verbal_scales import strength
+from cascade.inference.learning import Learnt
+from cascade.inference.results import Ratio
+from cascade.report.case.beliefs import learnt_table
 from cascade.report.case.composer import Composer
 from cascade.report.document import Block, Bullets, Column, Heading, Paragraph, Text
 from cascade.report.numbering import numeric
-from cascade.report.prose import input_name, name, say, series
-from cascade.report.sentences import factor_figure
-from cascade.text.figures import float_figure, log_figure, log_percent, ratio_figure
+from cascade.report.prose import input_name, name, names, say, series
+from cascade.text.figures import figure, float_figure, log_figure, log_percent, log_span, ratio_figure
 from cascade.text.phrases import counted
-
-FEW_EFFECTIVE_DRAWS = 100
-
-
-def _span(low: float, high: float, digits: int) -> str:
-    return f"{log_figure(low, digits)} to {log_figure(high, digits)}".replace("infinite", "infinity")
 
 
 def uncertainty_sentence(composer: Composer, other: int) -> str:
-    """For beside the headline, so turned the same way as it is. Empty if nothing is uncertain."""
-    audit, ratio = composer.audit, composer.evaluation.ratios[other - 1]
-    if not composer.case.is_uncertain:
+    """For beside the headline, so turned the same way as it is. Empty if nothing uncertain reaches the ratio."""
+    drawn, ratio = composer.audit.uncertainty, composer.evaluation.ratios[other - 1]
+    if not drawn:
+        is_undrawn = composer.audit.bounds and composer.audit.bounds.low < composer.audit.bounds.high
+        return (
+            "This allows for the uncertain numbers. No draws were made, so there is no interval."
+            if is_undrawn
+            else ""
+        )
+    if not (interval := drawn.ratios[other - 1]):
         return ""
-    if not (audit.uncertainty and audit.averaged):
-        return "This uses the best estimate of each number. Their uncertainty was not sampled."
     sign = -1 if strength(ratio).favours < 0 else 1
-    text = "This uses the best estimate of each number"
-    if interval := audit.uncertainty.ratios[other - 1]:
-        low, high = sorted(sign * end for end in interval)
-        text += f"; their uncertainty gives a 95% interval of {_span(low, high, 2)}"
-    averaged = audit.averaged.belief.ratios[other - 1]
-    if change(ratio, averaged) >= VISIBLE and averaged.log10 is not None:
-        turned = averaged._replace(log10=sign * averaged.log10)
-        text += f". Averaged over that uncertainty, the factor is {factor_figure(turned)}"
-    return text + "."
+    low, high = sorted(sign * end for end in interval)
+    kind = "a rough 95% interval" if drawn.is_rough else "a 95% interval"
+    return f"This allows for the uncertain numbers, whose possible values give {kind} of {log_span(low, high, 2)}."
+
+
+def sharing_sentence(composer: Composer) -> Iterator[Text]:
+    """For the first page: the shared number that the case moves furthest."""
+    learnt = composer.evaluation.learnt
+    if not learnt:
+        return
+    most = max(learnt, key=lambda each: round(_shift(each), 9))
+    if len(most.users) > 1:
+        text = say("{} share one uncertain number, {}.", names(most.users, 4), input_name(most.number))
+    else:
+        text = say(
+            "One uncertain number, {}, bears on several things from {}.",
+            input_name(most.number),
+            names(most.users),
+        )
+    means = [
+        say("{} if {}", float_figure(mean, 2), name(hypothesis))
+        for hypothesis, mean in list(most.after.items())[:2]
+        if mean is not None
+    ]
+    taught = say(
+        " Its mean is {} before the evidence, and after it {}.", figure(most.number.value, 2), series(means)
+    )
+    others = f" The ratio allows for that, and for {counted(len(learnt) - 1, 'other shared number')}."
+    yield text, taught if means else "", others if len(learnt) > 1 else " The ratio allows for that."
+
+
+def _shift(learnt: Learnt) -> float:
+    """As a share of the mean before."""
+    return max(
+        (abs(mean - learnt.before) for mean in learnt.after.values() if mean is not None), default=0
+    ) / (abs(learnt.before) or 1)
 
 
 def posterior_interval(composer: Composer, hypothesis: int) -> str:
@@ -60,6 +87,7 @@ def uncertainty(composer: Composer) -> Iterator[Block]:
             "No number has limits, an interval or counts. All are treated as certain, so there is no interval."
         )
         return
+    yield from _learnt(composer)
     yield Heading("If all the uncertain numbers are wrong together")
     yield from _draws(composer)
     remarks: list[Text] = []
@@ -76,13 +104,18 @@ def uncertainty(composer: Composer) -> Iterator[Block]:
         )
         remarks.append(
             say(
-                "With every number anywhere within its stated limits (95% limits for counts and intervals), the "
+                "With every number known to lie within its stated limits (95% limits for counts and intervals), the "
                 "ratio{} ranges from {}. {}",
                 against,
-                _span(audit.bounds.low, audit.bounds.high, 3),
+                log_span(audit.bounds.low, audit.bounds.high, 3),
                 how,
             )
         )
+        log10 = composer.evaluation.ratios[0].log10
+        if log10 is not None and not audit.bounds.low - 1e-9 <= log10 <= audit.bounds.high + 1e-9:
+            remarks.append(
+                "The result lies outside them, because the evidence itself points to values beyond those limits."
+            )
     if certain:
         listed = series([input_name(each.number) for each in certain], 6)
         remarks.append(say("Treated as certain, and so outside all of this: {}.", listed))
@@ -90,34 +123,57 @@ def uncertainty(composer: Composer) -> Iterator[Block]:
         yield Bullets(remarks)
 
 
+def _learnt(composer: Composer) -> Iterator[Block]:
+    if not composer.evaluation.learnt:
+        return
+    yield Heading("What the case teaches about its shared numbers")
+    yield Paragraph(
+        "Each of these is one unknown, however often it is used. What the evidence shows about it in one place "
+        "counts in all the others, so mistakes that rest on it tend to go together. The ratio allows for that."
+    )
+    yield from composer.table(
+        "The mean of each shared number, before the evidence and after it", *learnt_table(composer.evaluation)
+    )
+
+
 def _draws(composer: Composer) -> Iterator[Block]:
-    audit, ratios = composer.audit, composer.evaluation.ratios
-    drawn, averaged = audit.uncertainty, audit.averaged
-    if not (drawn and averaged):
-        yield Paragraph("No draws were made, so there is no interval.")
+    drawn, ratios = composer.audit.uncertainty, composer.evaluation.ratios
+    if not (drawn and any(drawn.ratios)):
+        is_undrawn = not (drawn or composer.sampling.draws)
+        yield Paragraph(
+            "No draws were made, so there is no interval."
+            if is_undrawn
+            else "No uncertain number moves the ratio, so it has no interval."
+        )
         return
     yield Paragraph(
-        f"Every uncertain number was drawn {counted(drawn.draws, 'time')} from its stated distribution, independently, "
-        f"with the seed {drawn.seed}. The averaged ratio divides the averaged likelihoods; it is not the mean of the "
-        "ratios. It allows for the way that a number used several times makes mistakes go together."
+        "Λ has the uncertain numbers integrated out: it divides the averaged likelihoods, and is not the mean of the "
+        "ratios. The interval is of the ratio that their values would give if they were known. Those values are "
+        "weighted by the evidence, half under each of the two hypotheses."
     )
     rows = [
         [
             name(ratio.against),
             ratio_figure(ratio),
-            ratio_figure(mean),
-            _span(*ends, 3) if ends else "undefined",
+            log_span(*ends, 3) if ends else "none",
+            _at_estimates(ratio),
         ]
-        for ratio, mean, ends in zip(ratios, averaged.belief.ratios, drawn.ratios, strict=True)
+        for ratio, ends in zip(ratios, drawn.ratios, strict=True)
     ]
-    columns = [Column("Against"), *map(numeric, ("Λ at the best estimates", "Averaged Λ", "95% interval"))]
+    columns = [Column("Against"), *map(numeric, ("Λ", "95% interval", "If every estimate were exact"))]
     yield from composer.table("The ratio over the inputs’ stated distributions", columns, rows)
-    note = f"The sampling error is about {_within(drawn.interval_error)} (one standard error) for each "
-    note += "end of the first interval"
-    if averaged.effective_draws == math.inf:
-        note += ". The averaged ratio has none, because no uncertain number is used more than once."
+    note = f"The interval is from {counted(drawn.draws, 'draw')}, with the seed {drawn.seed}; Λ depends on neither. "
+    if drawn.is_rough:
+        note += "Too few of them carry the weight, so the interval is only rough."
     else:
-        note += f", and {_within(averaged.error)} for the first averaged ratio."
-        if averaged.effective_draws < FEW_EFFECTIVE_DRAWS:
-            note += " That average rests on a few of the draws, and may be further off; use more draws."
+        error = _within(drawn.interval_error)
+        note += f"The sampling error is about {error} (one standard error) for each end of the first."
     yield Paragraph(note, is_aside=True)
+
+
+def _at_estimates(ratio: Ratio) -> str:
+    """Empty where that is the same."""
+    is_same = ratio.at_estimates is None or (
+        ratio.log10 is not None and math.isclose(ratio.at_estimates, ratio.log10, abs_tol=1e-9)
+    )
+    return "" if is_same else log_figure(ratio.at_estimates)

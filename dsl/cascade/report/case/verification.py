@@ -19,10 +19,12 @@ from cascade.audit.sampling import Sampling
 from cascade.compile.build import build_case
 from cascade.diagnostics.messages import CallError, CaseError, fault
 from cascade.diagnostics.spans import Span
+from cascade.inference.compiled import CompiledCase
+from cascade.inference.evaluation import evaluate_at_estimates
 from cascade.inference.results import SCHEMA
-from cascade.model.case import Changes
+from cascade.model.declarations import Changes
 from cascade.report.case.compose import compose
-from cascade.report.case.provenance import FORMAT, RECORD_NAME
+from cascade.report.case.provenance import FORMAT, RECORD_NAME, recorded_results
 from cascade.report.writers.html import to_html
 from cascade.syntax.decoding import decode_file, text_file
 from cascade.syntax.folder import StoredFolder
@@ -83,17 +85,22 @@ def verify(data: bytes, path: PurePath) -> Verification:
     except (LookupError, TypeError, ValueError, OverflowError, RecursionError):
         raise _unreadable(path, "its record or its sources are missing or damaged") from None
     try:
-        document, _ = compose(
-            build_case(decode_file(stored[main], main, main), StoredFolder(stored), changes), sampling
+        compiled = CompiledCase(
+            build_case(decode_file(stored[main], main, main), StoredFolder(stored), changes)
         )
+        document, _ = compose(compiled, sampling)
     except CallError as error:
         raise _unreadable(path, f"its options do not fit its sources: {error}") from None
 
     fresh, own = LexborHTMLParser(to_html(document)), json.loads(document.record)
+    if record["format"] == 1:
+        own |= recorded_results(evaluate_at_estimates(compiled))
     is_same_build = made_by == f"{own['program']}, build {own['build']}"
     unverified = list(_outside(page, fresh))
     differences = [*_recorded(recorded, [*own["ratios"], *(own["posterior"] or ())]), *_scripts(page)]
-    differences += _whole(page, fresh) if is_same_build else _numbers(page, fresh, unverified)
+    differences += (
+        _whole(page, fresh) if is_same_build else _numbers(page, fresh, unverified, record["format"])
+    )
     return Verification(made_by, is_same_build, tuple(differences), tuple(unverified))
 
 
@@ -164,7 +171,9 @@ def _first_difference(part: LexborNode, expected: LexborNode) -> Difference:
     return Difference(where, "text or markup that Cascade did not write", "none")
 
 
-def _numbers(page: LexborHTMLParser, fresh: LexborHTMLParser, unverified: list[str]) -> Iterator[Difference]:
+def _numbers(
+    page: LexborHTMLParser, fresh: LexborHTMLParser, unverified: list[str], form: int
+) -> Iterator[Difference]:
     """Another build may word things otherwise, so numbers are compared wherever the words around them agree."""
     for selector, where in (
         ("main .file", "a source's name and SHA-256"),
@@ -178,7 +187,8 @@ def _numbers(page: LexborHTMLParser, fresh: LexborHTMLParser, unverified: list[s
     found, recomputed = _by_wording(page), _by_wording(fresh)
     for (where, wording), passages in found.items():
         expected = recomputed.get((where, wording), [])
-        if len(expected) != len(passages):
+        # Format 1 has other intervals, and other ratios where a number is shared.
+        if len(expected) != len(passages) or (form == 1 and sorted(passages) != sorted(expected)):
             unverified += passages
             continue
         for old, new in zip(sorted(passages), sorted(expected), strict=True):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from cascade.audit.versions import MOST_EXACT, Disagreement, Opinion
 from cascade.decisions.standards import is_met
+from cascade.report.case.beliefs import belief_cells, belief_columns
 from cascade.report.case.composer import Composer
-from cascade.report.case.sequence import belief_cells, belief_columns
 from cascade.report.document import Block, Column, Heading, Paragraph, Text
 from cascade.report.numbering import numeric
 from cascade.report.prose import joined, name, quoted, say, words
@@ -18,8 +18,10 @@ def opinion(composer: Composer) -> Iterator[Block]:
         return
 
     def standards(met: tuple[bool, ...]) -> Text:
+        if not met:
+            return ""
         names = [quoted(each.text) for each, holds in zip(case.standards, met, strict=True) if holds]
-        return joined(names, ", ") if names else "none" * bool(met)
+        return joined(names, ", ") if names else "none"
 
     rows: list[list[Text]] = [
         [
@@ -39,7 +41,7 @@ def opinion(composer: Composer) -> Iterator[Block]:
         for each in opinions
     ]
     columns = [Column("Version"), Column("Description"), *belief_columns(case), Column("Standards met")]
-    yield from composer.table("The same case as each party sees it, at its best estimates", columns, rows)
+    yield from composer.table("The same case as each party sees it", columns, rows)
     for each in opinions:
         if each.disagreements:
             yield from _gap(composer, each)
@@ -66,7 +68,9 @@ def _gap(composer: Composer, view: Opinion) -> Iterator[Block]:
             method = (
                 f"Each effect is averaged over sampled orders (standard error at most {error} in log₁₀ Λ)"
             )
-        yield Paragraph((against, f"{method}, so the factors multiply to the whole gap." * (len(parts) > 1)))
+        yield Paragraph(
+            (against, f"{method}, so the factors multiply to the whole gap.") if len(parts) > 1 else against
+        )
     ranked = sorted(view.disagreements, key=lambda each: -round(abs(each.part or 0), 9))
     columns = [
         Column("Disagreement"),

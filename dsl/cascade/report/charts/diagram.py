@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import pygraphviz
 
-from cascade.model.case import NO, Case
+from cascade.model.case import Case
+from cascade.model.declarations import NO, Evidence, Proposition, Variable
 from cascade.report.charts import drawing as colours
 from cascade.report.charts.drawing import Command, Drawing, Label, Path, Pen, Point
 from cascade.report.charts.labels import shortened, wrapped
@@ -37,6 +38,8 @@ class Box(NamedTuple):
     title: str
     lines: tuple[str, ...]
     parents: tuple[int, ...]
+    answer: str = ""  # yes, no, or one on a scale
+    is_on_a_scale: bool = False
 
     @property
     def size(self) -> Point:
@@ -58,33 +61,53 @@ def _boxes(case: Case) -> dict[int, Box]:
     asserted = {item.variables[0]: item for item in (*case.evidence, *case.known) if item.proposition}
     boxes = {}
     for index, variable in enumerate(case.variables):
-        item = asserted.get(index)
         if index == case.compared:
-            shown = [shortened(hypothesis.name, 20) for hypothesis in case.hypotheses]
-            shown = shown if len(shown) <= 5 else [*shown[:4], f"and {len(shown) - 4} more"]
-            style, title, lines = "hypotheses", "Hypotheses", shown
+            boxes[index] = _hypotheses_box(case)
         elif variable.kind == "event":
-            style, title = (
-                "event" if not item else "known" if item.kind == "known" else "evidence",
-                variable.name,
-            )
-            lines = wrapped(case.event_of[index].description, 24, 3)
-            if item:
-                lines.append(shortened(f"{item.kind}: {item.wording.removeprefix(f'{title} is ')}", 28))
+            boxes[index] = _event_box(case, index, asserted.get(index))
         elif variable.kind == "statement":
-            style, title, lines = "unheard", variable.source, ["not heard directly"]
-            if item and item.proposition:
-                is_no = variable.question and item.proposition.allows(NO)
-                style = "known" if item.kind == "known" else "denial" if is_no else "evidence"
-                answer = item.wording.removeprefix(f"{title} ")
-                lines = ["says no" if is_no else "says yes"] if variable.question else [shortened(answer, 28)]
-        else:
-            continue
-        boxes[index] = Box(style, shortened(title, 24), tuple(lines), case.outside_stages(index))
+            boxes[index] = _statement_box(case, index, asserted.get(index))
     for position, finding in enumerate(case.findings, len(case.variables)):
         style, note = ("unheard", "not measured") if finding.is_open else ("evidence", "finding")
         boxes[position] = Box(style, shortened(finding.name, 24), (note,), finding.rows.parents)
     return boxes
+
+
+def _hypotheses_box(case: Case) -> Box:
+    shown = [shortened(hypothesis.name, 20) for hypothesis in case.hypotheses]
+    if len(shown) > 5:
+        shown[4:] = [f"and {len(shown) - 4} more"]
+    return Box("hypotheses", "Hypotheses", tuple(shown), case.outside_stages(case.compared))
+
+
+def _event_box(case: Case, index: int, item: Evidence | None) -> Box:
+    variable, style = case.variables[index], "event"
+    lines = wrapped(case.event_of[index].description, 24, 3)
+    if item and item.proposition:
+        style = "known" if item.kind == "known" else "evidence"
+        state = item.wording if variable.is_yes_no else _state(variable, item.proposition)
+        lines.append(shortened(f"{item.kind}: {state}", 28))
+    return Box(style, shortened(variable.name, 24), tuple(lines), case.outside_stages(index))
+
+
+def _statement_box(case: Case, index: int, item: Evidence | None) -> Box:
+    variable, parents = case.variables[index], case.outside_stages(index)
+    title = shortened(variable.source, 24)
+    if not (item and item.proposition):
+        return Box("unheard", title, ("not heard directly",), parents)
+    style = "known" if item.kind == "known" else "evidence"
+    if not variable.question:
+        answer = _state(variable, item.proposition)
+        return Box(style, title, (shortened(f"answers {answer}", 28),), parents, answer, is_on_a_scale=True)
+    answer = "no" if item.proposition.allows(NO) else "yes"
+    if answer == "no" and style == "evidence":
+        style = "denial"
+    return Box(style, title, (f"says {answer}",), parents, answer)
+
+
+def _state(variable: Variable, proposition: Proposition) -> str:
+    state = variable.states[proposition.state]
+    return state if proposition.holds else f"not {state}"
 
 
 def _tallied(case: Case, boxes: dict[int, Box]) -> dict[int, Box]:
@@ -92,10 +115,10 @@ def _tallied(case: Case, boxes: dict[int, Box]) -> dict[int, Box]:
     relied_on = {parent for box in boxes.values() for parent in box.parents}
     tallies: dict[int, Counter[str]] = {key: Counter() for key, box in boxes.items() if box.style == "event"}
     for key, box in list(boxes.items()):
-        is_plain_report = box.lines in (("says yes",), ("says no",)) and box.style != "known"
+        is_plain_report = box.answer and not box.is_on_a_scale and box.style != "known"
         subject = box.parents[0] if is_plain_report and len(box.parents) == 1 else None
         if subject in tallies and key not in relied_on and case.variables[subject].is_yes_no:
-            tallies[subject][boxes.pop(key).lines[0].removeprefix("says ")] += 1
+            tallies[subject][boxes.pop(key).answer] += 1
     for key, tally in tallies.items():
         counts = ", ".join(f"{tally[answer]:,} {answer}" for answer in ("yes", "no") if tally[answer])
         boxes[key] = boxes[key]._replace(lines=(f"reports: {counts}",) if counts else ())
@@ -111,15 +134,22 @@ def _grouped(case: Case, boxes: dict[int, Box], most_apart: int) -> dict[int, Bo
             alike[box.parents][box.lines].append(key)
     for by_answer in alike.values():
         if sum(map(len, by_answer.values())) > most_apart:
-            for (line,), (first, *others) in by_answer.items():
+            for first, *others in by_answer.values():
                 if others:
-                    is_source = first < len(case.variables)
-                    title = counted(1 + len(others), "source" if is_source else "finding")
-                    lines = (line.replace("says ", "say ", 1).replace("answers ", "answer ", 1),) * is_source
-                    boxes[first] = boxes[first]._replace(title=title, lines=lines)
+                    boxes[first] = _as_group(
+                        boxes[first], 1 + len(others), is_source=first < len(case.variables)
+                    )
                 for key in others:
                     del boxes[key]
     return boxes
+
+
+def _as_group(box: Box, count: int, *, is_source: bool) -> Box:
+    if not is_source:
+        return box._replace(title=counted(count, "finding"), lines=())
+    verb = "answer" if box.is_on_a_scale else "say"
+    lines = (shortened(f"{verb} {box.answer}", 28),) if box.answer else box.lines
+    return box._replace(title=counted(count, "source"), lines=lines)
 
 
 def _draw(boxes: dict[int, Box]) -> Drawing:

@@ -18,7 +18,7 @@ NOW = Pen(WHITE, 1, INK)
 
 
 def _scale(axis: Axis) -> tuple[AxisScale, str]:
-    title = axis.number.name.removeprefix("the ")
+    title = axis.number.identity.label
     return linear_scale(float(axis.values[0]), float(axis.values[-1]), most=6), shortened(title, 70)
 
 

@@ -14,9 +14,7 @@ STATED, DEFAULT = Pen(BLUE, 0.6, BLUE), Pen(BLUE, 0.6, PALE_BLUE)
 
 def tornado_chart(ranked: Sequence[Sensitivity], now: float) -> Drawing:
     bars = [(each, each.swing) for each in ranked[:MOST_BARS] if each.swing]
-    names = [
-        shortened(each.name.removeprefix("the ").replace("probability", "prob."), 42) for each, _ in bars
-    ]
+    names = [shortened(each.number.identity.label.replace("probability", "prob."), 42) for each, _ in bars]
     x = ratio_scale([now, *(end for _, swing in bars for end in swing)], most=5)
     y = AxisScale(-len(bars) + 0.3, 0.7, [(-row, text) for row, text in enumerate(names)])
     left = 12 + 4.6 * max(len(text.encode("utf-8")[:42]) for text in names)

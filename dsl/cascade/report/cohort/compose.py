@@ -6,21 +6,13 @@ import numpy as np
 
 from cascade.report.cohort.charts import histogram
 from cascade.report.cohort.record import record, the_table
-from cascade.report.cohort.truth import (
-    calibration,
-    discrimination,
-    score,
-    second_look,
-    share,
-    shown,
-    unbroken,
-)
+from cascade.report.cohort.truth import calibration, discrimination, second_look, share, shown, unbroken
 from cascade.report.document import Block, Column, Document, Facts, Paragraph, Text
 from cascade.report.numbering import Numbering, numeric
 from cascade.report.prose import name, paragraphs, say, words
 from cascade.report.sentences import changes_sentence
 from cascade.tables.batch.cohort import Cohort
-from cascade.text.figures import log_figure
+from cascade.text.figures import log_figure, score_figure
 from cascade.text.phrases import counted
 from cascade.version import VERSION
 
@@ -84,8 +76,8 @@ def summary(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
                 name(case.hypotheses[other].name),
                 share(sum(each.misleading), total := len(each.first) + len(each.other)),
                 f"{total:,}",
-                score(each.area),
-                score(each.cllr),
+                score_figure(each.area),
+                score_figure(each.cllr),
             )
         )
     has_priors = case.priors != "none"
@@ -101,19 +93,20 @@ def summary(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
             unbroken(each.name),
             words(each.description),
             share(leading, sound),
-            f"{expected:,.1f}" * has_priors,
+            f"{expected:,.1f}" if has_priors else "",
             share(true, known) if known else "",
         ]
         for each, leading, expected, true in zip(
             case.hypotheses, cohort.leading, cohort.expected, cohort.true, strict=True
         )
     ]
-    caption = (
-        "Cases, by hypothesis."
-        + " The number expected is the sum of the probabilities, and rests on the priors." * has_priors
-    )
-    caption += " The probabilities are relative to the hypotheses listed." * (case.priors == "odds")
-    caption += " A tie counts for none." * bool(cohort.leading.sum() < sound)
+    caption = "Cases, by hypothesis."
+    if has_priors:
+        caption += " The number expected is the sum of the probabilities, and rests on the priors."
+    if case.priors == "odds":
+        caption += " The probabilities are relative to the hypotheses listed."
+    if cohort.leading.sum() < sound:
+        caption += " A tie counts for none."
     yield from numbering.table(caption, columns, rows)
     yield from _decisions(cohort, numbering)
 

@@ -55,8 +55,8 @@ def the_table(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
 def record(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
     case = cohort.case
     yield Paragraph(
-        f"Computed by Cascade {VERSION}, by summation over the whole model for each case, with every input at its best "
-        "estimate. Rows are numbered as a spreadsheet shows them. The intervals treat the cases as independent."
+        f"Computed by Cascade {VERSION}, by summation over the whole model for each case, with the uncertain numbers "
+        "integrated out. Rows are numbered as a spreadsheet shows them. The intervals treat the cases as independent."
     )
     yield table_digest(cohort.table.path.name, cohort.table.digest)
     if case.warnings:

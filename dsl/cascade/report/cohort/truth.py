@@ -1,6 +1,5 @@
 """The sections of a cohort report that set the results against the truth."""
 
-import math
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -14,7 +13,7 @@ from cascade.report.prose import joined, name, say, words
 from cascade.tables.batch.cohort import Cohort, Surprise
 from cascade.tables.batch.measures import Calibration
 from cascade.text.display import HIDDEN_CHARACTER
-from cascade.text.figures import log_figure, percent
+from cascade.text.figures import log_figure, log_percent, percent, score_figure
 
 MOST_CELLS_SHOWN = 8
 
@@ -31,14 +30,6 @@ def shown(cell: object, most: int = 40) -> str:
 def unbroken(hypothesis: str) -> Text:
     """In a narrow column, 'not' must not be left on a line of its own."""
     return name(hypothesis.replace("not ", "not\u00a0"))
-
-
-def score(value: float) -> str:
-    """Never rounded to a perfect 0 or 1."""
-    if math.isinf(value):
-        return "infinite"
-    is_near = round(value, 12) not in (0, 1) and round(value, 3) in (0, 1)
-    return f"{value:,.{math.ceil(-math.log10(abs(value - round(value)))) if is_near else 3}f}"
 
 
 def discrimination(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
@@ -69,9 +60,9 @@ def discrimination(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
         [
             f"{len(each.first):,}",
             f"{len(each.other):,}",
-            score(each.area),
-            score(each.cllr),
-            score(each.least_cllr),
+            score_figure(each.area),
+            score_figure(each.cllr),
+            score_figure(each.least_cllr),
             share(each.misleading[0], len(each.first)),
             share(each.misleading[1], len(each.other)),
         ]
@@ -130,7 +121,9 @@ def calibration(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
         ]
         rows = [_bin(each, index) for index in np.flatnonzero(each.cases).tolist()]
         caption = say(
-            "Calibration for {}. The Brier score is {}.", name(hypothesis.name), score(each.brier_score)
+            "Calibration for {}. The Brier score is {}.",
+            name(hypothesis.name),
+            score_figure(each.brier_score),
         )
         yield from numbering.table(caption, columns, rows)
         yield numbering.figure(
@@ -192,11 +185,6 @@ def _surprise(cohort: Cohort, surprise: Surprise, label: int | None) -> list[Tex
         unbroken(hypotheses[surprise.truth].name),
         unbroken(hypotheses[surprise.rival].name) if len(hypotheses) > 2 else "",
         log_figure(surprise.against, 2),
-        "" if chance is None else _chance(chance),
+        "" if chance is None else log_percent(chance, 2),
         joined(entries, ", "),
     ]
-
-
-def _chance(log: float) -> str:
-    """The truth has a rival here, so only a probability of 0 can be exact."""
-    return percent(Fraction(0 if math.isinf(log) else min(max(math.exp(log), 1e-300), 1 - 1e-16)), 2)

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from cascade.report.case.judgments import two_places
 from cascade.report.document import Block, Bullets, Column, Document, Facts, Heading, Paragraph, Text
 from cascade.report.listings import table_digest
 from cascade.report.numbering import Numbering, numeric
 from cascade.report.prose import name, names, say, sentence, words
+from cascade.report.study.cells import KIND_TITLES, mean_of, median_of
 from cascade.report.study.charts import SERIES, agreement_chart, blocks_chart
 from cascade.report.study.feedback import feedback
-from cascade.report.study.figures import KIND_TITLES, mean_of, median_of, points, share
 from cascade.report.study.significance import paired_sentence, tests
 from cascade.syntax.naming import one_line
 from cascade.tables.study.performance import BLOCK, SURE, ByKind, Study
+from cascade.text.figures import mean_percent, percentage_points, two_places
 from cascade.text.phrases import counted
 from cascade.version import VERSION
 
@@ -57,7 +57,7 @@ def findings(study: Study) -> list[str]:
     """The main results, for the first page and the terminal."""
     openings = ("With likelihoods put through Bayes’s theorem", "With direct posteriors")
     found = [
-        f"{opening}, the mean posterior on the true hypothesis was {share(each.mean)}. It reached {SURE:.0%} in "
+        f"{opening}, the mean posterior on the true hypothesis was {mean_percent(each.mean)}. It reached {SURE:.0%} in "
         f"{each.reached:,} of {counted(each.runs, 'run')}."
         for opening, each in zip(openings, study.overall, strict=True)
         if each
@@ -78,7 +78,9 @@ def summary(study: Study, numbering: Numbering) -> Iterator[Block]:
         "The mean posterior on the true hypothesis, in blocks of five steps. "
         "This follows Figure 3 of Kaplan and Newman (1963)."
     )
-    ends = [f"{SERIES[series]} end at {share(each[max(each)])}." for series, each in study.blocks.items()]
+    ends = [
+        f"{SERIES[series]} end at {mean_percent(each[max(each)])}." for series, each in study.blocks.items()
+    ]
     chart = blocks_chart(study.blocks, 1 / len(study.responses.truths.names))
     yield numbering.figure(caption, chart, " ".join(["A line chart by block of steps.", *ends]))
 
@@ -95,13 +97,17 @@ def _conditions(study: Study) -> list[tuple[Text, ByKind]]:
 def _mean_cells(by_kind: ByKind) -> list[Text]:
     through, direct = by_kind
     runs = " and ".join(dict.fromkeys(f"{each.runs:,}" for each in by_kind if each))
-    return [runs, *map(mean_of, by_kind), points(through.mean - direct.mean) if through and direct else ""]
+    return [
+        runs,
+        *map(mean_of, by_kind),
+        percentage_points(through.mean - direct.mean) if through and direct else "",
+    ]
 
 
 def means(study: Study, numbering: Numbering) -> Iterator[Block]:
     text = "This follows the paper’s Table IV. Each run is averaged over its steps, and then every run counts alike."
     if study.reference:
-        text += f" The reference is left out; its own likelihoods give {share(study.reference.mean)}."
+        text += f" The reference is left out; its own likelihoods give {mean_percent(study.reference.mean)}."
     yield Paragraph(text)
     columns = list(map(numeric, ("Runs of each", *KIND_TITLES, "Difference, in points")))
     rows = [[condition, *_mean_cells(each)] for condition, each in _conditions(study)]
@@ -137,7 +143,7 @@ def speed(study: Study, numbering: Numbering) -> Iterator[Block]:
     rows = [
         [
             f"{BLOCK * (block - 1) + 1:,} to {BLOCK * block:,}",
-            *(share(each[block]) if block in each else "" for each in study.blocks.values()),
+            *(mean_percent(each[block]) if block in each else "" for each in study.blocks.values()),
         ]
         for block in sorted(set[int]().union(*study.blocks.values()))
     ]

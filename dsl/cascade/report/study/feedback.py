@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from cascade.report.case.judgments import conservatism, two_places
+from cascade.report.case.judgments import conservatism
 from cascade.report.document import Block, Column, Facts, Heading, Paragraph, Text
 from cascade.report.numbering import MOST_ROWS_IN_BODY, Numbering, numeric
 from cascade.report.prose import words
-from cascade.report.study.figures import KIND_TITLES, mean_of
+from cascade.report.study.cells import KIND_TITLES, mean_of
 from cascade.tables.study.feedback import Feedback
 from cascade.tables.study.performance import ByKind, Study
+from cascade.text.figures import two_places
 from cascade.text.phrases import counted
 
 

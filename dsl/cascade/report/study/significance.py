@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from cascade.report.case.judgments import two_places
 from cascade.report.document import Block, Column, Heading, Paragraph, Text
 from cascade.report.numbering import Numbering, numeric
 from cascade.report.prose import joined, name, names, say
-from cascade.report.study.figures import p_value, points
 from cascade.tables.study.comparisons import CONFIDENCE, MOST_CELL_MEANS, Paired, Variance
 from cascade.tables.study.performance import Study
+from cascade.text.figures import p_value, percentage_points, two_places
 from cascade.text.phrases import counted
 
 # From fractions squared to percentage points squared, as the paper's Table V has them.
@@ -18,10 +17,10 @@ _SQUARED_POINTS = 100**2
 def paired_sentence(paired: Paired, first_steps: int | None) -> str:
     text = f"Over the first {counted(first_steps, 'step')} and within" if first_steps else "Within"
     text += " each assessor, the difference in favour of likelihoods averaged "
-    text += f"{points(paired.difference)} percentage points"
+    text += f"{percentage_points(paired.difference)} percentage points"
     if not paired.interval:
         return f"{text}. It was the same for everyone, so there is no interval."
-    low, high = map(points, paired.interval)
+    low, high = map(percentage_points, paired.interval)
     return f"{text} ({CONFIDENCE:.0%} confidence interval {low} to {high})."
 
 

@@ -55,7 +55,9 @@ def _replacement(match: re.Match[str]) -> str:
         return f"\\text{'super' if raised else 'sub'}script{{{digits}}}"
     if doubled:
         return doubled + r"\kern0pt{}"
-    return r"\ " * len(space) if space and len(space) > 1 else " " if space else _ESCAPES[match[0]]
+    if space:
+        return r"\ " * len(space) if len(space) > 1 else " "
+    return _ESCAPES[match[0]]
 
 
 def _breakable(word: re.Match[str]) -> str:
@@ -126,7 +128,8 @@ def fallback_fonts(characters: Iterable[str]) -> list[tuple[str, str]]:
             candidates = (*(f"{family} {name}" for family in families), "Nirmala UI", "FreeSerif")
             fonts += [(font, f"script={tag};") for font in candidates]
     general = [(font, "") for font in (*_GENERAL, *_SYMBOLS)]
-    wide = [(font, "") for font in _CJK] * any(unicodedata.east_asian_width(c) in "WF" for c in beyond)
+    has_wide = any(unicodedata.east_asian_width(character) in "WF" for character in beyond)
+    wide = [(font, "") for font in _CJK] if has_wide else []
     return list(dict.fromkeys([general[0], *fonts, *general, *wide])) if beyond else []
 
 

@@ -6,11 +6,12 @@ import numpy as np
 import polars as pl
 
 from cascade.engine.arithmetic import Array
-from cascade.inference.variants import as_float
-from cascade.model.case import NO, YES, Case, Finding
+from cascade.inference.floats import as_float
+from cascade.inference.variants import Measurements
+from cascade.model.case import Case
+from cascade.model.declarations import NO, YES, Finding
 from cascade.model.quantities import Density, Number, inputs_of
 from cascade.tables.batch.problems import Problems
-from cascade.tables.batch.row_evidence import Answers, Measurements
 from cascade.tables.io.amounts import read_amounts, read_positions
 from cascade.tables.io.cells import BLANK, LONE_DASH, UNREADABLE, Holds, Vocabulary, loose_key
 from cascade.text.phrases import listing
@@ -19,13 +20,13 @@ _NOT_A_NUMBER = "cannot be read as one number, such as 1250 or 1.25"
 
 
 def is_position(finding: Finding) -> bool:
-    first = finding.rows.rows[0].cells[0]
-    return isinstance(first, Density) and first.family == "circular"
+    return finding.densities[0].family.dimensions == 2
 
 
 def read_answers(
     case: Case, variable: int, column: pl.Series, holds: Holds | None, problems: Problems
-) -> Answers:
+) -> Array:
+    """The state in each row, or -1 where it was not asked."""
     subject = case.variables[variable]
     if subject.is_yes_no:
         states = _states(Vocabulary.yes_no(), "yes or no", column, holds, problems)
@@ -41,7 +42,7 @@ def read_answers(
         problems.in_cells(
             states == BLANK, column, "is not enough: this event has no numbers, so it has to be known"
         )
-    return Answers(np.maximum(states, BLANK, out=states))
+    return np.maximum(states, BLANK, out=states)
 
 
 def read_truth(case: Case, column: pl.Series, holds: Holds | None, problems: Problems) -> Array:

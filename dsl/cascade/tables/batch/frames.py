@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from cascade.diagnostics.messages import CallError
-from cascade.model.case import Case
+from cascade.inference.compiled import CompiledCase
 from cascade.tables.batch.matching import match_columns
 from cascade.tables.batch.problems import Problems
 from cascade.tables.batch.result_columns import check_room, result_columns
@@ -19,29 +19,36 @@ from cascade.tables.io.faults import row_span
 from cascade.text.phrases import listing
 
 
-def with_results(case: Case, frame: Any, truth: str | None) -> Any:
+def with_results(compiled: CompiledCase, frame: Any, truth: str | None) -> Any:
     if isinstance(frame, pl.DataFrame):
         labels = pl.int_range(frame.height, eager=True)
-        return frame.hstack(_results(case, frame.columns, frame.to_series, labels, truth))
+        return frame.hstack(_results(compiled, frame.columns, frame.to_series, labels, truth))
     pandas = sys.modules.get("pandas")
     if not (pandas and isinstance(frame, pandas.DataFrame)):
         raise CallError(
             f"batch takes a pandas or polars DataFrame, not {type(frame).__module__}.{type(frame).__name__}"
         )
     header, labels = [*map(str, frame.columns)], _from_pandas(frame.index.to_flat_index())
-    results = _results(case, header, lambda position: _from_pandas(frame.iloc[:, position]), labels, truth)
+    results = _results(
+        compiled, header, lambda position: _from_pandas(frame.iloc[:, position]), labels, truth
+    )
     return frame.assign(**{each.name: _to_pandas(pandas, each) for each in results})
 
 
 def _results(
-    case: Case, header: Sequence[str], cells: Callable[[int], pl.Series], labels: pl.Series, truth: str | None
+    compiled: CompiledCase,
+    header: Sequence[str],
+    cells: Callable[[int], pl.Series],
+    labels: pl.Series,
+    truth: str | None,
 ) -> pl.DataFrame:
+    case = compiled.case
     locate = partial(row_span, Path("<frame>"), 1, header)
     check_room(case, header, locate)
     matching = match_columns(case, header, truth, locate)
     if matching.unanswered:
         warnings.warn(f"the frame has no column for {listing(matching.unanswered, most=12)}", stacklevel=4)
-    return result_columns(case, Scorer(case, matching).score(cells, Problems(labels)))
+    return result_columns(case, Scorer(compiled, matching).score(cells, Problems(labels)))
 
 
 def _from_pandas(column: Any) -> pl.Series:

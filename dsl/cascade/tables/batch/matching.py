@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from cascade.diagnostics.messages import CallError, CaseError, fault
 from cascade.diagnostics.spans import Span
-from cascade.model.case import Case, Finding, Question
+from cascade.model.case import Case
+from cascade.model.declarations import Finding, Question
 from cascade.model.quantities import Number, Quantity
 from cascade.tables.io.cells import loose_key, plain_key
 from cascade.text.phrases import listing

@@ -16,8 +16,12 @@ from cascade.tables.io.layout import distinct_names
 def result_names(case: Case) -> list[str]:
     hypotheses = [hypothesis.name.replace(" ", "_") for hypothesis in case.hypotheses]
     names = [f"log10_ratio_{name}" for name in hypotheses[1:]]
-    names += [f"p_{name}" for name in hypotheses] * (case.priors != "none")
-    names += ["standards_met"] * bool(case.standards) + ["best_action"] * bool(case.actions)
+    if case.priors != "none":
+        names += [f"p_{name}" for name in hypotheses]
+    if case.standards:
+        names.append("standards_met")
+    if case.actions:
+        names.append("best_action")
     return distinct_names([*names, "problem"])
 
 

@@ -1,30 +1,28 @@
 """One case, planned once and run over the rows of a table."""
 
+import math
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from cascade.decisions.payoffs import payoff_scope, payoff_table
-from cascade.decisions.standards import ON_THE_EDGE, margin
+from cascade.decisions.actions import expected_payoffs, payoff_variables, payoffs_given
+from cascade.decisions.standards import met_in
 from cascade.engine.arithmetic import Array
-from cascade.inference.beliefs import normalised
-from cascade.inference.network import Network
-from cascade.inference.outcomes import Evaluator, Outcomes
-from cascade.inference.terms import Term, terms_of
-from cascade.model.case import Case
-from cascade.model.quantities import ONE
+from cascade.inference.compiled import CompiledCase, Inquiry
+from cascade.inference.outcomes import Outcomes, normalised
+from cascade.inference.terms import open_answer, open_measurement
+from cascade.inference.variants import Variants
+from cascade.model.declarations import Evidence
 from cascade.tables.batch.entries import read_answers, read_measurements, read_parameter, read_truth
-from cascade.tables.batch.matching import Matching
+from cascade.tables.batch.matching import Matching, Meaning
 from cascade.tables.batch.problems import Problems
-from cascade.tables.batch.row_evidence import Answers, Measurements, RowColumns, stand_in
 from cascade.tables.batch.soundness import check_outcomes, check_parameters
 from cascade.tables.io.cells import Holds
 
-# Expected payoffs this close, as a share of the largest payoff, are a tie.
-TIE = 1e-12
+# Actions times situations times rows: 64 MB of floats.
+PAYOFFS_IN_MEMORY = 2**23
 
 
 class Scores(NamedTuple):
@@ -41,26 +39,14 @@ class Scores(NamedTuple):
 
 
 class Scorer:
-    """Raises CaseError if the model is too dense with these columns."""
+    """`score` raises CaseError if the model is too dense with these columns."""
 
-    def __init__(self, case: Case, matching: Matching) -> None:
-        self.case, self.matching = case, matching
-        # A table's parameters are like `--set`: a row that then misses 1 is refused, never rescaled.
-        self._unbalanced = replace(case, closed_rows=())
-        # What is known comes first, so that it has the same steps in the background's network.
+    def __init__(self, compiled: CompiledCase, matching: Matching) -> None:
+        self.compiled, self.case, self.matching = compiled, compiled.case, matching
         used = sorted(matching.used.items(), key=lambda each: each[1].kind != "known")
-        items = {position: stand_in(meaning) for position, meaning in used if not meaning.parameter}
+        items = {position: _as_evidence(meaning) for position, meaning in used if not meaning.parameter}
         self._steps = {position: step for step, position in enumerate(items, 1)}
-        evidence = [*items.values(), *case.evidence]
-        background = terms_of(case, [item for item in items.values() if item.kind == "known"])
-        self._variants = Evaluator(Network(case, terms_of(case, evidence)), background)
-        self._scope = scope = payoff_scope(case)
-        probes = [Term((variable,), [ONE] * case.sizes[variable]) for variable in scope]
-        self._joint = (
-            Network(case, [*terms_of(case, evidence, wanted=scope), *probes], scope)
-            if len(scope) > 1
-            else None
-        )
+        self._inquiry = Inquiry(extra=tuple(items.values()))
 
     def score(
         self,
@@ -70,24 +56,22 @@ class Scorer:
     ) -> Scores:
         """`cells` and `holds` take a column's position. `problems` may already have some, and is added to."""
         case = self.case
-        columns, filled = self._read(cells, holds, problems, len(problems.rows))
+        variants, filled = self._read(cells, holds, problems, len(problems.rows))
         position = self.matching.truth
         truth = None if position is None else read_truth(case, cells(position), holds(position), problems)
-        if columns.count:
-            check_parameters(case, columns, problems)
-            outcomes = self._variants.outcomes(columns)
+        if variants.count:
+            check_parameters(case, variants, problems)
+            outcomes = self.compiled.outcomes(variants, self._inquiry)
         else:
-            outcomes = Outcomes(*np.zeros((3, len(case.hypotheses), 0)))
+            outcomes = Outcomes(*np.zeros((len(Outcomes._fields), len(case.hypotheses), 0)))
         with np.errstate(all="ignore"):  # rows with a problem carry nan
             check_outcomes(case, outcomes, problems)
-            best = self._best(columns, outcomes, problems)
+            best = self._best(variants, outcomes, problems)
             outcomes.weights[:, problems.rows] = np.nan
             likelihoods = outcomes.likelihoods
-            met = [
-                margin(standard, likelihoods, outcomes.priors) > ON_THE_EDGE for standard in case.standards
-            ]
+            met = [met_in(standard, outcomes) for standard in case.standards]
             posterior = None if case.priors == "none" else outcomes.posterior
-        standards = np.array(met, dtype=bool).reshape(len(met), columns.count)
+        standards = np.array(met, dtype=bool).reshape(len(met), variants.count)
         return Scores(
             likelihoods,
             outcomes.ratios,
@@ -105,43 +89,42 @@ class Scorer:
         holds: Callable[[int], Holds | None],
         problems: Problems,
         count: int,
-    ) -> tuple[RowColumns, dict[int, Array]]:
-        values, given, filled = {}, dict[int, Answers | Measurements](), {}
+    ) -> tuple[Variants, dict[int, Array]]:
+        values, answers, measurements, filled = {}, {}, {}, {}
         for position, meaning in self.matching.used.items():
             source = cells(position), holds(position), problems
             if meaning.parameter:
                 values[meaning.parameter] = read_parameter(meaning.parameter, *source)
             elif meaning.finding:
-                given[self._steps[position]] = measured = read_measurements(meaning.finding, *source)
+                measurements[self._steps[position]] = measured = read_measurements(meaning.finding, *source)
                 filled[position] = ~np.isnan(measured.values[0])
             elif meaning.variable is not None:
-                given[self._steps[position]] = answers = read_answers(self.case, meaning.variable, *source)
-                filled[position] = answers.states >= 0
-        return RowColumns(self._unbalanced, count, values, given=given), filled
+                answers[self._steps[position]] = states = read_answers(self.case, meaning.variable, *source)
+                filled[position] = states >= 0
+        return Variants(self.case, count, values, answers=answers, measurements=measurements), filled
 
-    def _best(self, columns: RowColumns, outcomes: Outcomes, problems: Problems) -> Array:
-        actions = len(self.case.actions)
-        if not (actions and columns.count):
-            return np.zeros((actions, columns.count), dtype=bool)
-        width, expected, slack = (self._joint or self._variants.network).width, [], []
-        for first in range(0, columns.count, width):
-            chosen = slice(first, first + width)
-            part = columns.part(chosen)
-            chances = self._chances(part, Outcomes(*(each[:, chosen] for each in outcomes)))
-            payoffs = payoff_table(self.case, self._scope, part.value).reshape(actions, len(chances), -1)
-            expected.append((payoffs * chances).sum(axis=1))
-            slack.append(TIE * (np.abs(payoffs) * chances).sum(axis=1).max(axis=0))
-        worth = np.concatenate(expected, axis=1)
+    def _best(self, variants: Variants, outcomes: Outcomes, problems: Problems) -> Array:
+        case = self.case
+        if not (case.actions and variants.count):
+            return np.zeros((len(case.actions), variants.count), dtype=bool)
+        inquiry = self._inquiry._replace(over=payoff_variables(case))
+        situations = math.prod(case.sizes[each] for each in (case.compared, *inquiry.over))
+        width, found = max(1, PAYOFFS_IN_MEMORY // (len(case.actions) * situations)), []
+        for first in range(0, variants.count, width):
+            part, own = variants.part(slice(first, first + width)), outcomes.part(slice(first, first + width))
+            joint = self.compiled.joint(inquiry, part) if inquiry.over else own.likelihoods
+            weights = joint.reshape(len(joint), -1, part.count) + own.priors[:, None]
+            payoffs = payoffs_given(self.compiled, inquiry, part).reshape(len(case.actions), situations, -1)
+            found.append(expected_payoffs(payoffs, np.exp(normalised(weights.reshape(situations, -1)))))
+        expected, is_best = (np.concatenate(parts, axis=1) for parts in zip(*found, strict=True))
         problems.in_rows(
-            ~np.isfinite(worth).all(axis=0), "with this row's parameters, a payoff is not a number"
+            ~np.isfinite(expected).all(axis=0), "with this row's parameters, a payoff is not a number"
         )
-        best: Array = worth >= worth.max(axis=0) - np.concatenate(slack)
-        return best
+        return is_best
 
-    def _chances(self, columns: RowColumns, outcomes: Outcomes) -> Array:
-        """Of each combination of the things that payoffs depend on."""
-        if self._joint is None:
-            return np.exp(outcomes.posterior)
-        shape = [len(outcomes.priors) if each == self.case.compared else 1 for each in self._scope]
-        joint = self._joint.log_weights(columns) + (outcomes.priors - outcomes.background).reshape(*shape, -1)
-        return np.exp(normalised(joint.reshape(-1, columns.count)))
+
+def _as_evidence(meaning: Meaning) -> Evidence:
+    if meaning.finding:
+        return open_measurement(meaning.finding)
+    assert meaning.variable is not None
+    return open_answer(meaning.kind, meaning.name, meaning.span, meaning.variable)

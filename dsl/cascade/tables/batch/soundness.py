@@ -5,30 +5,31 @@ from collections.abc import Iterator
 import numpy as np
 
 from cascade.inference.outcomes import Outcomes
+from cascade.inference.results import MOST_ERROR
 from cascade.inference.variants import Variants
 from cascade.model.case import Case
 from cascade.model.quantities import Number, Quantity
 from cascade.tables.batch.problems import Problems
 
 # What floats can leave of a sum that is exactly 1, or of a whole number.
-_ROUNDING = 1e-13
+_ROUNDING = 1e-12
 
 
-def check_parameters(case: Case, columns: Variants, problems: Problems) -> None:
-    if not columns.values:
+def check_parameters(case: Case, variants: Variants, problems: Problems) -> None:
+    if not variants.values:
         return
-    for number, invalid in columns.faults:
-        what = f"{number.role.meaning} ({case.place(number.span)})"
-        problems.in_rows(invalid, f"with this row's parameters, {what} is not {number.role.domain.value}")
     for row in case.closed_rows:
-        if any(columns.varied(entry) is not None for entry in row):
+        if any(variants.varied(entry) is not None for entry in row):
             place = next(case.place(entry.span) for entry in row if isinstance(entry, Number))
-            is_off = ~(np.abs(sum(map(columns.value, row)) - 1) < _ROUNDING)
+            is_off = ~(np.abs(sum(map(variants.value, row)) - 1) < _ROUNDING)
             problems.in_rows(
                 is_off, f"with this row's parameters, the numbers at {place} do not sum to 1; make one 'rest'"
             )
+    for number, invalid in variants.faults:
+        what = f"{number.name} ({case.place(number.span)})"
+        problems.in_rows(invalid, f"with this row's parameters, {what} is not {number.role.domain.value}")
     for exponent in _exponents(case):
-        if (power := columns.varied(exponent)) is not None:
+        if (power := variants.varied(exponent)) is not None:
             with np.errstate(invalid="ignore"):
                 is_off = ~(np.abs(power - power.round()) < _ROUNDING)
             problems.in_rows(is_off, "with this row's parameters, a power is not a whole number")
@@ -46,18 +47,20 @@ def _exponents(case: Case) -> Iterator[Quantity]:
 
 
 def check_outcomes(case: Case, outcomes: Outcomes, problems: Problems) -> None:
-    weights, background, priors = outcomes
-    if np.isfinite(weights + priors).all():
+    if outcomes.error.any():
+        problems.in_rows(
+            (outcomes.ratio_errors > MOST_ERROR).any(axis=0),
+            "the uncertain numbers cannot be integrated to 0.5% for this row; 'cascade eval' gives one case's range",
+        )
+    if np.isfinite(outcomes.weights + outcomes.priors).all():
         return
     problems.in_rows(
-        np.isnan(weights).any(axis=0),
+        np.isnan(outcomes.weights).any(axis=0),
         "a measurement is too far from its distribution to compute; check its unit",
     )
-    for hypothesis, logs in zip(case.hypotheses, background, strict=True):
-        problems.in_rows(
-            np.isneginf(logs), f"what is known is impossible under the hypothesis '{hypothesis.name}'"
-        )
-    problems.in_rows(np.isneginf(priors).all(axis=0), "all the prior odds are 0")
+    for hypothesis, rows in zip(case.hypotheses, outcomes.is_background_impossible, strict=True):
+        problems.in_rows(rows, f"what is known is impossible under the hypothesis '{hypothesis.name}'")
+    problems.in_rows(np.isneginf(outcomes.priors).all(axis=0), "all the prior odds are 0")
     impossible = "the evidence is impossible under every hypothesis"
-    problems.in_rows(np.isneginf(weights).all(axis=0), impossible)
-    problems.in_rows(np.isneginf(weights + priors).all(axis=0), f"{impossible} whose prior is above 0")
+    problems.in_rows(np.isneginf(outcomes.weights).all(axis=0), impossible)
+    problems.in_rows(outcomes.is_evidence_impossible, f"{impossible} whose prior is above 0")

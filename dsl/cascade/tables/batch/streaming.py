@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from cascade.diagnostics.spans import Span
+from cascade.inference.compiled import CompiledCase
 from cascade.model.case import Case
 from cascade.tables.batch.matching import match_columns, meanings
 from cascade.tables.batch.problems import Problems
@@ -23,7 +24,7 @@ class ScoredTable:
         self.table = TableFile(path, expected, encoding=encoding, sheet=sheet)
         check_room(case, self.table.names, self._locate)
         self.matching = match_columns(case, self.table.header, truth, self._locate)
-        self._scorer = Scorer(case, self.matching)
+        self._scorer = Scorer(CompiledCase(case), self.matching)
         self._held: dict[tuple[int, str], bool] = {}
 
     def _locate(self, position: int) -> Span:

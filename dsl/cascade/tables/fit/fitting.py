@@ -12,7 +12,7 @@ from scipy import special
 from cascade.diagnostics.messages import Diagnostic
 from cascade.engine.arithmetic import Array
 from cascade.inference.results import SCHEMA
-from cascade.model.case import NO, YES
+from cascade.model.declarations import NO, YES
 from cascade.tables.fit.identification import identifiable_part, refuse_chance_agreement, unidentified
 from cascade.tables.fit.independence import Independence, check_independence
 from cascade.tables.fit.latent_classes import (

@@ -10,7 +10,7 @@ import polars as pl
 
 from cascade.diagnostics.messages import CallError
 from cascade.engine.arithmetic import Array
-from cascade.model.case import NO, YES
+from cascade.model.declarations import NO, YES
 from cascade.syntax.naming import one_line
 from cascade.tables.io.amounts import exact_amount
 from cascade.tables.io.cells import BLANK, BLANKS, YES_NO_WORDS, Vocabulary, as_text, loose_key, plain_key

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from decimal import Context, Decimal
 
 from cascade.diagnostics.messages import CallError
-from cascade.model.case import NO, YES
+from cascade.model.declarations import NO, YES
 from cascade.syntax.naming import (
     LINE_WIDTH,
     distinct_names,

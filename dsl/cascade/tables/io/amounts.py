@@ -12,7 +12,7 @@ import polars as pl
 from cascade.diagnostics.messages import CaseError
 from cascade.diagnostics.spans import Span
 from cascade.engine.arithmetic import Array
-from cascade.inference.variants import as_float
+from cascade.inference.floats import as_float
 from cascade.syntax.decoding import text_file
 from cascade.syntax.numerals import read_numeral
 from cascade.syntax.tree import Numeral

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from cascade.engine.arithmetic import Array
-from cascade.model.case import NO, YES
+from cascade.model.declarations import NO, YES
 from cascade.syntax.nodes import name_key
 
 BLANK, UNREADABLE, LONE_DASH = -1, -2, -3

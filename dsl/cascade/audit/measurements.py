@@ -1,0 +1,79 @@
+"""A finding that is not yet measured, as a question with many answers."""
+
+import numpy as np
+
+from cascade.engine.arithmetic import LOGARITHMS, Array
+from cascade.inference.compiled import CompiledCase, Inquiry
+from cascade.inference.importance import lattice
+from cascade.inference.terms import open_measurement
+from cascade.inference.variants import Measurements, Variants
+from cascade.model.declarations import Finding
+from cascade.model.quantities import uncertain_inputs_of
+
+# For each distribution. With fewer than the least, the expected information would be off by several percent.
+MOST_POINTS, FEWEST_POINTS = 1000, 12
+# Points times situations. Several arrays of this size are held at once.
+MOST_CELLS = 5_000_000
+# Where a distribution's arguments are uncertain, points are placed for this many values of them.
+PLACEMENTS = 16
+
+
+def answered_joint(compiled: CompiledCase, finding: Finding, inquiry: Inquiry, joint: Array) -> Array | None:
+    """`joint`, as (hypothesis, situation), split among points that the measurement could take. None if too many.
+
+    The points divide each distribution evenly, and each is weighted by all of them: a stratified mixture.
+    """
+    case, densities = compiled.case, finding.densities
+    inputs = uncertain_inputs_of(densities)
+    shares = lattice(len(inputs), PLACEMENTS)
+    values = {
+        number: case.distribution_of(number).quantiles(own)
+        for number, own in zip(inputs, shares, strict=True)
+    }
+    placed = Variants(case, PLACEMENTS if inputs else 1, values)
+    components = placed.count * len(densities)
+    count = min(MOST_POINTS // placed.count, MOST_CELLS // (max(joint.size, components) * components))
+    if count * placed.count < FEWEST_POINTS or not count:
+        return None
+
+    # Each argument as (placement, 1), so that points run along the last axis.
+    arguments = [
+        [np.broadcast_to(placed.value(each), placed.count)[:, None] for each in d.arguments]
+        for d in densities
+    ]
+    scores = densities[0].family.even_scores(count)[:, None, :]
+    points = np.concatenate(
+        [
+            d.family.at_scores(own, scores).reshape(len(scores), -1)
+            for d, own in zip(densities, arguments, strict=True)
+        ],
+        axis=1,
+    )
+    points = points[:, np.isfinite(points).all(axis=0)]
+    logs = np.array(
+        [d.family.log_density("", own, list(points)) for d, own in zip(densities, arguments, strict=True)]
+    )
+    logs = np.nan_to_num(logs, nan=-np.inf, neginf=-np.inf)
+    mixture = LOGARITHMS.total(logs, (0, 1))
+
+    if inputs:
+        measured = Variants(
+            case, len(mixture), measurements={1: Measurements(points, np.zeros(len(mixture)))}
+        )
+        weights = compiled.joint(inquiry._replace(extra=(open_measurement(finding),)), measured).reshape(
+            *joint.shape, -1
+        )
+    else:
+        weights = logs[:, 0][_rows_by_situation(compiled, finding, inquiry)]
+    weights = np.where(np.isfinite(mixture), weights - mixture, -np.inf)
+    split: Array = joint[..., None] + weights - LOGARITHMS.total(weights, 2)[..., None]
+    return np.nan_to_num(split, nan=-np.inf, neginf=-np.inf)
+
+
+def _rows_by_situation(compiled: CompiledCase, finding: Finding, inquiry: Inquiry) -> Array:
+    case = compiled.case
+    axes = (case.compared, *inquiry.over)
+    grid = np.indices([case.sizes[each] for each in axes]).reshape(len(axes), len(case.hypotheses), -1)
+    combinations = case.combination_of(finding.rows.parents, dict(zip(axes, grid, strict=True)))
+    rows: Array = np.array(finding.rows.choice)[combinations + np.zeros_like(grid[0])]
+    return rows

@@ -1,0 +1,50 @@
+"""Exact values and densities as floats, or as logarithms where a float has no room for them."""
+
+import math
+from fractions import Fraction
+
+from cascade.diagnostics.messages import fault
+from cascade.model.quantities import Cell, Density, Number
+
+# Past this, a float's logarithm leaves fewer than six digits for the rest of the evidence.
+FURTHEST_LOG_DENSITY = 1e10
+
+
+def as_float(value: Fraction) -> float:
+    above, below = value.as_integer_ratio()
+    try:
+        return above / below
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
+
+
+def natural_log(value: Fraction) -> float:
+    """Right far outside the range of a float too."""
+    above, below = value.as_integer_ratio()
+    if not above:
+        return -math.inf
+    shift = above.bit_length() - below.bit_length()
+    if -1000 < shift < 1000:
+        return math.log(above / below)
+    return math.log((above << max(0, -shift)) / (below << max(0, shift))) + shift * math.log(2)
+
+
+def log_at_means(cell: Cell) -> float:
+    """Raises CaseError for a density that floats cannot give."""
+    if not isinstance(cell, Density):
+        return natural_log(cell.value)
+    arguments, measured = [*map(_in_range, cell.arguments)], [*map(_in_range, cell.measured)]
+    value = float(cell.family.log_density(cell.censoring, arguments, measured))
+    if not (abs(value) < FURTHEST_LOG_DENSITY or cell.family.excludes(measured)):
+        raise fault(
+            cell.arguments[0].span,
+            "the measurement is too far from this distribution to compute its density",
+            "check that the measurement and the distribution are in the same unit",
+        )
+    return value
+
+
+def _in_range(number: Number) -> float:
+    if number.value and not 1e-100 < abs(as_float(number.value)) < 1e100:
+        raise fault(number.span, "this is out of range for a measurement", "keep it within 1e-100 to 1e100")
+    return float(number.value)

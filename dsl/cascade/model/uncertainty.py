@@ -1,0 +1,96 @@
+"""The ways to say that a number is uncertain, and the distribution that each stands for."""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from cascade.model.distributions import Beta, Distribution, SplitNormal, Support
+
+# Jeffreys's prior, added to each count.
+HALF = Fraction(1, 2)
+# What the two shapes of a PERT distribution add up to.
+PERT_TOTAL = 6
+
+
+class Counts(NamedTuple):
+    """`45 of 50`, or one entry of a row of counts, which together are a Dirichlet."""
+
+    seen: int
+    total: int
+    states: int = 2
+
+    @property
+    def mean(self) -> Fraction:
+        return Fraction(2 * self.seen + 1, 2 * self.total + self.states)
+
+    @property
+    def estimate(self) -> Fraction:
+        return self.mean
+
+    @property
+    def ends(self) -> tuple[Fraction, Fraction]:
+        return Fraction(0), Fraction(1)
+
+    def distribution(self, *, is_probability: bool, is_ratio: bool) -> Beta:
+        return Beta(self.seen + HALF, self.total - self.seen + (self.states - 1) * HALF)
+
+
+class Limits(NamedTuple):
+    """`0.8 (0.7 to 0.9)`: a Beta between the limits, as concentrated as PERT's, whose mean is the estimate."""
+
+    estimate: Fraction
+    low: Fraction
+    high: Fraction
+
+    @property
+    def mean(self) -> Fraction:
+        """No distribution has its mean on a limit, so there the estimate is PERT's mode."""
+        if self.estimate in self.ends:
+            return (self.low + (PERT_TOTAL - 2) * self.estimate + self.high) / PERT_TOTAL
+        return self.estimate
+
+    @property
+    def ends(self) -> tuple[Fraction, Fraction]:
+        return self.low, self.high
+
+    def distribution(self, *, is_probability: bool, is_ratio: bool) -> Beta:
+        along = (self.mean - self.low) / (self.high - self.low) if self.low < self.high else HALF
+        # A shape below ½ would put nearly all the weight on the limit itself.
+        total = max(Fraction(PERT_TOTAL), HALF / min(along, 1 - along))
+        return Beta(total * along, total * (1 - along), self.low, self.high)
+
+
+class Interval(NamedTuple):
+    """`0.92 (95% CI 0.88 to 0.95)`. With the estimate on a limit it is read as `Limits`."""
+
+    estimate: Fraction
+    low: Fraction
+    high: Fraction
+    confidence: Fraction
+
+    @property
+    def mean(self) -> Fraction:
+        return self._as_limits.mean
+
+    @property
+    def ends(self) -> tuple[Fraction, Fraction]:
+        return self.low, self.high
+
+    @property
+    def _as_limits(self) -> Limits:
+        return Limits(self.estimate, self.low, self.high)
+
+    def distribution(self, *, is_probability: bool, is_ratio: bool) -> Distribution:
+        """A source's ratio, or a lognormal's factor, stays on the side of 1 that its whole interval is on."""
+        if self.estimate in self.ends:
+            return self._as_limits.distribution(is_probability=is_probability, is_ratio=is_ratio)
+        if self.low <= 0:
+            support = Support(-math.inf, math.inf)
+        elif (is_probability or is_ratio) and self.high < 1:
+            support = Support(0, 1)
+        else:
+            support = Support(1 if is_ratio and self.low > 1 else 0, math.inf)
+        return SplitNormal.fitted(self.estimate, self.low, self.high, float(self.confidence), support)
+
+
+Uncertainty: TypeAlias = Counts | Limits | Interval

@@ -1,0 +1,115 @@
+"""What `eval` and `derive` print, as blocks. It loads neither the audit nor, for an evaluation, sympy."""
+
+from collections.abc import Iterator, Sequence
+
+from cascade.derivation.formulas import Check, Derivation, Inapplicable
+from cascade.inference.evaluation import WHY_INEXACT, Evaluation
+from cascade.inference.results import Ratio, fraction_text
+from cascade.report.case.beliefs import belief_cells, belief_columns, learnt_table, posterior_table
+from cascade.report.document import Block, Column, Facts, Heading, Mark, Paragraph, Table, Text, Verdict
+from cascade.report.numbering import numeric
+from cascade.report.prose import about_pair, name, say
+from cascade.report.sentences import WHY_A_RANGE, changes_sentence, support_sentence, weight_sentence
+from cascade.text.figures import figure, ratio_figure
+
+LONGEST_FRACTION = 60
+
+
+def stated(ratio: Ratio) -> str:
+    """As in '= 1030/463 ≈ 2.22'."""
+    exact, about = fraction_text(ratio.exact), ratio_figure(ratio)
+    if ratio.is_range or not ratio.rational:
+        return f"is {about}"
+    if exact and len(exact) <= LONGEST_FRACTION:
+        return f"= {exact}" if exact == about.replace(",", "") else f"= {exact} ≈ {about}"
+    return f"≈ {about}"
+
+
+def headline(evaluation: Evaluation) -> Iterator[Block]:
+    case = evaluation.case
+    yield Heading(case.title)
+    if notice := changes_sentence(case):
+        yield Paragraph(notice)
+    for other, ratio in enumerate(evaluation.ratios, 1):
+        sentences = filter(None, [weight_sentence(ratio), support_sentence(ratio, case.details.scale)])
+        against = about_pair("{first} against {other}", case, other)
+        yield Verdict(f"Λ {stated(ratio)}", against, [about_pair(each, case, other) for each in sentences])
+    if any(ratio.is_range for ratio in evaluation.ratios):
+        yield Paragraph(WHY_A_RANGE)
+    elif evaluation.why_inexact:
+        yield Paragraph(f"There is no exact fraction, because {WHY_INEXACT[evaluation.why_inexact]}.")
+
+
+def evaluation_summary(evaluation: Evaluation) -> Iterator[Block]:
+    case, ratios = evaluation.case, len(evaluation.ratios)
+    yield from headline(evaluation)
+    if any(
+        cell.is_uncertain
+        for term in evaluation.compiled.terms()
+        if term.step or term.table_of is not None
+        for cell in term.cells
+    ):
+        yield Paragraph(
+            "This allows for the uncertain numbers. 'cascade audit' shows how far they could move it."
+        )
+    if evaluation.posterior:
+        title = "Probabilities, relative to those listed" if case.priors == "odds" else "Probabilities"
+        yield Table("", title, *posterior_table(evaluation))
+    if evaluation.steps:
+        rows = [[name(step.label), *belief_cells(step, ratios)] for step in evaluation.steps]
+        yield Table("", "The evidence in sequence", [Column("After"), *belief_columns(case, ratios)], rows)
+    if evaluation.learnt:
+        yield Table("", "What the case teaches about its shared numbers", *learnt_table(evaluation))
+
+
+def derivation_summary(derivation: Derivation) -> Iterator[Block]:
+    from cascade.derivation.notation import plain, value_figure
+
+    evaluation = derivation.evaluation
+    yield Heading(evaluation.case.title)
+    if derivation.symbols:
+        rows = [[each.symbol.name, figure(each.value, 6), each.meaning] for each in derivation.symbols]
+        yield Table("", "Inputs", [Column("Symbol"), numeric("Value"), Column("Meaning")], rows)
+    averaging = {each.symbol for each in derivation.averaging.definitions} if derivation.averaging else set()
+    titles = (
+        ("Steps for given rates", "Steps that integrate the uncertain numbers out")
+        if averaging
+        else ("Steps", "")
+    )
+    for title, is_averaging in zip(titles, (False, True), strict=True):
+        if steps := [each for each in derivation.definitions if (each.symbol in averaging) == is_averaging]:
+            yield Heading(title)
+            yield Facts(
+                [
+                    (
+                        f"{each.symbol.name} = {plain(each.expression)}",
+                        f"{value_figure(each.value, 6)}: {each.meaning}",
+                    )
+                    for each in steps
+                ]
+            )
+    if derivation.why_no_formula:
+        yield Paragraph(f"There is no formula, because {derivation.why_no_formula}.")
+    for other, (ratio, formula) in enumerate(zip(evaluation.ratios, derivation.ratios, strict=True), 1):
+        shown = "" if formula is None else f"= {plain(formula)} "
+        yield Verdict(
+            f"Λ {shown}{stated(ratio)}", about_pair("{first} against {other}", evaluation.case, other), []
+        )
+    yield Heading("Checks")
+    yield check_list(derivation.identities, derivation.not_applicable)
+
+
+def proofs_summary(checks: Sequence[Check]) -> Iterator[Block]:
+    yield Heading("Schum and Kelly (1973), for any number of sources")
+    yield Paragraph("h, f: the products of the hit and false alarm rates of those who say yes; A = h/f")
+    yield Paragraph("m, c: the products of the miss and correct rejection rates of those who say no; B = c/m")
+    yield Heading("Checks")
+    yield check_list(checks, ())
+
+
+def check_list(checks: Sequence[Check], not_applicable: Sequence[Inapplicable]) -> Facts:
+    pairs: list[tuple[Text, Text]] = [
+        (say("{}  {}", "holds" if each.holds else Mark("flag", "FAILS"), each.name), each.detail)
+        for each in checks
+    ]
+    return Facts([*pairs, *((f"n/a    {each.name}", each.reason) for each in not_applicable)])
