@@ -20,8 +20,8 @@ class Event(NamedTuple):
 class Report(NamedTuple):
     name: str
     event: str
-    hit: float
-    false_alarm: float
+    hit: float | str  # a name, where the rate is shared
+    false_alarm: float | str
     says_yes: bool
 
     @property
@@ -99,3 +99,32 @@ def model(shape: str, events: int, reports: int, seed: int) -> Model:
         for index in range(reports)
     ]
     return Model(made, heard)
+
+
+class SharedRates(NamedTuple):
+    events: list[Event]
+    reports: list[Report]
+    counts: dict[str, tuple[int, int]]
+
+    def text(self) -> str:
+        rates = "".join(
+            f"parameter {name} = {seen} of {total}\n" for name, (seen, total) in self.counts.items()
+        )
+        return rates + Model(self.events, self.reports).text()
+
+
+def shared_rates(events: int, reports: int, groups: int, seed: int, *, hit_rates_too: bool) -> SharedRates:
+    """A star whose witnesses fall into groups, each with one false alarm rate that is known from counts."""
+    draw, star = random.Random(seed), model("star", events, reports, seed)
+    counts = {f"false{group}": (draw.randint(1, 8), 40) for group in range(groups)}
+    if hit_rates_too:
+        counts |= {f"hit{group}": (draw.randint(25, 38), 40) for group in range(groups)}
+    heard = [
+        report._replace(
+            event=draw.choice(star.events).name,
+            hit=f"hit{index % groups}" if hit_rates_too else report.hit,
+            false_alarm=f"false{index % groups}",
+        )
+        for index, report in enumerate(star.reports)
+    ]
+    return SharedRates(star.events, heard, counts)

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterable
+from itertools import product
 
 import numpy as np
 import pyagrum as gum
-from cases import MARGIN, Model, fill
+from cases import MARGIN, Model, SharedRates, fill
+from scipy.special import roots_sh_jacobi
 
 # Each gives log10 Λ after each report, without each report, and its slope in each input in the file's order.
 Audit = tuple[list[float], list[float], list[float]]
@@ -80,7 +82,7 @@ def audit_tuned(model: Model, network: gum.BayesNet) -> Audit:
 
 
 def interval(model: Model, network: gum.BayesNet, draws: int) -> list[float]:
-    """The 95% interval of log10 Λ. All the numbers are drawn at once, and the reports folded, in numpy."""
+    """The 95% interval of log10 Λ, weighted by the evidence. Numbers are drawn, and reports folded, in numpy."""
     generator = np.random.default_rng(0)
 
     def drawn(values: Iterable[float]) -> np.ndarray:
@@ -94,14 +96,39 @@ def interval(model: Model, network: gum.BayesNet, draws: int) -> list[float]:
     folded = {event.name: np.ones((draws, 2)) for event in model.events}
     for report in model.reports:
         folded[report.event] *= drawn(report.likelihood)
-    soft, ratios = {name: each.tolist() for name, each in folded.items()}, []
+    soft, ratios, joints = {name: each.tolist() for name, each in folded.items()}, [], []
     for index in range(draws):
         for name, table in tables.items():
             network.cpt(name).fillWith(table[index])
         engine = _engine(network)
         engine.setEvidence({name: each[index] for name, each in soft.items()})
         ratios.append(_ratio(engine))
-    return np.quantile(ratios, [0.025, 0.975]).tolist()
+        joints.append(engine.evidenceProbability() * engine.posterior("h").toarray())
+    weights = (joints / np.sum(joints, axis=0)).sum(axis=1)
+    return np.quantile(ratios, [0.025, 0.975], weights=weights, method="inverted_cdf").tolist()
+
+
+def steps_with_shared_rates(model: SharedRates) -> list[float]:
+    """log10 Λ after each report. Each rate is a node, whose states are just enough Gauss points to be exact."""
+    network, values = Model(model.events, []).network(with_reports=False), {}
+    for name, (seen, total) in model.counts.items():
+        uses = sum(name in (report.hit, report.false_alarm) for report in model.reports)
+        points, weights = roots_sh_jacobi(uses // 2 + 1, total, seen + 0.5)
+        network.add(name, len(points))
+        network.cpt(name).fillWith((weights / weights.sum()).tolist())
+        values[name] = points
+    for report in model.reports:
+        rates = [rate for rate in (report.hit, report.false_alarm) if rate in values]
+        network.add(report.name, 2)
+        for parent in (report.event, *reversed(rates)):
+            network.addArc(parent, report.name)
+        pairs = product(*(values.get(rate, [rate]) for rate in (report.hit, report.false_alarm)))
+        fill(network, report.name, [float(rate) for pair in pairs for rate in pair])
+    engine, steps = _engine(network), []
+    for report in model.reports:
+        engine.addEvidence(report.name, int(not report.says_yes))
+        steps.append(_ratio(engine))
+    return steps
 
 
 def rows_ordinary(model: Model, network: gum.BayesNet, answers: np.ndarray) -> list[float]:

@@ -24,7 +24,7 @@ import numpy as np
 import peers
 import polars
 import pyagrum as gum
-from cases import SHAPES, model
+from cases import SHAPES, model, shared_rates
 
 import cascade
 
@@ -125,6 +125,37 @@ def witnesses(seed: int) -> Iterator[Row]:
     yield Row("10,000 witnesses, parsing included", ours, "ProbLog", theirs)
 
 
+def shared(seed: int) -> Iterator[Row]:
+    """Both sides give Λ after every report. The peer would underflow on the largest, which has none."""
+    for work, made in (
+        ("29 witnesses who share six rates", shared_rates(8, 29, 3, seed, hit_rates_too=True)),
+        ("20 rates, each shared by four", shared_rates(6, 80, 20, seed, hit_rates_too=False)),
+    ):
+        ours, evaluation = timed(cascade.evaluate, lambda made=made: cascade.parse(made.text()))
+        theirs, expected = timed(lambda _, made=made: peers.steps_with_shared_rates(made), runs=3)
+        agree([step.ratios[0].log10 for step in evaluation.steps], expected, math.log10(1.005))
+        yield Row(f"Evaluate {work}", ours, "pyAgrum, with Gauss nodes", theirs)
+    crowd = shared_rates(1, 1000, 1, seed, hit_rates_too=False).text()
+    yield Row(
+        "Evaluate 1,000 witnesses who share one rate",
+        timed(cascade.evaluate, lambda: cascade.parse(crowd))[0],
+    )
+
+
+def changes(seed: int) -> Iterator[Row]:
+    """Each run changes another input of a case that has answered once."""
+    for work, text in (
+        ("1,000 witnesses", model("star", 1, 1000, seed).text()),
+        ("1,000 witnesses who share one rate", shared_rates(1, 1000, 1, seed, hit_rates_too=False).text()),
+    ):
+        case, settings = cascade.parse(text), ({f"hit rate of w{index}": 0.5} for index in range(1000))
+        cascade.query(case, settings=next(settings))
+        ours, found = timed(lambda each, case=case: cascade.query(case, settings=each), settings.__next__)
+        expected = cascade.evaluate(cascade.parse(text, settings={"hit rate of w5": 0.5}))
+        agree(found.ratios[0].log10, expected.ratios[0].log10)
+        yield Row(f"Change one input of {work}", ours)
+
+
 def queries(name: str, folder: Path, scratch: Path, seed: int) -> Iterator[Row]:
     """Eight leaves are observed, in states drawn from the network."""
     (path,) = folder.glob(f"{name}.bif*")
@@ -223,7 +254,10 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--networks", type=Path)
-    parser.add_argument("--only", choices=("audits", "draws", "rows", "witnesses", "queries", "processes"))
+    parser.add_argument(
+        "--only",
+        choices=("audits", "draws", "rows", "witnesses", "shared", "changes", "queries", "processes"),
+    )
     parser.add_argument("--seed", type=int, default=2)
     options = parser.parse_args()
     seed = options.seed
@@ -233,7 +267,7 @@ def main() -> None:
     print("| Work | Cascade | Peer | Its time | Ratio |\n| --- | ---: | --- | ---: | ---: |")
     with tempfile.TemporaryDirectory() as scratch:
         parts = [(part, (shape, seed)) for part in (audits, draws, rows) for shape in SHAPES]
-        parts.append((witnesses, (seed,)))
+        parts += [(part, (seed,)) for part in (witnesses, shared, changes)]
         parts += [
             (queries, (name, options.networks, Path(scratch), seed)) for name in NETWORKS if options.networks
         ]

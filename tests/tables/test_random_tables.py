@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 
 import cascade
+from cascade.inference.integral import FINE_TOLERANCE
 from oracle.generator import generate
 from oracle.spelling import quoted
 
@@ -79,7 +80,7 @@ def test_rows_equal_the_cases_written_out(seed):
             continue
         assert row["problem"] is None
         # Where there is numerical integration, a row and its case each have their own rule.
-        leeway = 1e-9 + 5 * max(ratio.error for ratio in expected.ratios)
+        leeway = 2 * (FINE_TOLERANCE + expected.outcomes.odds_error[-1]) if case.is_uncertain else 1e-9
         for ratio in expected.ratios:
             assert row[f"log10_ratio_{ratio.against.replace(' ', '_')}"] == pytest.approx(
                 ratio.log10, abs=leeway

@@ -35,8 +35,6 @@ NODES = (2, 3, 4, 5, 6, 8, 10, 13, 17, 22, 28, 36, 48, 64, 84, 110, 144, 190, 25
 TOLERANCE = 0.002
 # While a run costs next to nothing, it goes on to this.
 FINE_TOLERANCE = 1e-6
-# Below this, two rules that agree say more about chance than about their error.
-LEAST_ERROR = FINE_TOLERANCE / 2
 # In cells, of which about 200 million are multiplied in a second.
 CHEAP_COLUMN, CHEAP_RUN = 3_000, 200_000
 WORK_WORTH_BEING_EXACT = 12_000_000
@@ -215,7 +213,7 @@ class Ladder:
                 step = _difference(logs_of(found), coarser)
                 # Two rules can agree by chance, so the step before them counts too.
                 doubt = step * SHRINKAGE if last_step is None else np.maximum(step, last_step / SHRINKAGE)
-                best, last_step = Estimate(found, np.maximum(safety * doubt, LEAST_ERROR), network), step
+                best, last_step = Estimate(found, safety * doubt, network), step
                 cost = network.plan.work + network.table_cells
                 is_cheap = cost <= CHEAP_COLUMN or cost * variants.count <= CHEAP_RUN
                 is_close = np.max(best.error, axis=0) <= (FINE_TOLERANCE if is_cheap else TOLERANCE)

@@ -23,6 +23,7 @@ from cascade.text.phrases import listing
 CELLS_IN_MEMORY = 2**24
 # Wider than this, the tables no longer stay in the processor's cache.
 MOST_COLUMNS = 8192
+CELLS_TO_SCALE_A_TERM = 8
 
 
 class Network:
@@ -66,6 +67,12 @@ class Network:
             ]
         )
 
+    @cached_property
+    def _is_mostly_logarithms(self) -> bool:
+        """Whether turning findings into floats would cost more than floats then save."""
+        unbounded = sum([term.is_unbounded for term in self.terms if not term.piece])
+        return unbounded * CELLS_TO_SCALE_A_TERM > self.plan.work + self.table_cells
+
     @property
     def cells(self) -> int:
         """About what one column costs."""
@@ -89,7 +96,9 @@ class Network:
         def run(valuation: InLogarithms) -> Array:
             return valuation.to_logs(self.tables(valuation)[-1].values.transpose(self._axes))
 
-        return floats_then_logarithms(run, variants.parts(self.width), self.rules)
+        return floats_then_logarithms(
+            run, variants.parts(self.width), self.rules, skips_floats=self._is_mostly_logarithms
+        )
 
     def log_sequence(self, variant: Variants, steps: Sequence[int]) -> Array:
         """As (hypothesis, step), for one variant."""

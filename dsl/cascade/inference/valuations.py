@@ -88,14 +88,18 @@ class InFloats(InLogarithms):
 
 
 def floats_then_logarithms(
-    run: Callable[[InLogarithms], Array], parts: Sequence[Variants], rules: Sequence[Rule] = ()
+    run: Callable[[InLogarithms], Array],
+    parts: Sequence[Variants],
+    rules: Sequence[Rule] = (),
+    *,
+    skips_floats: bool = False,
 ) -> Array:
     """`run` gives logarithms, with an axis of columns last. A column that floats leave nan is done again.
 
     Once a whole part has needed that, the later ones go straight to logarithms. Nothing is remembered beyond
     this call, so a result never depends on what was asked before.
     """
-    found, skips_floats = [], False
+    found = []
     with np.errstate(all="ignore"):
         for variants in parts:
             logs = _in_columns(
