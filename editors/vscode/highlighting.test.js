@@ -44,6 +44,8 @@ const EXAMPLES = {
   "observed is-wet_2": "keyword:observed|source:is-wet_2",
   "  otherwise: false alarm rate 12,5 %": "keyword:otherwise|source::|keyword:false alarm rate|constant:12,5 %",
   "  correct rejection rate 1 in 73 million": "keyword:correct rejection rate|constant:1|keyword:in|constant:73 million",
+  '  independence rejected in "a.csv"': 'keyword:independence rejected in|string:"a.csv"',
+  "report independence says rejected": "keyword:report|source:independence|keyword:says|source:rejected",
   "judged by “A “fair” jury”": "keyword:judged by|string:“A “fair” jury”",
   'note """one\ngiven # two"""\nask गवाह': 'keyword:note|string:"""|string:one|string:given # two|string:"""|keyword:ask|source:गवाह',
 };

@@ -225,6 +225,8 @@ def test_hover_reads_rates_back(editor, uri):
         ("source x\n  false a", ["false alarm rate"]),
         ("source x\n  given guilty: hit rate 0.9, fa", ["false alarm rate", "false positive rate"]),
         ("source x\n  hit rate 0.9,\n  sp", ["specificity"]),
+        ("source x\n  independence r", ["independence rejected in"]),
+        ("event x\n  indep", []),
         ("event x\n  hi", []),
         ("report ", ["alice", "bob"]),
         ("report AL", ["alice"]),

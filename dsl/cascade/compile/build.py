@@ -14,6 +14,7 @@ from cascade.compile.evidence import Record
 from cascade.compile.findings import read_finding
 from cascade.compile.hypotheses import declare_hypotheses, read_hypotheses
 from cascade.compile.lints.background import check_background
+from cascade.compile.lints.dependent_sources import warn_of_dependent_sources
 from cascade.compile.lints.irrelevance import warn_of_irrelevant_evidence
 from cascade.compile.lints.unused import warn_of_unused
 from cascade.compile.revisions import (
@@ -161,4 +162,5 @@ def _assemble(
     )
     check_background(case, log)
     warn_of_irrelevant_evidence(case, log)
+    warn_of_dependent_sources(case, log)
     return replace(case, warnings=log.finish())

@@ -43,11 +43,11 @@ def read_source(draft: Draft, statement: Statement) -> Source:
     scale = draft.variables.scales.get(name.key)
     if statement.damaged or scale == -1:
         raise already_reported()
+    records = tuple(" ".join(text.split()) for text in statement.prose("independence rejected in"))
+    source = Source(name.text, description, name.span, independence_rejected_in=records)
     if scale is not None:
         rows = _read_scale(draft, statement, scale)
-        return Source(
-            name.text, description, name.span, answers=draft.variables.all[scale].states, scale=rows
-        )
+        return source._replace(answers=draft.variables.all[scale].states, scale=rows)
 
     groups: list[tuple[tree.Stage | None, list[tuple[Row, Line]]]] = [(None, [])]
     for line in statement.details:
@@ -64,7 +64,7 @@ def read_source(draft: Draft, statement: Statement) -> Source:
             )
         distinct([stage.name for stage, _ in groups if stage], "stage")
     stages = draft.read_all(groups, lambda group: _read_stage(draft, name, *group))
-    return Source(name.text, description, name.span, tuple(stages))
+    return source._replace(stages=tuple(stages))
 
 
 def _read_scale(draft: Draft, statement: Statement, index: int) -> Clauses:

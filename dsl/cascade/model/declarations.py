@@ -121,6 +121,7 @@ class Source(NamedTuple):
     stages: tuple[Stage, ...] = ()
     answers: tuple[str, ...] = ()
     scale: Clauses | None = None
+    independence_rejected_in: tuple[str, ...] = ()  # track records in which it and others failed the test
 
     @property
     def all_rows(self) -> list[Clauses]:

@@ -56,6 +56,7 @@ KEYWORDS = {
     "negative ratio": Keyword("negative ratio 0.25", ("source",), True, True),
     "correct": Keyword("correct 80% either way", ("source",), True, True),
     "stage": Keyword("stage observation", ("source",), repeats=True),
+    "independence rejected in": Keyword('independence rejected in "readings.csv"', ("source",), repeats=True),
     "scale": Keyword("scale clinical", ("case",)),
     "date": Keyword("date 2026-03-14", ("case", *_EVIDENCE)),
     "note": Keyword('note "…"', tuple(_HEADS), repeats=True),
