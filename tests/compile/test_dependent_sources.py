@@ -68,7 +68,7 @@ def test_scale_sources_and_staged_sources_take_it():
         f"source eye\n stage sight\n correct 0.9 either way\n{line} stage memory\n correct 0.8 either way\n"
     )
     text = HYPOTHESES + event() + scale + staged + "report lab answers high\nreport eye says x\n"
-    assert "'lab' and 'eye' are used together" in diagnostics(text)[0].message
+    assert "'eye' and 'lab' are used together" in diagnostics(text)[0].message
 
 
 def test_its_words_are_still_names():
