@@ -1,7 +1,9 @@
 """`cascade study`, on tables small enough to work by hand, and on the simulated example."""
 
 import csv
+import itertools
 import math
+import re
 import statistics
 import subprocess
 import sys
@@ -86,7 +88,7 @@ def test_the_paired_comparison_and_two_way_analysis_by_hand(tmp_path):
         for who, own in people.items()
         for (kind, level), p in zip(cells, own, strict=True)
     ]
-    found = studied(tmp_path, single_steps(scores, ",level"))
+    found = studied(tmp_path, single_steps(scores, ",level"), "--group", "level")
     # The differences by kind are 0.1, 0.2 and 0.3; the 97.5% point of t on 2 degrees of freedom is 4.303.
     reach = 4.303 * 0.1 / math.sqrt(3)
     assert found["paired"]["interval"] == pytest.approx([0.2 - reach, 0.2 + reach], abs=1e-4)
@@ -97,7 +99,7 @@ def test_the_paired_comparison_and_two_way_analysis_by_hand(tmp_path):
     assert (kind["sum_of_squares"], kind["error_sum_of_squares"]) == pytest.approx((0.12, 0.02))
     assert kind["p"] == pytest.approx(1 - math.sqrt(12 / 14))
 
-    unbalanced = studied(tmp_path, single_steps(scores[:-1], ",level"))
+    unbalanced = studied(tmp_path, single_steps(scores[:-1], ",level"), "--group", "level")
     assert unbalanced["variance"] == []
     assert "Not every case was judged both ways" in (tmp_path / "study.html").read_text(encoding="utf-8")
 
@@ -131,7 +133,90 @@ def test_the_example_against_plain_arithmetic():
     judged = [p for key in runs for p in likelihoods[key]]
     ideal = [p for _, case in runs for p in likelihoods["reference", case]]
     assert found["correlation"] == pytest.approx(statistics.correlation(judged, ideal))
-    assert [each["factors"] for each in found["variance"]] == [["kind", "CEP"], ["kind", "truth"]]
+    assert [each["factors"] for each in found["variance"]] == [["kind", "CEP", "truth"]]
+
+
+def first_page(folder):
+    page = (folder / "study.html").read_text(encoding="utf-8")
+    return " ".join(re.sub("<[^>]*>", "", page.partition("<body")[2].partition("<svg")[0]).split())
+
+
+def test_perfect_bayesians_show_no_difference_once_their_priors_are_given(tmp_path):
+    # From odds of 1 to 4, likelihood ratios of 2 and then 6 give 1 to 2 and then 3 to 1.
+    steps = (
+        "1,likelihood,a,0.4,0.2",
+        "2,likelihood,a,0.6,0.1",
+        "1,posterior,a,0.3,0.6",
+        "2,posterior,a,0.75,0.25",
+    )
+    table = HEADER + "".join(f"{who},1,{step}\n" for who in "pq" for step in steps)
+    found = studied(tmp_path, table, "--prior", "A=20%", "--prior", "b=rest")
+    assert found["priors"] == {"a": 0.2, "b": 0.8}
+    assert found["overall"]["likelihood"]["mean"] == pytest.approx((1 / 3 + 3 / 4) / 2)
+    assert (found["paired"]["difference"], found["paired"]["better"]) == (0, 0)
+    assert found["assessors"][0]["accuracy_ratio"] == pytest.approx(1)
+    assert "a 20% and b 80%" in first_page(tmp_path)
+
+    assumed = study(tmp_path, table)
+    assert "The priors are assumed equal, at 1/2 each" in assumed.stdout
+    assert "assumed equal, at 1/2 each" in first_page(tmp_path)
+
+
+def test_an_opinion_is_measured_from_the_prior(tmp_path):
+    """The datum is worth 16, and moves the odds from 1 to 4 only as far as evens."""
+    table = HEADER + "p,1,1,likelihood,a,0.8,0.05\np,1,1,posterior,a,0.5,0.5\n"
+    found = studied(tmp_path, table, "--prior", "a=1/5", "--prior", "b=4/5")
+    assert found["assessors"][0]["accuracy_ratio"] == pytest.approx(0.5)
+
+
+def test_a_bayesian_who_reaches_the_end_of_the_scale_is_not_called_conservative(tmp_path):
+    opinions = ["0.9,0.1", f"{81 / 82},{1 / 82}", *["0.99,0.01"] * 8]
+    rows = [
+        f"p,1,{n},likelihood,a,0.9,0.1\np,1,{n},posterior,a,{each}\n" for n, each in enumerate(opinions, 1)
+    ]
+    assert studied(tmp_path, HEADER + "".join(rows))["assessors"][0]["accuracy_ratio"] == pytest.approx(1)
+
+
+def test_a_bayesian_who_is_asked_only_at_the_end_does_no_better_than_the_processor(tmp_path):
+    steps = ("1,likelihood,a,0.6,0.2", "2,likelihood,a,0.6,0.2", "2,posterior,a,0.9,0.1")
+    found = studied(tmp_path, HEADER + "".join(f"{who},1,{step}\n" for who in "pq" for step in steps))
+    assert [each["mean"] for each in found["overall"].values()] == pytest.approx([0.9, 0.9])
+    assert found["paired"]["difference"] == 0
+    assert "over the steps that have both responses" in first_page(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("heading", "first", "second"),
+    [
+        ("confidence", "0.7,0.2,0.3", "0.6,0.1,0.2"),
+        ("x", "0.7,0.2,0.9", "0.6,0.1,0.8"),
+        ("x", "0.7,0.3,0.1", "0.6,0.4,0.2"),
+    ],
+    ids=["by its heading", "as it beats the truth", "as the posteriors are whole without it"],
+)
+def test_a_doubtful_column_of_fractions_is_not_taken_for_a_hypothesis(tmp_path, heading, first, second):
+    table = HEADER.replace("\n", f",{heading}\n") + f"p,1,1,posterior,a,{first}\np,2,1,posterior,b,{second}\n"
+    result = study(tmp_path, table)
+    assert (result.exit_code, f"unclear what the numbers in '{heading}' are" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("suffix", [".html", ".tex"])
+def test_the_report_holds_nothing_of_what_it_does_not_use(tmp_path, suffix):
+    """All the names are invented."""
+    lines = ["Secret title", HEADER.strip() + ",email,patient,secret site,secret diary,level,note"]
+    for who, case, kind in itertools.product("pq", range(4), ("likelihood", "posterior")):
+        private = f"secret-{who}@example.org,Secret {case},secret ward,secret {who}{case}{kind}"
+        remark = "secretly tired" if case == 2 else ""
+        lines.append(
+            f"{who},{case},1,{kind},a,0.{6 + case},0.2,{private},{('easy', 'hard')[case % 2]},{remark}"
+        )
+    report = tmp_path / f"study{suffix}"
+    result = run("study", saved(tmp_path, "\n".join(lines), "table.csv"), "-o", report)
+    assert "Grouped by level." in result.stdout
+    assert "'secret diary'" in result.stderr
+    assert not re.search(
+        "(?i)secret|email|patient", re.sub(r"base64,[^)]*", "", report.read_text(encoding="utf-8"))
+    )
 
 
 def test_the_script_makes_the_example():
@@ -159,7 +244,7 @@ def test_names_stay_text(tmp_path):
         (who, 1, kind, p, who) for who in (awkward, "证人") for kind, p in (("pip", 0.9), ("posterior", 0.6))
     ]
     table = single_steps(scores, f",{awkward}")
-    assert study(tmp_path, table).exit_code == 0
+    assert study(tmp_path, table, "--group", awkward).exit_code == 0
     assert r"&lt;b&gt;$5 \input{x} **C(a)**" in (tmp_path / "study.html").read_text(encoding="utf-8")
     assert run("study", tmp_path / "table.csv", "-o", tmp_path / "study.tex").exit_code == 0
     assert r"\input{x}" not in (tmp_path / "study.tex").read_text(encoding="utf-8")
@@ -171,12 +256,25 @@ def test_names_stay_text(tmp_path):
         ("kind,", "sort,", (), 1, "no column named kind"),
         ("Posterior", "prior", (), 1, "table.csv:5:7: error: this is not a kind"),
         ("p,1,2,likelihood", "p,1,1,likelihood", (), 1, "already given"),
-        ("p,1,2,likelihood", "p,1,4,likelihood", (), 0, "steps are missing"),
+        ("p,1,2,likelihood", "p,1,4,likelihood", (), 1, "likelihoods lack an earlier step"),
+        ("p,1,2,Posterior", "p,1,4,Posterior", (), 0, "steps are missing"),
         (",A,", ",b,", (), 1, "truth changes"),
         ("truth,a", "truth,c", (), 1, "no column is named 'a'"),
         ("0.6,0.2", "0.6,", (), 1, "'b' needs a number"),
         ("0.6,0.2", "-0.6,0.2", (), 1, "'a' needs a number"),
-        ("0.6,0.2", "60,0.2", (), 0, "this number is above 1"),
+        ("0.6,0.2", "60,0.2", (), 1, "table.csv:4:19: error: this number is above 1"),
+        ("70%,10%", "70%,10", ("--hypothesis", "b"), 1, "this number is above 1"),
+        ("0.7,0.1", "1.4,0.2", (), 0, ""),
+        ("", "", ("--prior", "a=0.3"), 1, "columns for 1 hypothesis"),
+        ("", "", ("--prior", "b=0.3"), 2, "no --prior is given for 'a'"),
+        ("", "", ("--prior", "a=0.3", "--prior", "b=0.6"), 2, "the priors total 0.9"),
+        ("", "", ("--prior", "a=30", "--prior", "b=70"), 2, "between 0 and 1"),
+        ("", "", ("--prior", "a=0", "--prior", "b=rest"), 2, "between 0 and 1"),
+        ("", "", ("--prior", "a=rest", "--prior", "b=rest"), 2, "only one"),
+        ("", "", ("--prior", "a=0.5", "--prior", "A=0.5"), 2, "twice"),
+        ("", "", ("--prior", "0.5"), 2, "write a hypothesis and its prior"),
+        ("", "", ("--prior", "c=0.5"), 2, "no such column"),
+        ("", "", ("--group", "a"), 2, "two uses"),
         ("0.6,0.2", "0,0", (), 1, "every hypothesis 0"),
         (
             "70%,10%\np,1,1,likelihood,a,0.7,0.1",

@@ -21,6 +21,13 @@ from cascade.files.outputs import format_of
 @click.option(
     "--first", type=click.IntRange(1, 10**9), metavar="STEPS", help="Test only the first steps of each run."
 )
+@click.option(
+    "--prior",
+    "priors",
+    multiple=True,
+    metavar="HYPOTHESIS=P",
+    help="Its prior, such as 50%, 1/3 or rest. Give one for each. [default: equal]",
+)
 @click.option("--group", "groups", multiple=True, metavar="COLUMN", help="Group by only these columns.")
 @click.option(
     "--hypothesis", "hypotheses", multiple=True, metavar="COLUMN", help="One that is never the truth."
@@ -35,6 +42,7 @@ def command(
     output: Path | None,
     reference: str,
     first: int | None,
+    priors: tuple[str, ...],
     groups: tuple[str, ...],
     hypotheses: tuple[str, ...],
     ignored: tuple[str, ...],
@@ -49,7 +57,8 @@ def command(
     truth, one for each hypothesis, and any to group by.
     """
     from cascade.publishing.documents import SUFFIXES, write_document
-    from cascade.report.study.compose import findings, study_document
+    from cascade.report.document import unmarked
+    from cascade.report.study.compose import findings, priors_used, study_document
     from cascade.tables.study.performance import study
     from cascade.tables.study.responses import Options
     from cascade.text.phrases import listing
@@ -57,7 +66,7 @@ def command(
     if output:
         format_of(output, SUFFIXES)
     result = study(
-        table, Options(hypotheses, groups, ignored, reference, first), encoding=encoding, sheet=sheet
+        table, Options(hypotheses, groups, ignored, reference, first, priors), encoding=encoding, sheet=sheet
     )
     for note in result.notes:
         say(note, err=True)
@@ -72,6 +81,7 @@ def command(
     say(
         *responses.remarks,
         f"The hypotheses are {listing(responses.truths.names)}.{grouping}",
+        f"The priors are {unmarked(priors_used(result))}.",
         *findings(result),
     )
     if output:

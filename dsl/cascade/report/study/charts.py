@@ -14,12 +14,12 @@ CELLS_ACROSS = 25
 LARGEST_RADIUS = 4
 
 
-def blocks_chart(blocks: Mapping[str, Mapping[int, float]], chance: float) -> Drawing:
+def blocks_chart(blocks: Mapping[str, Mapping[int, float]], prior: float) -> Drawing:
     last = max(max(means) for means in blocks.values())
     x = linear_scale(0.5, last + 0.5, whole=True, most=10)
     axes = Axes(x, PERCENTS, "Blocks of five steps", "Mean posterior on the truth", right=84)
-    axes.rule(chance, BOUND)
-    labels = [(chance, "Equal priors", BOUND.stroke or INK)]
+    axes.rule(prior, BOUND)
+    labels = [(prior, "Prior", BOUND.stroke or INK)]
     for (series, title), pen in zip(SERIES.items(), LINES, strict=False):
         if points := [(float(block), mean) for block, mean in blocks.get(series, {}).items()]:
             axes.plot(thinned(points), pen)

@@ -5,18 +5,26 @@ from collections.abc import Iterator
 from cascade.report.document import Block, Bullets, Column, Document, Facts, Heading, Paragraph, Text
 from cascade.report.listings import table_digest
 from cascade.report.numbering import Numbering, numeric
-from cascade.report.prose import name, names, say, sentence, words
+from cascade.report.prose import name, names, say, sentence, series, words
 from cascade.report.study.cells import KIND_TITLES, mean_of, median_of
 from cascade.report.study.charts import SERIES, agreement_chart, blocks_chart
 from cascade.report.study.feedback import feedback
 from cascade.report.study.significance import paired_sentence, tests
 from cascade.syntax.naming import one_line
 from cascade.tables.study.performance import BLOCK, SURE, ByKind, Study
-from cascade.text.figures import mean_percent, percentage_points, two_places
+from cascade.text.figures import mean_percent, percent, percentage_points, two_places
 from cascade.text.phrases import counted
 from cascade.version import VERSION
 
 TITLE = "Judged likelihoods against direct opinions"
+KAPLAN_AND_NEWMAN = (
+    "Kaplan, R. J., and Newman, J. R. (1963). A study in probabilistic information processing (PIP). Technical "
+    "Memorandum TM-1150/000/00, 2 April 1963. Santa Monica, California: System Development Corporation. AD 402145."
+)
+LINDQUIST = (
+    "Lindquist, E. F. (1953). Design and Analysis of Experiments in Psychology and Education. Houghton Mifflin. "
+    "As cited by Kaplan and Newman."
+)
 
 
 def study_document(study: Study, title: str = "") -> Document:
@@ -36,6 +44,7 @@ def study_document(study: Study, title: str = "") -> Document:
         "Assessors": f"{len(study.assessors):,}"
         + ("" if responses.reference is None else ", and a reference"),
         "Hypotheses": names(responses.truths.names, 12),
+        "Priors": priors_used(study),
     }
     if responses.groups:
         details["Groups"] = names(responses.groups)
@@ -53,6 +62,15 @@ def study_document(study: Study, title: str = "") -> Document:
     )
 
 
+def priors_used(study: Study) -> Text:
+    """For the first page and the terminal."""
+    responses = study.responses
+    if not responses.are_priors_given:
+        return f"assumed equal, at 1/{len(responses.priors)} each, since none were given"
+    pairs = zip(responses.truths.names, responses.priors, strict=True)
+    return series([(name(each), " ", percent(prior, 4)) for each, prior in pairs], len(responses.priors))
+
+
 def findings(study: Study) -> list[str]:
     """The main results, for the first page and the terminal."""
     openings = ("With likelihoods put through Bayes’s theorem", "With direct posteriors")
@@ -62,7 +80,17 @@ def findings(study: Study) -> list[str]:
         for opening, each in zip(openings, study.overall, strict=True)
         if each
     ]
-    return [*found, paired_sentence(study.paired, study.first_steps)] if study.paired else found
+    if study.paired:
+        found.append(paired_sentence(study.paired, study.first_steps))
+    if all(study.overall) and not study.has_same_cases:
+        found.append(
+            "Not every case was judged both ways by the same assessor, so the two are not like for like."
+        )
+    if not study.is_scored.all():
+        found.append(
+            "Where a case was judged both ways, the means are over the steps that have both responses."
+        )
+    return found
 
 
 def summary(study: Study, numbering: Numbering) -> Iterator[Block]:
@@ -76,12 +104,10 @@ def summary(study: Study, numbering: Numbering) -> Iterator[Block]:
     yield Bullets(findings(study))
     caption = (
         "The mean posterior on the true hypothesis, in blocks of five steps. "
-        "This follows Figure 3 of Kaplan and Newman (1963)."
+        "The level line is its mean prior. This follows Figure 3 of Kaplan and Newman (1963)."
     )
-    ends = [
-        f"{SERIES[series]} end at {mean_percent(each[max(each)])}." for series, each in study.blocks.items()
-    ]
-    chart = blocks_chart(study.blocks, 1 / len(study.responses.truths.names))
+    ends = [f"{SERIES[kind]} end at {mean_percent(each[max(each)])}." for kind, each in study.blocks.items()]
+    chart = blocks_chart(study.blocks, study.prior_on_truth)
     yield numbering.figure(caption, chart, " ".join(["A line chart by block of steps.", *ends]))
 
 
@@ -147,7 +173,7 @@ def speed(study: Study, numbering: Numbering) -> Iterator[Block]:
         ]
         for block in sorted(set[int]().union(*study.blocks.values()))
     ]
-    columns = [Column("Steps"), *(numeric(SERIES[series]) for series in study.blocks)]
+    columns = [Column("Steps"), *(numeric(SERIES[kind]) for kind in study.blocks)]
     yield from numbering.table(
         "Mean posterior on the truth, over all the responses in each block", columns, rows
     )
@@ -180,17 +206,14 @@ def agreement(study: Study, numbering: Numbering) -> Iterator[Block]:
 
 def record(study: Study, numbering: Numbering) -> Iterator[Block]:
     yield Paragraph(
-        f"Computed by Cascade {VERSION}. Likelihoods are accumulated from equal priors, taking the data as "
-        "independent under each hypothesis, with no upper limit. Direct posteriors are divided by their sum, which "
-        "can itself make them look more cautious."
-        + (" The analysis of variance is by statsmodels." if study.variance else "")
+        f"Computed by Cascade {VERSION}. Likelihoods are accumulated from the priors on the first page, taking the "
+        "data as independent under each hypothesis, with no upper limit. Direct posteriors are divided by their "
+        "sum, which can itself make them look more cautious."
     )
     yield table_digest(study.path.name, study.digest)
-    yield from (Paragraph(words(note)) for note in study.notes)
-    yield Paragraph(
-        "The design and measures are those of R. J. Kaplan and J. R. Newman (1963), “A study in probabilistic "
-        "information processing (PIP)”, System Development Corporation TM-1150."
-    )
     if study.warnings:
         yield Heading("Warnings")
         yield Bullets([(f"Row {each.line:,}: ", words(sentence(each.message))) for each in study.warnings])
+    yield Heading("References")
+    is_latin = bool(study.variance and study.variance.latin_squares)
+    yield Bullets([KAPLAN_AND_NEWMAN, LINDQUIST] if is_latin else [KAPLAN_AND_NEWMAN])

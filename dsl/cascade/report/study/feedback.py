@@ -22,7 +22,7 @@ def feedback(study: Study, numbering: Numbering) -> Iterator[Block]:
             " The ratio is the change in an assessor’s direct log odds on the truth over the change calculated from "
             f"{'the reference’s' if has_reference else 'their own'} likelihoods for the same case: the least-squares "
             "slope through the origin, over all steps and alternatives. Below 1 is conservative. "
-            "An opinion at the end of the scale can move no further, so long runs of strong data lower the ratio."
+            "An opinion at the end of the scale can move no further, so changes to or from there are left out."
         )
     if has_reference:
         text += " The correlation is between their likelihoods and the reference’s."

@@ -9,6 +9,9 @@ from cascade.decisions.judgments import accuracy_ratio
 from cascade.engine.arithmetic import Array
 from cascade.tables.study.responses import LIKELIHOOD, POSTERIOR, Responses
 
+# The paper's assessors could answer from 0.01 to 0.99. A table that goes further has a longer scale.
+SCALE_ENDS = 0.01, 0.99
+
 
 class Matches(NamedTuple):
     """Positions among the responses."""
@@ -61,17 +64,31 @@ def _agreement(responses: Responses, matches: Matches) -> Agreement:
     return Agreement(*(responses.values[positions].ravel() for positions in matches))
 
 
+def _without_scale_ends(responses: Responses, log_posteriors: Array) -> Array:
+    """nan where a direct opinion is at an end of the scale: it may stand for anything beyond."""
+    is_direct = responses.kinds[responses.runs] == POSTERIOR
+    if not is_direct.any():
+        return log_posteriors
+    values = responses.values[is_direct]
+    values = values / 100 if values.max() > 1 else values
+    lowest, highest = min(values.min(), SCALE_ENDS[0]), max(values.max(), SCALE_ENDS[1])
+    logs = log_posteriors.copy()
+    logs[is_direct] = np.where((values <= lowest) | (values >= highest), np.nan, logs[is_direct])
+    return logs
+
+
 def _changes_in_log_odds(responses: Responses, log_posteriors: Array, matches: Matches) -> list[Array]:
-    """On the truth against each other hypothesis, since the last matched step or else the equal priors."""
+    """On the truth against each other hypothesis, since the last matched step or else the priors."""
     runs = responses.runs[matches.own]
     truths = responses.truths.codes[runs][:, None]
     is_first = np.diff(runs, prepend=-1)[:, None] != 0
+    prior_odds = responses.log_priors[truths] - responses.log_priors
     changes = []
     for positions in matches:
         logs = log_posteriors[positions]
         with np.errstate(invalid="ignore"):
             odds = np.take_along_axis(logs, truths, axis=1) - logs
-            changes.append(odds - np.where(is_first, 0, np.roll(odds, 1, axis=0)))
+            changes.append(odds - np.where(is_first, prior_odds, np.roll(odds, 1, axis=0)))
     return changes
 
 
@@ -80,6 +97,7 @@ def compare_with_benchmark(responses: Responses, log_posteriors: Array) -> tuple
     posteriors, likelihoods = _matches(responses, POSTERIOR), _matches(responses, LIKELIHOOD)
     if responses.reference is None:
         likelihoods = Matches(likelihoods.own[:0], likelihoods.own[:0])
+    log_posteriors = _without_scale_ends(responses, log_posteriors)
     owners = responses.assessors.codes[responses.runs]
 
     def by_assessor(matches: Matches) -> list[Matches]:

@@ -8,21 +8,21 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 
 from cascade.diagnostics.messages import Diagnostic
 from cascade.engine.arithmetic import Array
 from cascade.inference.results import SCHEMA
 from cascade.tables.io.reading import TableFile
 from cascade.tables.io.records import Labels, Records
-from cascade.tables.study.comparisons import Paired, Variance, analyses_of_variance, paired_comparison
+from cascade.tables.study.comparisons import DUST, Paired, paired_comparison
 from cascade.tables.study.feedback import Agreement, Feedback, compare_with_benchmark
 from cascade.tables.study.processor import log_posteriors
 from cascade.tables.study.responses import COLUMNS, KINDS, LIKELIHOOD, Options, Responses, read_responses
+from cascade.tables.study.variance import Variance, analysis_of_variance
 
 SURE = 0.98
 BLOCK = 5
-# 49 to 1 is exactly 0.98, whatever the logarithms make of it.
-_DUST = 1e-12
 
 
 class Performance(NamedTuple):
@@ -48,7 +48,7 @@ class Study:
     responses: Responses
     log_posteriors: Array
     first_steps: int | None
-    notes: tuple[str, ...]
+    notes: tuple[str, ...]  # for the terminal alone, since they quote parts of the table that are not used
     warnings: tuple[Diagnostic, ...]
 
     @cached_property
@@ -57,9 +57,28 @@ class Study:
         on_truth: Array = np.exp(self.log_posteriors[np.arange(len(truths)), truths])
         return on_truth
 
+    @cached_property
+    def _is_twinned(self) -> Array:
+        """For each response: whether the same assessor gave the other kind too, for that case and step."""
+        responses, runs = self.responses, self.responses.runs
+        keys = [responses.assessors.codes[runs], responses.cases.codes[runs], responses.steps]
+        return pl.DataFrame(keys, orient="col").is_duplicated().to_numpy()
+
+    @cached_property
+    def _has_twin(self) -> Array:
+        """For each run."""
+        has_twin: Array = np.bincount(self.responses.runs, self._is_twinned) > 0
+        return has_twin
+
+    @cached_property
+    def is_scored(self) -> Array:
+        """Posteriors rise along a run, so the two runs on one case are averaged over the same steps."""
+        is_scored: Array = self._is_twinned | ~self._has_twin[self.responses.runs]
+        return is_scored
+
     def _run_means(self, last_step: float = math.inf) -> Array:
         """nan for a run that starts later."""
-        is_counted = self.responses.steps <= last_step
+        is_counted = self.is_scored & (self.responses.steps <= last_step)
         counts = np.bincount(self.responses.runs, is_counted)
         means: Array = np.bincount(self.responses.runs, self.on_truth * is_counted) / np.where(
             counts, counts, np.nan
@@ -71,8 +90,8 @@ class Study:
         """For each run: its mean, whether it ends with the truth first, and the step that reaches SURE."""
         responses = self.responses
         ends = responses.ends
-        rivals = (np.exp(self.log_posteriors[ends]) >= self.on_truth[ends, None] - _DUST).sum(axis=1) - 1
-        sure_at = np.where(self.on_truth >= SURE - _DUST, responses.steps, np.inf)
+        rivals = (np.exp(self.log_posteriors[ends]) >= self.on_truth[ends, None] - DUST).sum(axis=1) - 1
+        sure_at = np.where(self.on_truth >= SURE - DUST, responses.steps, np.inf)
         return self._run_means(), rivals == 0, np.minimum.reduceat(sure_at, responses.starts)
 
     def _performance(self, runs: Array) -> Performance | None:
@@ -150,23 +169,25 @@ class Study:
         return paired_comparison(scores, assessors, kinds) if len(runs) else None
 
     @cached_property
-    def variance(self) -> list[Variance]:
+    def variance(self) -> Variance | None:
         runs, scores = self._tested
         factors = {
             "kind": self.responses.kinds,
             **{name: labels.codes for name, labels in self.factors.items()},
         }
         tested = {name: codes[runs] for name, codes in factors.items()}
-        return analyses_of_variance(scores, self.responses.assessors.codes[runs], tested)
+        return analysis_of_variance(scores, self.responses.assessors.codes[runs], tested)
 
     @cached_property
     def has_same_cases(self) -> bool:
-        """Whether everyone judged each of their cases in both ways."""
-        responses = self.responses
-        pairs = (responses.assessors.codes * len(responses.cases.names) + responses.cases.codes)[
-            self._participants
-        ]
-        return 2 * len(np.unique(pairs)) == len(pairs)
+        """Whether everyone judged each of their cases in both ways, at some of the same steps."""
+        return bool(self._has_twin[self._participants].all())
+
+    @cached_property
+    def prior_on_truth(self) -> float:
+        """Where the mean posterior starts."""
+        priors = np.exp(self.responses.log_priors)
+        return float(priors[self.responses.truths.codes[self._participants]].mean())
 
     @cached_property
     def _benchmarked(self) -> tuple[Agreement, list[Feedback]]:
@@ -189,6 +210,8 @@ class Study:
             "schema": SCHEMA,
             "remarks": list(self.responses.remarks),
             "hypotheses": list(self.responses.truths.names),
+            "priors": dict(zip(self.responses.truths.names, map(float, self.responses.priors), strict=True)),
+            "priors_given": self.responses.are_priors_given,
             "overall": by_kind(self.overall),
             "reference": self.reference and self.reference._asdict(),
             "groups": {
@@ -198,9 +221,7 @@ class Study:
             "blocks": self.blocks,
             "correlation": self.agreement.correlation,
             "paired": self.paired and self.paired._asdict(),
-            "variance": [
-                {**each._asdict(), "effects": [e._asdict() for e in each.effects]} for each in self.variance
-            ],
+            "variance": [self.variance.to_dict()] if self.variance else [],
             "assessors": [feedback._asdict() | by_kind(own) for feedback, own in self.assessors],
             "warnings": [warning.to_dict() for warning in self.warnings],
         }

@@ -8,7 +8,7 @@ from cascade.tables.study.responses import LIKELIHOOD, Responses
 
 
 def log_posteriors(responses: Responses) -> Array:
-    """(response, hypothesis). Likelihoods are accumulated and direct posteriors only normalised.
+    """(response, hypothesis). Likelihoods are accumulated from the priors, and direct posteriors only normalised.
 
     It is nan from where a run's likelihoods have ruled out every hypothesis.
     """
@@ -16,6 +16,7 @@ def log_posteriors(responses: Responses) -> Array:
         logs = np.log(responses.values).T
     is_processed = responses.kinds == LIKELIHOOD
     current, ends = responses.starts[is_processed], responses.ends[is_processed]
+    logs[:, current] += responses.log_priors[:, None]
     while (is_open := current < ends).any():
         current, ends = current[is_open] + 1, ends[is_open]
         logs[:, current] += logs[:, current - 1]

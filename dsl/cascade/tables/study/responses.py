@@ -1,6 +1,8 @@
 """A table of responses -> runs. A run is one assessor's responses of one kind to one case, step by step."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Collection, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -9,19 +11,25 @@ import polars as pl
 from cascade.diagnostics.messages import CallError
 from cascade.engine.arithmetic import Array
 from cascade.syntax.naming import one_line
-from cascade.tables.io.amounts import read_amounts
-from cascade.tables.io.cells import loose_key
+from cascade.tables.io.cells import as_text, loose_key
 from cascade.tables.io.records import Labels, Records
+from cascade.tables.study.columns import (
+    NOT_GIVEN,
+    RunIndex,
+    chosen_groups,
+    evident_groups,
+    never_true_hypotheses,
+)
+from cascade.tables.study.priors import priors_of, read_priors
 from cascade.text.phrases import counted, listing
 
 COLUMNS = ("assessor", "case", "step", "kind", "truth")
 KINDS = ("likelihood", "posterior")
 LIKELIHOOD, POSTERIOR = 0, 1
-NOT_GIVEN = "not given"
-MOST_LEVELS = 20
 MOST_HYPOTHESES = 100
-MOST_REMARKS = 3
+# Up to this share of numbers above 1, a table is taken to be one of fractions.
 STRAY = 0.125
+_NUMBER_HINT = "every response needs one for each hypothesis, such as 0.85 or 85%"
 
 
 class Options(NamedTuple):
@@ -30,6 +38,7 @@ class Options(NamedTuple):
     ignored: tuple[str, ...] = ()
     reference: str = ""
     first_steps: int | None = None
+    priors: tuple[str, ...] = ()  # each as NAME=VALUE
 
 
 class Responses(NamedTuple):
@@ -46,6 +55,12 @@ class Responses(NamedTuple):
     rows: Array  # where each response is in the table
     reference: int | None  # among the assessors
     remarks: tuple[str, ...]
+    priors: tuple[Fraction, ...]  # of the hypotheses
+    are_priors_given: bool
+
+    @property
+    def log_priors(self) -> Array:
+        return np.array([math.log(prior.numerator) - math.log(prior.denominator) for prior in self.priors])
 
     @property
     def starts(self) -> Array:
@@ -73,6 +88,7 @@ def read_responses(records: Records, options: Options) -> Responses:
     _, heads, runs = np.unique(keys, return_index=True, return_inverse=True)
     order = np.lexsort((steps, runs))
     _check_steps(records, step, runs[order], steps[order], order)
+    _refuse_lost_likelihoods(records, step, runs, cases.codes, steps, kinds)
     records.refuse(
         truths.codes != truths.codes[heads][runs],
         truth,
@@ -80,24 +96,27 @@ def read_responses(records: Records, options: Options) -> Responses:
         "a case has one truth; give different cases different names",
     )
 
+    reference = _reference(records, assessors.names, options.reference)
+    is_reference = assessors.codes == (-1 if reference is None else reference)
+    index = RunIndex(heads[runs], assessors.codes, cases.codes, kinds == POSTERIOR, is_reference)
+    ignored = {records.named(name, "--ignore") for name in options.ignored}
     remark = records.table.find("note")
-    left_alone = {*own, remark, *(records.named(name, "--ignore") for name in options.ignored)}
-    of_truths = _columns_of_truths(records, truth, truths, left_alone)
-    others = [name for name in records.table.names if name not in left_alone]
-    hypotheses, groups = _sort_columns(records, options, others, of_truths, heads[runs])
-    hint = "every response needs one for each hypothesis, such as 0.85 or 85%"
-    values = np.column_stack([records.numbers(column, hint) for column in hypotheses])
+    others = [name for name in records.table.names if name not in {*own, remark, *ignored}]
+    of_truths = _columns_of_truths(records, truth, truths, others)
+    priors = read_priors(records, options.priors)
+    hypotheses, groups = _sort_columns(
+        records, options, index, others, Labels(of_truths, truths.codes), priors
+    )
+    values = np.column_stack([records.numbers(column, _NUMBER_HINT) for column in hypotheses])
     records.refuse(
         values.max(axis=1) == 0, hypotheses[0], "this response gives every hypothesis 0", "raise one of them"
     )
-
-    _warn_of_stray_percentages(records, hypotheses, values)
+    _refuse_mixed_scales(records, hypotheses, values, index.is_posterior)
 
     def by_run(labels: Labels) -> Labels:
         return Labels(labels.names, labels.codes[heads])
 
     true_states = np.array([hypotheses.index(column) for column in of_truths])[truths.codes]
-    remarks = records.labels(remark, blank=NOT_GIVEN).names if remark else ()
     return Responses(
         assessors=by_run(assessors),
         cases=by_run(cases),
@@ -108,8 +127,10 @@ def read_responses(records: Records, options: Options) -> Responses:
         steps=steps[order],
         values=values[order],
         rows=order,
-        reference=_reference(records, assessors.names, options.reference),
-        remarks=tuple(text for text in remarks if text != NOT_GIVEN)[:MOST_REMARKS],
+        reference=reference,
+        remarks=_remarks(records, remark) if remark and remark not in ignored else (),
+        priors=priors_of(hypotheses, priors),
+        are_priors_given=bool(priors),
     )
 
 
@@ -133,77 +154,105 @@ def _check_steps(records: Records, column: str, runs: Array, steps: Array, rows:
     if gaps := int((strides > 1).sum()):
         records.warn(
             f"steps are missing in {counted(gaps, 'place')}, the first before this row",
-            "a missing likelihood adds nothing to the posterior, and no missing step counts toward a mean",
+            "no missing step counts toward a mean; if the rows were lost, put them back",
             column,
             int((strides > 1).argmax()),
         )
 
 
-def _warn_of_stray_percentages(records: Records, columns: Sequence[str], values: Array) -> None:
-    """Only ratios matter, so any scale will do; but 85 among numbers like 0.85 is a slip."""
-    if 0 < (is_large := values > 1).mean() <= STRAY:
-        row, column = np.argwhere(is_large)[0].tolist()
-        hint = "it is used as written; if it is a percentage, add the % sign"
-        records.warn("this number is above 1, and nearly all the others are not", hint, columns[column], row)
+def _refuse_lost_likelihoods(
+    records: Records, column: str, runs: Array, cases: Array, steps: Array, kinds: Array
+) -> None:
+    """Other responses show that there was a datum, and without it every later posterior of the run is wrong."""
+    frame = pl.DataFrame({"run": runs, "case": cases, "step": steps})
+    skipped = pl.col("step").rank("dense").over("case") > pl.col("step").rank("dense").over("run")
+    records.refuse(
+        frame.select(skipped).to_series().to_numpy() & (kinds == LIKELIHOOD),
+        column,
+        "this assessor's likelihoods lack an earlier step of this case, so this posterior cannot be calculated",
+        "put the row back; if the datum was passed over, give every hypothesis the same number in it",
+    )
 
 
-def _columns_of_truths(records: Records, column: str, truths: Labels, taken: set[str | None]) -> list[str]:
+def _refuse_mixed_scales(
+    records: Records, columns: Sequence[str], values: Array, is_posterior: Array
+) -> None:
+    """Only the ratios in a row matter, so any scale will do; but 85 beside 0.1 or 10% is a slip."""
+    has_sign = np.column_stack(
+        [as_text(records.rows.frame[name]).str.contains("[%％]").to_numpy() for name in columns]
+    )
+    is_large = (values > 1) & ~has_sign
+    is_slip = is_large & has_sign.any(axis=1, keepdims=True)
+    if is_large.mean() <= STRAY:
+        # A likelihood may be a density, which can be a little above 1.
+        is_like_a_percentage = is_posterior[:, None] | (values % 1 == 0) | (values > 10)
+        has_fraction = ((values > 0) & (values < 1)).any(axis=1, keepdims=True)
+        is_slip |= is_large & is_like_a_percentage & has_fraction
+    for name, is_wrong in zip(columns, is_slip.T, strict=True):
+        records.refuse(
+            is_wrong,
+            name,
+            "this number is above 1, among fractions or percentages",
+            "if it is a percentage, add the % sign; if it is meant, divide the whole row by it",
+        )
+
+
+def _columns_of_truths(records: Records, column: str, truths: Labels, free: Sequence[str]) -> tuple[str, ...]:
     found = []
     for code, name in enumerate(truths.names):
-        if (own := records.table.find(name)) is None or own in taken:
+        if (own := records.table.find(name)) is None or own not in free:
             hint = "the truth is the name of a hypothesis, and each hypothesis has a column"
             raise records.fault(
                 f"no column is named '{name}'", hint, column, int((truths.codes == code).argmax())
             )
         found.append(own)
-    return found
+    return tuple(found)
 
 
 def _sort_columns(
-    records: Records, options: Options, names: Sequence[str], of_truths: Sequence[str], heads: Array
+    records: Records,
+    options: Options,
+    index: RunIndex,
+    names: Sequence[str],
+    truths: Labels,
+    with_priors: Collection[str],
 ) -> tuple[list[str], dict[str, Labels]]:
-    """Into hypotheses and groups. A hypothesis that is never true still takes its share of each posterior."""
-    named = {*of_truths, *(records.named(name, "--hypothesis") for name in options.hypotheses)}
+    """Into hypotheses and groups. `truths` has the column of each row's true hypothesis."""
+    named = {*with_priors, *(records.named(name, "--hypothesis") for name in options.hypotheses)}
     wanted = {records.named(name, "--group") for name in options.groups}
-    hypotheses, groups, unused = [], {}, []
-    is_single_step = (heads == np.arange(len(heads))).all()
-    for name in names:
-        values = read_amounts(records.rows.frame[name]).values
-        may_be_judged = not options.hypotheses and name not in wanted and np.isfinite(values).mean() > 0.5
-        are_fractions = may_be_judged and np.nanmax(values) <= 1 and (values % 1 > 0).any()
-        if name in named or are_fractions:
-            hypotheses.append(name)
-            if name not in named and (values == values[heads]).all():
-                hint = "if it is a grouping, say so with --group; to confirm it, use --hypothesis"
-                records.warn(f"'{name}' is taken as a hypothesis, though it is never the truth", hint, name)
-            continue
-        labels = records.labels(name, blank=NOT_GIVEN)
-        varies = labels.codes != labels.codes[heads]
-        if may_be_judged and (varies.any() or is_single_step):
-            raise CallError(
-                f"it is unclear what the numbers in '{one_line(name)}' are: name the column with --hypothesis, "
-                "--group or --ignore"
-            )
-        if name in wanted:
-            records.refuse(varies, name, "the group changes within a run", "give each run one group")
-        if name in wanted or (not wanted and not varies.any() and len(labels.names) <= MOST_LEVELS):
-            groups[name] = _in_natural_order(labels)
-        else:
-            unused.append(f"'{name}'")
+    known = {*named, *truths.names}
+    if misplaced := sorted((named | wanted).difference(names) | (known & wanted)):
+        raise CallError(f"the column '{one_line(misplaced[0])}' is given two uses; check the options")
+    if not named:
+        true_columns = np.column_stack([records.numbers(name, _NUMBER_HINT) for name in truths.names])
+        on_truth = true_columns[np.arange(len(true_columns)), truths.codes]
+        unknown = [name for name in names if name not in known | wanted]
+        known.update(never_true_hypotheses(records, index, sorted(known), on_truth, unknown))
+    hypotheses = [name for name in names if name in known]
     if not 2 <= len(hypotheses) <= MOST_HYPOTHESES:
         message = f"this table has columns for {counted(len(hypotheses), 'hypothesis', 'hypotheses')}"
         raise records.fault(
             message, f"it needs 2 to {MOST_HYPOTHESES}; --hypothesis names one that is never true"
         )
-    if unused:
+    rest = [name for name in names if name not in known]
+    if wanted:
+        groups = chosen_groups(records, index, [name for name in rest if name in wanted])
+    else:
+        groups = evident_groups(records, index, rest)
+    if unused := [f"'{name}'" for name in rest if name not in groups]:
         records.note(f"Not used: {listing(unused, most=12)}.")
     return hypotheses, groups
 
 
-def _in_natural_order(labels: Labels) -> Labels:
-    """Numbers by size, then words as they first appear."""
-    order = np.argsort(read_amounts(pl.Series(labels.names)).values, kind="stable")
-    return Labels(tuple(labels.names[code] for code in order), order.argsort()[labels.codes])
+def _remarks(records: Records, column: str) -> tuple[str, ...]:
+    """Only a note on the whole table is shown. Those on single responses are the experimenter's own."""
+    names, codes = records.labels(column, blank=NOT_GIVEN)
+    written = [name for name in names if name != NOT_GIVEN]
+    if written == [names[0]] and (len(names) == 1 or codes[1:].all()):
+        return (names[0],)
+    if written:
+        records.note(f"Not shown: '{column}', which is not one note on every row, or on the first alone.")
+    return ()
 
 
 def _reference(records: Records, assessors: Sequence[str], wanted: str) -> int | None:
