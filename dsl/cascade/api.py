@@ -1,11 +1,12 @@
 """The public functions. sympy and the report are imported on first use, since they are slow to load."""
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from cascade.audit import result
 from cascade.audit.sampling import DRAWS, SEED, Sampling
@@ -123,12 +124,23 @@ def batch(case: Case, frame: Frame, *, truth: str | None = None) -> Frame:
 
 
 def render(
-    case: Case, path: StrPath, *, templates: StrPath | None = None, draws: int = DRAWS, seed: int = SEED
+    case: Case,
+    path: StrPath,
+    *,
+    templates: StrPath | None = None,
+    draws: int = DRAWS,
+    seed: int = SEED,
+    sources: Literal["relevant", "whole"] = "relevant",
 ) -> Path:
-    """Writes the report as .html, .tex or .pdf, by the suffix. The file is replaced whole or not at all."""
+    """Writes the report as .html, .tex or .pdf, by the suffix. The file is replaced whole or not at all.
+
+    It holds only what bears on the result, unless `sources` is "whole". What a version excludes but cannot be left
+    out draws a warning.
+    """
     from cascade.publishing.case_report import publish
 
-    publish(
-        _compiled(case), Path(path), None if templates is None else Path(templates), Sampling(draws, seed)
-    )
+    folder = None if templates is None else Path(templates)
+    _, traces = publish(_compiled(case).case, Path(path), folder, Sampling(draws, seed), sources)
+    for trace in traces:
+        warnings.warn(str(trace), stacklevel=2)
     return Path(path)

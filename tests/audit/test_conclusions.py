@@ -3,6 +3,7 @@
 import itertools
 import math
 
+import numpy as np
 import pytest
 from scipy import stats
 
@@ -192,3 +193,17 @@ def test_a_tipping_point_reads_as_a_sentence(tmp_path):
     sentence = "“Twofold” is no longer met if the false alarm rate of porter is above 0.257, which is inside"
     assert sentence in Page(rendered(text, tmp_path)).text["conclusion"]
     assert "0.257" in cascade.audit(cascade.parse(text))._repr_html_()
+
+
+@pytest.mark.parametrize("median", ["15.85", "15.85 (95% CI 15.84 to 15.86)"])
+def test_a_measurement_is_valued_where_the_decision_turns_in_a_tail(median):
+    text = (
+        with_prior(0.363)
+        + f"finding f\n given guilty: lognormal(median {median}, factor 2.3)\n"
+        + " otherwise: lognormal(median 12.07, factor 1.8)\n"
+        + "action act\n given guilty: 5\n otherwise: -200\naction wait\n given guilty: 0\n otherwise: 0\n"
+    )
+    logs, step = np.linspace(-8, 14, 40_001, retstep=True)
+    first, second = (stats.norm.pdf(logs, math.log(m), math.log(f)) for m, f in ((15.85, 2.3), (12.07, 1.8)))
+    gain = np.maximum(5 * 0.363 * first - 200 * 0.637 * second, 0).sum() * step
+    assert cascade.audit(cascade.parse(text), draws=0).questions[0].gain == pytest.approx(gain, rel=2e-3)

@@ -132,3 +132,16 @@ def test_a_warning_that_only_a_version_draws_names_it():
 def test_a_limit_that_may_have_lost_its_percent_sign(written):
     text = USED + witness("bob", false_alarm=written)
     assert_marked(text, "warning", *["write 0.5%"] * written.count("▸"))
+
+
+@pytest.mark.parametrize(
+    ("written", "is_moved"),
+    [
+        ("100 (95% CI 5 to 2000)", True),
+        ("3.4 (95% CI 1.2 to 9.6)", False),
+        ("0.92 (95% CI 0.88 to 0.95)", False),
+    ],
+)
+def test_limits_that_cannot_have_the_estimate_as_their_mean_draw_a_warning(written, is_moved):
+    case = cascade.parse(f"hypothesis a\nhypothesis b\nfinding f\n given a: {written}\n otherwise: 1\n")
+    assert ["the limits used are" in each.message for each in case.warnings] == [True] * is_moved

@@ -6,9 +6,9 @@ from importlib.resources import files
 from pathlib import Path
 
 import cascade
+from cascade.disclosure.disclose import disclose
 from cascade.exchange.exporting import export_case
 from cascade.exchange.importing import import_network
-from cascade.inference.compiled import CompiledCase
 from cascade.report.case.compose import compose
 from cascade.report.writers.html import to_html
 from cascade.text.display import HIDDEN_CHARACTER
@@ -89,9 +89,7 @@ def samples(suffix: str) -> list[str]:
             TABLE.replace(",", "\t"),
         ]
     if suffix == ".html":
-        page = to_html(
-            compose(CompiledCase(cascade.parse(folder.joinpath("cab.casc").read_text("utf-8"))))[0]
-        )
+        page = to_html(compose(disclose(cascade.parse(folder.joinpath("cab.casc").read_text("utf-8"))))[0])
         return [re.sub(r"@font-face.*\n", "", page)]
     if suffix != ".casc":
         cases = [

@@ -144,3 +144,33 @@ def test_a_standard_is_lost_where_its_ratio_becomes_undefined(read):
     text = HYPOTHESES + "hypothesis third\nparameter p = 0.1\n" + event("4 * p", "p") + " given third: 0.5\n"
     found = read(text + 'observed x\nstandard "s": ratio against innocent above 2', "robustness")
     assert "is no longer met if p is exactly 0 " in found
+
+
+@pytest.mark.parametrize(
+    ("hit", "said", "unsaid"),
+    [
+        (0.2, ["differs from its false alarm rate", "impact reversal"], "does not always hold"),
+        (0.8, ["does not always hold here for liar"], "impact reversal"),
+    ],
+)
+def test_assumption_1_is_that_the_two_rates_differ(hit, said, unsaid, tmp_path):
+    text = Page(rendered(HYPOTHESES + event() + witness("liar", "x", hit, 0.8), tmp_path)).text["assumptions"]
+    assert all(part in text for part in said) and unsaid not in text
+
+
+def test_sources_that_failed_a_test_of_independence_are_not_simply_called_independent(tmp_path):
+    sources = "".join(
+        f'source {each}\n correct 0.8 either way\n independence rejected in "r.csv"\nreport {each} says x\n'
+        for each in "ab"
+    )
+    assert (
+        "failed a test of that"
+        in Page(rendered(HYPOTHESES + event() + sources, tmp_path)).text["assumptions"]
+    )
+
+
+def test_the_first_page_says_when_the_ratio_rests_on_an_intervals_tail(tmp_path):
+    witnesses = "".join(witness(each, "guilty", 0.8, "fa") for each in "abc")
+    for rate, is_said in (("0.001 (95% CI 0.00018 to 0.0056)", True), ("0.1 (95% CI 0.08 to 0.12)", False)):
+        page = Page(rendered(f"parameter fa = {rate}\n" + HYPOTHESES + witnesses, tmp_path))
+        assert ("outside the stated interval" in page.text["conclusion"]) == is_said

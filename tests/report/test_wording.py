@@ -21,7 +21,7 @@ def exactly(value):
 @pytest.mark.parametrize(
     ("scale", "edge", "at", "above"),
     [
-        ("enfsi", 1, "neither", "weak"),
+        ("enfsi", 2 - HAIR, "neither", "weak"),  # the guideline's "weak" starts at 2
         ("enfsi", 10, "weak", "moderate"),
         ("enfsi", 100, "moderate", "moderately strong"),
         ("enfsi", 1000, "moderately strong", "strong"),
@@ -121,7 +121,7 @@ def test_log_figure(log10, text):
             "250 times more probable if B than if A",
             "moderately strong support for B rather",
         ),
-        (exactly(F(1001, 1000)), "1.001 times", "1.001 is weak"),
+        (exactly(F(1001, 1000)), "1.001 times", "1.001 is below 2, which on this scale is too little"),
         (exactly(F(1004, 100)), "about 10 times", "10.04 is moderate"),
         (exactly(1), "equally probable", "supports neither"),
         (exactly(0), "possible if B, and impossible if A", "rules out A"),

@@ -21,7 +21,8 @@ PLACEMENTS = 16
 def answered_joint(compiled: CompiledCase, finding: Finding, inquiry: Inquiry, joint: Array) -> Array | None:
     """`joint`, as (hypothesis, situation), split among points that the measurement could take. None if too many.
 
-    The points divide each distribution evenly, and each is weighted by all of them: a stratified mixture.
+    Each distribution has a rule of its own, and a point's weight is divided by the sum of their densities there:
+    multiple importance sampling, with the balance heuristic.
     """
     case, densities = compiled.case, finding.densities
     inputs = uncertain_inputs_of(densities)
@@ -41,7 +42,10 @@ def answered_joint(compiled: CompiledCase, finding: Finding, inquiry: Inquiry, j
         [np.broadcast_to(placed.value(each), placed.count)[:, None] for each in d.arguments]
         for d in densities
     ]
-    scores = densities[0].family.even_scores(count)[:, None, :]
+    # The placements are dealt the points of one fine rule, so that no two of them repeat each other.
+    scores, log_weights = densities[0].family.scores(count * placed.count)
+    scores = scores.reshape(len(scores), -1, placed.count).swapaxes(1, 2)
+    log_weights = np.tile(log_weights.reshape(-1, placed.count).T.ravel(), len(densities))
     points = np.concatenate(
         [
             d.family.at_scores(own, scores).reshape(len(scores), -1)
@@ -49,7 +53,8 @@ def answered_joint(compiled: CompiledCase, finding: Finding, inquiry: Inquiry, j
         ],
         axis=1,
     )
-    points = points[:, np.isfinite(points).all(axis=0)]
+    is_finite = np.isfinite(points).all(axis=0)
+    points, log_weights = points[:, is_finite], log_weights[is_finite]
     logs = np.array(
         [d.family.log_density("", own, list(points)) for d, own in zip(densities, arguments, strict=True)]
     )
@@ -65,7 +70,7 @@ def answered_joint(compiled: CompiledCase, finding: Finding, inquiry: Inquiry, j
         )
     else:
         weights = logs[:, 0][_rows_by_situation(compiled, finding, inquiry)]
-    weights = np.where(np.isfinite(mixture), weights - mixture, -np.inf)
+    weights = np.where(np.isfinite(mixture), weights - mixture + log_weights, -np.inf)
     split: Array = joint[..., None] + weights - LOGARITHMS.total(weights, 2)[..., None]
     return np.nan_to_num(split, nan=-np.inf, neginf=-np.inf)
 

@@ -18,7 +18,8 @@ from cascade.inference.evaluation import Evaluation
 from cascade.inference.floats import as_float
 from cascade.inference.outcomes import Outcomes
 from cascade.inference.variants import Variants
-from cascade.model.quantities import Number
+from cascade.model.quantities import Number, inputs_of
+from cascade.text.phrases import listing
 
 MOST_POINTS = 250_000
 
@@ -81,9 +82,10 @@ def _axis(dependence: Dependence, wanted: str, points: int) -> Axis:
         name, span = wanted, ""
     number = number_to_move(dependence.case, name)
     if number not in dependence.position:
-        raise CallError(
-            f"'{name}' is computed from other numbers, or is a payoff, a power or a threshold, so it cannot be swept"
-        )
+        parts = [f"'{each.identity.label}'" for each in inputs_of([number]) if each in dependence.position]
+        if parts:
+            raise CallError(f"'{name}' follows from other numbers; sweep {listing(parts, 'or', most=4)}")
+        raise CallError(f"'{name}' is a payoff, a power or a threshold, so it cannot be swept")
     least, most = dependence.valid_range(number)
     if span:
         try:

@@ -5,11 +5,10 @@ from pathlib import Path
 import click
 
 from cascade.audit.sampling import Sampling
-from cascade.cli.console import complain, say_json
+from cascade.cli.console import say_json
 from cascade.cli.options import case_argument, change_options, json_option, read_case, sampling_options
 from cascade.inference.compiled import CompiledCase
 from cascade.inference.evaluation import evaluate
-from cascade.inference.expectations import unmet_expectations
 from cascade.model.declarations import Changes
 from cascade.report.case.summary import headline
 from cascade.report.document import Heading
@@ -27,8 +26,7 @@ def command(file: Path, changes: Changes, sampling: Sampling, as_json: bool) -> 
     """
     from cascade.audit.run import audit
 
-    evaluation = evaluate(CompiledCase(read_case(file, changes)))
-    complain(unmet_expectations(evaluation, "warning"))
+    evaluation = evaluate(CompiledCase.of(read_case(file, changes)))
     if as_json:
         say_json(audit(evaluation, sampling).to_dict())
         return

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import click
 
-from cascade.cli.console import complain, say_json
+from cascade.cli.console import say_json
 from cascade.cli.options import INPUT, change_options, json_option, read_case
 from cascade.cli.terminal import show
 from cascade.inference.compiled import CompiledCase
 from cascade.inference.evaluation import evaluate
-from cascade.inference.expectations import unmet_expectations
 from cascade.inference.results import SCHEMA
 from cascade.model.declarations import Changes
 from cascade.report.case.summary import derivation_summary, proofs_summary
@@ -31,8 +30,7 @@ def command(file: Path | None, changes: Changes, keep: str | None, paper: bool, 
     if file:
         from cascade.derivation.derive import derive
 
-        derivation = derive(evaluate(CompiledCase(read_case(file, changes))), keep or ())
-        complain(unmet_expectations(derivation.evaluation, "warning"))
+        derivation = derive(evaluate(CompiledCase.of(read_case(file, changes))), keep or ())
         checks = derivation.identities
         if as_json:
             say_json(derivation.to_dict())

@@ -5,10 +5,12 @@ from pathlib import Path
 import click
 
 from cascade.cli.console import complain, say, say_json
-from cascade.cli.options import OUTPUT, case_argument, change_options, json_option, read_case
+from cascade.cli.options import OUTPUT, case_argument, change_options, json_option, read_case, sources_option
+from cascade.disclosure.disclose import Sources, disclose
 from cascade.exchange.bayes_network import SUFFIXES
 from cascade.files.outputs import format_of, write_whole
 from cascade.model.declarations import Changes
+from cascade.text.phrases import listing
 
 
 @click.command("export", epilog="Example: cascade export case.casc -o case.xdsl")
@@ -21,9 +23,12 @@ from cascade.model.declarations import Changes
     is_flag=True,
     help="Leave out of an .xdsl file the two constant nodes without which pyAgrum misreads its tables.",
 )
+@sources_option
 @change_options
 @json_option
-def command(file: Path, changes: Changes, output: Path, genie_only: bool, as_json: bool) -> None:
+def command(
+    file: Path, changes: Changes, output: Path, genie_only: bool, sources: Sources, as_json: bool
+) -> None:
     """Write the case as a Bayesian network.
 
     Prints the evidence to enter in the other tool and the result to expect. The file holds both too.
@@ -32,10 +37,17 @@ def command(file: Path, changes: Changes, output: Path, genie_only: bool, as_jso
 
     suffix = format_of(output, SUFFIXES)
     case = read_case(file, changes)
-    export = export_case(case, suffix, genie_only=genie_only)
-    complain(export.warnings)
+    disclosure = disclose(case, sources)
+    export = export_case(disclosure.case, suffix, genie_only=genie_only)
+    complain([*export.warnings, *disclosure.warnings])
     write_whole(output, export.text, [each.path for each in case.files])
     if as_json:
-        say_json(export.to_dict())
-    else:
-        say(f"Wrote {output}", *export.instructions)
+        warnings = (*case.warnings, *export.warnings, *disclosure.warnings)
+        say_json(export.to_dict() | {"warnings": [each.to_dict() for each in warnings]})
+        return
+    say(f"Wrote {output}", *export.instructions)
+    if disclosure.withheld:
+        say(
+            f"Left out, as not bearing on this result: {listing(disclosure.withheld, most=8)}. "
+            "To keep everything, add: --sources whole"
+        )

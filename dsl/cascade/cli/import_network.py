@@ -5,10 +5,11 @@ from pathlib import Path
 import click
 
 from cascade.cli.console import complain, say
-from cascade.cli.options import OUTPUT
+from cascade.cli.options import OUTPUT, force_option
 from cascade.exchange.bayes_network import SUFFIXES
 from cascade.files.disk import read_bytes
-from cascade.files.outputs import format_of, write_whole
+from cascade.files.generated import write_generated
+from cascade.files.outputs import format_of
 from cascade.text.phrases import counted, listing
 
 
@@ -16,7 +17,8 @@ from cascade.text.phrases import counted, listing
 @click.argument("network", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--compare", metavar="NODE", required=True, help="The node whose states are the hypotheses.")
 @click.option("-o", "--output", type=OUTPUT, required=True, help="The .casc file to write.")
-def command(network: Path, compare: str, output: Path) -> None:
+@force_option
+def command(network: Path, compare: str, output: Path, force: bool) -> None:
     """Turn a Bayesian network into a case.
 
     NETWORK is a .bif, .net (Hugin) or .xdsl (GeNIe) file. Each node becomes an event.
@@ -26,6 +28,6 @@ def command(network: Path, compare: str, output: Path) -> None:
     format_of(network, SUFFIXES)
     text, case, warnings = import_network(read_bytes(network), network, compare)
     complain(warnings)
-    write_whole(output, text, [network])
+    write_generated(output, text, [network], "import", force=force)
     hypotheses = listing([hypothesis.name for hypothesis in case.hypotheses], most=6)
     say(f"Wrote {output}: {counted(len(case.events), 'event')}; the hypotheses are {hypotheses}")

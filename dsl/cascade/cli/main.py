@@ -1,8 +1,10 @@
 """The `cascade` command. Each subcommand is a module, loaded only when it is called."""
 
 import gc
+import signal
 import sys
 from importlib import import_module
+from typing import NoReturn
 
 import click
 
@@ -65,14 +67,22 @@ class _Commands(click.Group):
 def cascade() -> None:
     """What reports from fallible sources are worth: exact likelihood ratios, derived and reported.
 
-    Exit status: 0 done, 1 the input is at fault, 2 the call is.
+    Exit status: 0 done, 1 the input is at fault, 2 the call is, 3 `verify` cannot vouch for a page.
     """
+
+
+def _leave(number: int, frame: object) -> NoReturn:
+    """By an exception, so that drafts are removed on the way out."""
+    sys.exit(128 + number)
 
 
 def main() -> None:
     # A large case is many small objects and no garbage. Looking as often as Python would doubles the time.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     prepare_streams()
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), _leave)
     try:
         cascade(prog_name="cascade")
     except OSError as error:  # such as a full disk under standard output

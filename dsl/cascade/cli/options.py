@@ -11,8 +11,12 @@ import click
 from cascade.audit.sampling import DRAWS, MOST_DRAWS, SEED, Sampling
 from cascade.cli.console import complain
 from cascade.compile.build import build_case
+from cascade.diagnostics.messages import CaseError, Diagnostic
 from cascade.diagnostics.spans import SourceFile
 from cascade.files.disk import DiskFolder, read_file
+from cascade.inference.compiled import CompiledCase
+from cascade.inference.evaluation import evaluate
+from cascade.inference.expectations import unmet_expectations
 from cascade.model.case import Case
 from cascade.model.declarations import Changes
 from cascade.syntax.decoding import decode_file
@@ -23,6 +27,19 @@ OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 case_argument = click.argument("file", type=INPUT)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+templates_option = click.option(
+    "--templates",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of templates that replace those of the same name, such as letterhead.html.j2.",
+)
+sources_option = click.option(
+    "--sources",
+    type=click.Choice(["relevant", "whole"]),
+    default="relevant",
+    show_default=True,
+    help="How much of the case's files goes in: what bears on this result, or all, comments included.",
+)
+force_option = click.option("--force", is_flag=True, help="Replace a file that someone wrote or edited.")
 table_argument = click.argument("table", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 encoding_option = click.option(
     "--encoding", default="utf-8", show_default=True, help="Of a CSV file with no byte-order mark."
@@ -80,8 +97,18 @@ def sampling_options(command: Callable[..., None]) -> Callable[..., None]:
 def read_case(
     file: Path, changes: Changes | None = None, *, quietly: bool = False, for_table: bool = False
 ) -> Case:
-    """Warnings are printed unless `quietly`."""
+    """Unless `quietly`, warnings are printed, and so is each expectation that is not met."""
     case = build_case(read_input(file), DiskFolder(file.parent), changes, for_table=for_table)
     if not quietly:
         complain(case.warnings)
+        complain(_unmet(case))
     return case
+
+
+def _unmet(case: Case) -> list[Diagnostic]:
+    if not case.expectations:
+        return []
+    try:
+        return unmet_expectations(evaluate(CompiledCase.of(case.complete())), "warning")
+    except CaseError:
+        return []  # a case that awaits a table has no result of its own; any other fault stops the command itself

@@ -7,9 +7,17 @@ import click
 
 from cascade.audit.sampling import Sampling
 from cascade.cli.console import complain, say
-from cascade.cli.options import OUTPUT, case_argument, change_options, read_case, sampling_options
+from cascade.cli.options import (
+    OUTPUT,
+    case_argument,
+    change_options,
+    read_case,
+    sampling_options,
+    sources_option,
+    templates_option,
+)
 from cascade.diagnostics.messages import Diagnostic
-from cascade.inference.compiled import CompiledCase
+from cascade.disclosure.disclose import Sources
 from cascade.model.declarations import Changes
 
 
@@ -22,11 +30,8 @@ from cascade.model.declarations import Changes
     "--watch", "follow", is_flag=True, help="Write it again on every save, with a page that follows."
 )
 @click.option("--open", "open_it", is_flag=True, help="Open the report when it is written.")
-@click.option(
-    "--templates",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A folder of templates that replace those of the same name, such as letterhead.html.j2.",
-)
+@templates_option
+@sources_option
 @sampling_options
 @change_options
 def command(
@@ -37,6 +42,7 @@ def command(
     follow: bool,
     open_it: bool,
     templates: Path | None,
+    sources: Sources,
 ) -> None:
     """Write the report."""
     from cascade.publishing.case_report import publish
@@ -44,7 +50,9 @@ def command(
     output = output or Path("report.html" if str(file) == "-" else f"{file.stem}.html")
 
     def render() -> Sequence[Diagnostic]:
-        return publish(CompiledCase(read_case(file, changes, quietly=True)), output, templates, sampling)
+        case = read_case(file, changes, quietly=True)
+        unmet, traces = publish(case, output, templates, sampling, sources)
+        return [*case.warnings, *unmet, *traces]
 
     if follow:
         from cascade.cli.watch import watch

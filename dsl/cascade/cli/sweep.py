@@ -30,7 +30,7 @@ def command(file: Path, changes: Changes, name: str, second: str | None, output:
 
     suffix = format_of(output, (".csv", ".svg", ".png"))
     case = read_case(file, changes)
-    swept = sweep(evaluate(CompiledCase(case)), [name, second] if second else [name], points)
+    swept = sweep(evaluate(CompiledCase.of(case)), [name, second] if second else [name], points)
     content: str | bytes
     if suffix == ".csv":
         content = swept.to_csv()

@@ -3,58 +3,89 @@
 import sys
 from os.path import commonprefix
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from cascade.cli.console import say, say_json
-from cascade.cli.options import json_option
+from cascade.cli.options import OUTPUT, json_option, templates_option
+from cascade.cli.terminal import show
 from cascade.files.disk import read_bytes
+from cascade.files.outputs import format_of
+from cascade.report.case.summary import headline
 from cascade.text.display import HIDDEN_CHARACTER
 
+if TYPE_CHECKING:
+    from cascade.report.case.verification import Verification
+
 LONGEST_QUOTE = 300
+EXIT_STATUS = {"verified": 0, "differs": 1, "not vouched for": 3}
 
 
-@click.command("verify", epilog="Example: cascade verify report.html")
+@click.command("verify", epilog="Example: cascade verify report.html -o fresh.html")
 @click.argument("report", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("-o", "--output", type=OUTPUT, help="Write the report that the sources give.")
+@templates_option
 @json_option
-def command(report: Path, as_json: bool) -> None:
-    """Recompute an HTML report from the sources inside it.
+def command(report: Path, output: Path | None, templates: Path | None, as_json: bool) -> None:
+    """Make an HTML report again from the sources inside it, and compare.
 
-    This shows that the report is consistent with those sources, not who wrote either.
+    Exit status: 0 the page is what its sources give, 1 it is not, 3 its sources and recorded results agree but this
+    release cannot vouch for the page. None of these shows who wrote it.
     """
-    from cascade.report.case.verification import LARGEST_REPORT, verify
+    from cascade.publishing.documents import SUFFIXES, template_folder, write_document
+    from cascade.report.case.stored_report import LARGEST_REPORT
+    from cascade.report.case.verification import Verification
 
-    result = verify(read_bytes(report, LARGEST_REPORT), report)
+    if output:
+        format_of(output, SUFFIXES)
+    result = Verification(read_bytes(report, LARGEST_REPORT), report, template_folder(templates))
     for where, found, recomputed in result.differences:
         shared = len(commonprefix([found, recomputed]))  # noqa: RUF071 (texts, not paths)
         start = max(0, shared - LONGEST_QUOTE // 2)
         say(
-            f"{report}: error: {_quoted(where)} does not follow from the sources",
+            f"{report}: error: the sources do not give {_quoted(where)}",
             f"  the report has: {_quoted(found, start)}",
             f"  recomputed:     {_quoted(recomputed, start)}",
             err=True,
         )
+    if output:
+        write_document(result.fresh, output, [report], templates)
     if as_json:
         say_json(result.to_dict())
     else:
-        say(
-            f"{report} is {'NOT ' * bool(result.differences)}consistent with the sources and options inside it."
-        )
-        if not result.is_same_build:
+        _explain(result, report, output)
+    sys.exit(EXIT_STATUS[result.verdict])
+
+
+def _explain(result: "Verification", report: Path, output: Path | None) -> None:
+    if result.verdict == "verified":
+        say(f"{report} is consistent with the sources and options inside it.")
+    else:
+        if result.verdict == "differs":
             say(
-                f"It was made by another version (Cascade {_quoted(result.made_by)}), so only its "
-                "sources and numbers were compared."
+                f"{report} is NOT what the sources inside it give. Even saving it again from a browser changes it."
             )
-        if result.unverified:
-            say("Unverified:", *(f"  {_quoted(text)}" for text in result.unverified))
-        say(
-            "This shows consistency, not authorship: anyone can change the sources and make the report again."
-        )
-    sys.exit(1 if result.differences else 0)
+        else:
+            say(
+                f"This Cascade CANNOT VOUCH for what {report} says: {_quoted(result.why_not_vouched_for)}.",
+                "Its sources and its recorded results agree.",
+            )
+        if result.stored.format == 1 and result.evaluation.case.is_uncertain:
+            say("That release took every number at its estimate. This one allows for their uncertainty.")
+        say("", "The sources give:", "")
+        show(headline(result.evaluation))
+        say("")
+        if not output:
+            say("To read the report that they give, add: -o fresh.html")
+    if output:
+        say(f"Wrote {output}")
+    say("This shows consistency, not authorship: anyone can change the sources and make the report again.")
+    if result.stored.sources == "relevant":
+        say("The sources are excerpts, so the SHA-256 of their originals is only the report's own claim.")
 
 
 def _quoted(text: str, start: int = 0) -> str:
-    part = text[start : start + LONGEST_QUOTE]
-    return (
-        "…" * bool(start) + HIDDEN_CHARACTER.sub("\ufffd", part) + "…" * (len(text) > start + LONGEST_QUOTE)
-    )
+    end = start + LONGEST_QUOTE
+    before, after = "…" if start else "", "…" if len(text) > end else ""
+    return before + HIDDEN_CHARACTER.sub("\ufffd", text[start:end]) + after

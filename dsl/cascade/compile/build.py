@@ -15,6 +15,7 @@ from cascade.compile.findings import read_finding
 from cascade.compile.hypotheses import declare_hypotheses, read_hypotheses
 from cascade.compile.lints.background import check_background
 from cascade.compile.lints.dependent_sources import warn_of_dependent_sources
+from cascade.compile.lints.intervals import warn_of_moved_limits
 from cascade.compile.lints.irrelevance import warn_of_irrelevant_evidence
 from cascade.compile.lints.unused import warn_of_unused
 from cascade.compile.revisions import (
@@ -161,6 +162,7 @@ def _assemble(
         awaited=tuple(awaited),
     )
     check_background(case, log)
+    warn_of_moved_limits(case, log)
     warn_of_irrelevant_evidence(case, log)
     warn_of_dependent_sources(case, log)
     return replace(case, warnings=log.finish())

@@ -87,7 +87,8 @@ def read_parts(
         raise fault(
             share.span,
             f"'rest' could go negative, because {whole} can add up to more than 1 without it",
-            "use hard limits whose upper ends add up to 1 at most, or give counts for the whole row",
+            "use hard limits whose upper ends add up to 1 at most, or write a later entry as a share of what "
+            "the first leaves, as in (1 - p) * q; a row that nothing else shares can be given as counts",
         )
     rest = numbers.record(named(left, identity, share.span, basis))
     position = parts.index(rests[0])

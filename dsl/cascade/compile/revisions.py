@@ -145,12 +145,12 @@ def chosen(versions: Sequence[Revision], name: str) -> Revision:
 def read_settings(settings: Sequence[str], case: Case) -> Revision:
     """Each is NAME=VALUE, as after a version's `set`. Raises CallError."""
     values = {}
-    for (target, value), line in map(_parsed_setting, settings):
+    for (target, value), line in map(parsed_setting, settings):
         values[number_to_move(case, target.text).identity] = Setting(value, line.basis)
     return Revision("", "", values, ())
 
 
-def _parsed_setting(setting: str) -> tuple[tree.Setting, tree.Line]:
+def parsed_setting(setting: str) -> tuple[tree.Setting, tree.Line]:
     log = Log()
     try:
         parsed = parse_file(text_file(f"version given\nset {setting}", "--set"), log)
@@ -191,7 +191,7 @@ def plain_value(expression: Expression) -> float:
 
 def read_plain_number(text: str) -> float:
     """In any form that the language has. Raises CallError."""
-    (_, value), _ = _parsed_setting(f"value={text}")
+    (_, value), _ = parsed_setting(f"value={text}")
     if not is_constant(value):
         raise CallError(f"{text!r} is not a plain number")
     return plain_value(value)

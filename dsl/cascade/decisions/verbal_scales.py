@@ -1,4 +1,4 @@
-"""The verbal scales. A band is decided on the exact value, and an edge belongs to the weaker band."""
+"""The verbal scales. A band is decided on the exact value, and an edge as a rule belongs to the weaker band."""
 
 import math
 from fractions import Fraction
@@ -10,11 +10,18 @@ from cascade.inference.results import Ratio
 class Band(NamedTuple):
     name: str
     up_to: int | None
+    has_its_edge: bool = True
+
+    def reaches(self, value: Fraction | None, slack: Fraction | int) -> bool:
+        """A value of None is infinite."""
+        if self.up_to is None or value is None:
+            return self.up_to is None
+        return value <= self.up_to * slack if self.has_its_edge else value * slack < self.up_to
 
 
 SCALES = {
     "enfsi": (
-        Band("neither", 1),
+        Band("neither", 2, has_its_edge=False),  # the guideline's "weak" is from 2 to 10
         Band("weak", 10),
         Band("moderate", 100),
         Band("moderately strong", 1_000),
@@ -49,9 +56,7 @@ class Strength(NamedTuple):
         """Of a range, that of its weaker end."""
         value = self.ratio.ends[0].rational if self.ratio.is_range else self.ratio.rational
         slack = _FLOAT_EDGE + Fraction(3 * min(self.ratio.error, _SAME)) if self.ratio.exact is None else 1
-        fitting = (
-            b for b in SCALES[scale] if b.up_to is None or (value is not None and value <= b.up_to * slack)
-        )
+        fitting = (band for band in SCALES[scale] if band.reaches(value, slack))
         return None if self.ratio.log10 is None else next(fitting, None)
 
 

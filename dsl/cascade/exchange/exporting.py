@@ -36,7 +36,6 @@ class Export(NamedTuple):
             ],
             "ratios": final["ratios"],
             "posterior": final["posterior"],
-            "warnings": [warning.to_dict() for warning in (*self.evaluation.case.warnings, *self.warnings)],
         }
 
 

@@ -35,13 +35,17 @@ def unmet_expectations(evaluation: Evaluation, severity: Literal["error", "warni
     return [
         Diagnostic(
             severity,
-            f"this expectation is not met: {found}",
+            f"this expectation is not met: {found}, where the file has '{_as_written(expectation)}'",
             expectation.span,
             _hint(evaluation, expectation),
         )
         for expectation in evaluation.case.expectations
         if (found := _unmet(evaluation, expectation))
     ]
+
+
+def _as_written(expectation: Expectation) -> str:
+    return " ".join(expectation.span.text.split())
 
 
 def checked(compiled: CompiledCase) -> tuple[Evaluation, list[Diagnostic]]:
@@ -55,7 +59,7 @@ def checked(compiled: CompiledCase) -> tuple[Evaluation, list[Diagnostic]]:
 
 def _hint(evaluation: Evaluation, expectation: Expectation) -> str:
     if expectation.at_estimates or _unmet(evaluation, expectation._replace(at_estimates=True)):
-        return "if the inputs were changed on purpose, bring this line up to date"
+        return "every digit written is tested, zeros too; if the inputs were changed on purpose, bring it up to date"
     return (
         "it holds with every number at its written estimate, but the result allows for their uncertainty; "
         "bring it up to date, or put 'at estimates' before its number"

@@ -3,7 +3,6 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from statistics import NormalDist
 from typing import Any, ClassVar
 
 import numpy as np
@@ -47,9 +46,10 @@ class Family(ABC):
         """Whether no arguments could give this measurement."""
         return False
 
-    def even_scores(self, count: int) -> Array:
-        """About `count` scores that divide the distribution evenly, as (dimension, point)."""
-        return np.array([[NormalDist().inv_cdf((index + 0.5) / count) for index in range(count)]])
+    def scores(self, count: int) -> tuple[Array, Array]:
+        """About `count` evenly spaced scores, tails included, as (dimension, point), and their log weights."""
+        scores = _reach(count) * ((2 * np.arange(count) + 1) / count - 1)
+        return scores[None], -np.square(scores) / 2
 
 
 class Normal(Family):
@@ -160,11 +160,16 @@ class Circular(Family):
     def grain(self, arguments: Sequence[Any], values: Array) -> Any:
         return arguments[-1] / math.sqrt(2 * math.log(2))
 
-    def even_scores(self, count: int) -> Array:
+    def scores(self, count: int) -> tuple[Array, Array]:
         """A sunflower spiral, with twice as many points as a line would have."""
-        shares = (np.arange(2 * count) + 0.5) / (2 * count)
-        radii, angles = np.sqrt(-2 * np.log(shares)), np.arange(2 * count) * math.pi * (3 - math.sqrt(5))
-        return np.array([radii * np.cos(angles), radii * np.sin(angles)])
+        radii = _reach(math.isqrt(count)) * np.sqrt((np.arange(2 * count) + 0.5) / (2 * count))
+        angles = np.arange(2 * count) * math.pi * (3 - math.sqrt(5))
+        return np.array([radii * np.cos(angles), radii * np.sin(angles)]), -np.square(radii) / 2
+
+
+def _reach(count: int) -> float:
+    """In standard deviations. A few points have to stay nearer the middle."""
+    return min(6.5, 2.5 + math.sqrt(count) / 2)
 
 
 FAMILIES: dict[str, Family] = {family.name: family for family in (Normal(), LogNormal(), Circular())}

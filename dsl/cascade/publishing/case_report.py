@@ -4,17 +4,23 @@ from pathlib import Path
 
 from cascade.audit.sampling import USUAL_SAMPLING, Sampling
 from cascade.diagnostics.messages import Diagnostic
+from cascade.disclosure.disclose import Sources, disclose
 from cascade.files.outputs import format_of
-from cascade.inference.compiled import CompiledCase
+from cascade.model.case import Case
 from cascade.publishing.documents import SUFFIXES, write_document
 from cascade.report.case.compose import compose
 
 
 def publish(
-    compiled: CompiledCase, path: Path, templates: Path | None = None, sampling: Sampling = USUAL_SAMPLING
-) -> list[Diagnostic]:
-    """Gives the warnings that the report records."""
+    case: Case,
+    path: Path,
+    templates: Path | None = None,
+    sampling: Sampling = USUAL_SAMPLING,
+    sources: Sources = "relevant",
+) -> tuple[list[Diagnostic], tuple[Diagnostic, ...]]:
+    """Gives the expectations that are not met, and warnings of what could not be left out."""
     format_of(path, SUFFIXES)
-    document, warnings = compose(compiled, sampling)
-    write_document(document, path, [file.path for file in compiled.case.files], templates)
-    return warnings
+    disclosure = disclose(case, sources)
+    document, unmet = compose(disclosure, sampling)
+    write_document(document, path, [file.path for file in case.files], templates)
+    return unmet, disclosure.warnings

@@ -19,7 +19,7 @@ class _TemplateFolder(DiskFolder):
         return self.path / name
 
 
-def _template_folder(path: Path | None) -> _TemplateFolder | None:
+def template_folder(path: Path | None) -> _TemplateFolder | None:
     if path is None:
         return None
     from cascade.report.writers.templating import replaceable_templates
@@ -34,7 +34,7 @@ def write_document(
     document: Document, path: Path, inputs: Iterable[str | Path], templates: Path | None = None
 ) -> None:
     suffix = format_of(path, SUFFIXES)
-    folder = _template_folder(templates)
+    folder = template_folder(templates)
     content: str | bytes
     if suffix in (".tex", ".pdf"):
         from cascade.publishing.pdf import to_pdf

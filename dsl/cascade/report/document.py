@@ -70,9 +70,11 @@ class Figure(NamedTuple):
 
 
 class Listing(NamedTuple):
+    """`digest` is of the original file, and `stored` is what is shown of it. Each line has its number."""
+
     name: str
     digest: str
-    lines: Sequence[Text]
+    lines: Sequence[tuple[int, Text]]
     stored: bytes
 
 

@@ -91,7 +91,9 @@ def support_sentence(ratio: Ratio, scale: str) -> str:
         return "A range that takes in 1 cannot be said to support {first} or {other}."
     if not turned.favours:
         return "A ratio of 1 supports neither {first} nor {other}."
-    edges, phrase = tuple(each.up_to for each in SCALES[scale]), _SCALE_PHRASES[scale].format(band=band.name)
+    edges, phrase = (1, *(each.up_to for each in SCALES[scale])), _SCALE_PHRASES[scale].format(band=band.name)
+    if not band.has_its_edge:
+        phrase = f"below {band.up_to}, which on this scale is too little to count as support for"
     if ratio.is_range:
         weaker = factor_figure(turned.ratio.ends[0], edges)
         return f"Its weaker end, {weaker}, is {phrase} {favoured} rather than {disfavoured}."

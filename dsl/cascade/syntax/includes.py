@@ -38,7 +38,7 @@ class Expansion:
         folder = self._folder
         if folder is None:
             raise fault(span, "text with no folder cannot include a file", "save it and load it from there")
-        name = posixpath.normpath(posixpath.join(posixpath.dirname(trail[-1]), written.replace("\\", "/")))
+        name = included_name(trail[-1], written)
         if name in self._names and name not in trail:
             return
         if name in trail:
@@ -52,6 +52,10 @@ class Expansion:
         self._names.add(name)
         self.files.append(file)
         self._expand(file, (*trail, name))
+
+
+def included_name(including: str, written: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(including), written.replace("\\", "/")))
 
 
 def _read(folder: Folder, name: str, written: str, span: Span) -> bytes:

@@ -34,7 +34,7 @@ def parse_file(file: SourceFile, log: Log, volume: Volume | None = None) -> list
     (volume or Volume()).add(file)
     check_nothing_is_hidden(file, log)
     statements: list[Statement] = []
-    for span in _line_spans(file):
+    for span in line_spans(file):
         unread: Span | None = span
         while unread:
             unread = _read_line(statements, unread, log)
@@ -64,11 +64,11 @@ def _after_stray_comma(blamed: Span, line: Span) -> Span | None:
 
 def lexed_lines(file: SourceFile) -> Iterator[tuple[Span, list[Token]]]:
     """Each logical line with its tokens, for the formatter. Raises CaseError at a line that is faulty."""
-    for span in _line_spans(file):
+    for span in line_spans(file):
         yield span, parse_line(span)[1]
 
 
-def _line_spans(file: SourceFile) -> Iterator[Span]:
+def line_spans(file: SourceFile) -> Iterator[Span]:
     for match in _logical_line().finditer(file.text):
         if text := match[1]:
             start = match.start()

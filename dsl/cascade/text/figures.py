@@ -1,4 +1,4 @@
-"""Numbers for people: rounded once, from the exact value, and never into a certainty."""
+"""Numbers for people: rounded from the exact value, alike on every machine, and never into a certainty."""
 
 import math
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
@@ -8,6 +8,7 @@ from typing import Protocol
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 NO_FIGURE = "–"
+_FEW_FIGURES, _SURE_FIGURES = 8, 11
 _SMALLEST_PERCENT = Fraction(1, 100_000)
 
 
@@ -34,8 +35,19 @@ def superscript(number: int) -> str:
 
 
 def rounded(value: Fraction, digits: int) -> Decimal:
+    """A few figures are taken from the first eleven, so that 0.1875 rounds alike whatever a float's last bits are."""
+    if digits > _FEW_FIGURES:
+        return _rounded_once(value, digits)
+    return _context(digits).plus(_rounded_once(value, _SURE_FIGURES))
+
+
+def _context(digits: int) -> Context:
+    return Context(prec=digits, rounding=ROUND_HALF_UP, Emax=MAX_EMAX, Emin=MIN_EMIN)
+
+
+def _rounded_once(value: Fraction, digits: int) -> Decimal:
     above, below = value.numerator, value.denominator
-    context = Context(prec=digits, rounding=ROUND_HALF_UP, Emax=MAX_EMAX, Emin=MIN_EMIN)
+    context = _context(digits)
     if max(above.bit_length(), below.bit_length()) < 2000:
         return context.divide(Decimal(above), Decimal(below))
     # Turning a long integer into a Decimal takes quadratic time, so divide first.
@@ -74,7 +86,7 @@ def log_figure(log10: float | None, digits: int = 3) -> str:
         return "undefined"
     if math.isinf(log10):
         return "infinite" if log10 > 0 else "0"
-    mantissa, exponent = Decimal(f"{10 ** (log10 % 1):.{digits - 1}e}").as_tuple()[1:]
+    mantissa, exponent = rounded(Fraction(10 ** (log10 % 1)), digits).as_tuple()[1:]
     assert isinstance(exponent, int)
     return _spelled(Decimal((0, mantissa, exponent + math.floor(log10))), digits)
 
@@ -121,7 +133,8 @@ def percent(probability: Fraction, digits: int = 3) -> str:
         return "more than 99.999%"
     while probability < 1 and rounded(probability, digits) == 1:
         digits += 1
-    return figure(100 * probability, digits) + "%"
+    # Whether a float is exactly 90%, and so is shown without a zero, must not turn on its last bits.
+    return figure(100 * Fraction(rounded(probability, _SURE_FIGURES)), digits) + "%"
 
 
 def in_decimal(value: Fraction, digits: int = 12) -> str:

@@ -43,11 +43,17 @@ EQUATIONS: dict[str, tuple[int, Expr]] = {
     "3c": (5, (P1 * (A / B - 1) + 1) / (P2 * (A / B - 1) + 1)),
     "3d": (5, standard_form(P1, P2, 1 / (A / B - 1))),
 }
+_REMARKS = {
+    "2b": "; the brackets that the text loses are restored",
+    "3c": "; this is the corrected form, since as printed it cancels to p₁/p₂",
+}
 
 
-def check_equation(name: str, case: int, stated: Expr) -> Check:
+def check_equation(name: str, case: int, stated: Expr, remark: str = "") -> Check:
     """Whether `stated`, in p_1, p_2 and the products A and B, is the ratio for that case of Table 1."""
-    return Check(name, is_identity(derived_ratio(case), stated.xreplace(_RATIOS)), f"Λ = {plain(stated)}")
+    return Check(
+        name, is_identity(derived_ratio(case), stated.xreplace(_RATIOS)), f"Λ = {plain(stated)}{remark}"
+    )
 
 
 def check_table_row(case: int, v: Expr) -> Check:
@@ -73,7 +79,10 @@ def prove_paper() -> tuple[Check, ...]:
     rows = {case: table_v(case, A, B) for case in TABLE_1}
     return (
         _check_folding(),
-        *(check_equation(f"Equation {name}", *equation) for name, equation in EQUATIONS.items()),
+        *(
+            check_equation(f"Equation {name}", *equation, _REMARKS.get(name, ""))
+            for name, equation in EQUATIONS.items()
+        ),
         *(check for case, v in rows.items() for check in (check_table_row(case, v), check_range(case, v))),
         *_check_limits(),
         *_check_order(),

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from cascade.compile.lints.dependent_sources import dependent_sources
 from cascade.derivation.strands import Strands, witnesses_of
 from cascade.inference.terms import settled_by
 from cascade.model.case import Case
@@ -73,22 +74,27 @@ def _exclusive(case: Case) -> Text:
 def _informative(case: Case) -> Iterator[Text]:
     heard = {case.variables[link].source for witness in witnesses_of(case) for _, link in witness.links}
     sources = [source for source in case.sources if source.name in heard]
-    weak = [
-        source.name
+    gaps = [
+        (source.name, rates[HIT] - rates[FALSE_ALARM])
         for source in sources
         for rates in (exact_values(row.cells) for stage in source.stages for row in stage.rows.rows)
-        if rates[HIT] <= rates[FALSE_ALARM]
     ]
-    if weak:
+    if worthless := dict.fromkeys(source for source, gap in gaps if gap == 0):
         yield say(
-            "Schum and Kelly’s Assumption 1 is that a source says yes more often when the claim is true than when "
-            "it is false. That does not always hold here for {}. The calculation uses the rates as they are given.",
-            names(weak),
+            "Schum and Kelly’s Assumption 1 is that a source’s hit rate and false alarm rate differ. That does not "
+            "always hold here for {}. Where they are equal, an answer says nothing about the claim.",
+            names(worthless),
         )
-    elif sources:
+    elif gaps:
         yield (
-            "Each source says yes more often when the claim is true than when it is false "
-            "(Schum and Kelly’s Assumption 1), at the rates given under Inputs."
+            "Each source’s hit rate differs from its false alarm rate (Schum and Kelly’s Assumption 1), "
+            "at the rates given under Inputs."
+        )
+    if reversing := dict.fromkeys(source for source, gap in gaps if gap < 0):
+        yield say(
+            "For {}, a yes can be more probable when the claim is false than when it is true. Such a report counts "
+            "against what it says. The paper sets this impact reversal aside; the calculation allows for it.",
+            names(reversing),
         )
 
 
@@ -113,6 +119,13 @@ def _shared(composer: Composer) -> Iterator[Text]:
 def _independent(composer: Composer) -> Iterator[Text]:
     case, workings = composer.case, composer.derivation.workings
     events = [working.event for working in workings if working.event]
+    for group in dependent_sources(case):
+        yield say(
+            "The calculation takes {} to err independently, but the raters in {} failed a test of that. "
+            "So their reports may be given the wrong weight.",
+            names(group.names),
+            words(group.record),
+        )
     for event in events[:MOST_BULLETS]:
         sources = [case.variables[each.witness.links[-1][1]].source for each in event.witnesses]
         if len(sources) > 1:

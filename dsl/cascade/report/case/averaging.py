@@ -55,7 +55,7 @@ def _distribution(case: Case, number: Number) -> Text:
     )
     return say(
         f"{{}}: ${scales[distribution.support]}$ follows two half-normals that meet at {{}}, "
-        "with standard deviations of {} below and {} above.",
+        "each with half of the probability, and with standard deviations of {} below and {} above.",
         subject,
         *figures,
     )
@@ -113,6 +113,8 @@ def quadrature(composer: Composer, averaging: Averaging) -> Iterator[Block]:
         for number, points in rule.points.items()
         for value, log_weight in zip(points.values.tolist(), rule.log_weights.tolist(), strict=True)
     ]
-    yield from composer.table(
-        "The values and their weights", [Column("Number"), numeric("Value"), numeric("Weight")], rows
-    )
+    columns = [Column("Number"), numeric("Value"), numeric("Weight")]
+    weights = [round(weight, 9) for rule in rules for weight in rule.log_weights.tolist()]
+    heaviest = sorted(range(len(rows)), key=lambda row: -weights[row])[:MOST_DESCRIBED]
+    excerpt = f"the {MOST_DESCRIBED} with most weight", [rows[row] for row in sorted(heaviest)]
+    yield from composer.table("The values and their weights", columns, rows, excerpt=excerpt)

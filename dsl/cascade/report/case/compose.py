@@ -3,6 +3,7 @@
 from cascade.audit.sampling import USUAL_SAMPLING, Sampling
 from cascade.diagnostics.messages import Diagnostic, fault
 from cascade.diagnostics.spans import Span
+from cascade.disclosure.disclose import Disclosure
 from cascade.inference.compiled import CompiledCase
 from cascade.inference.evaluation import evaluate
 from cascade.inference.expectations import unmet_expectations
@@ -23,6 +24,7 @@ from cascade.report.prose import words
 from cascade.report.sentences import changes_sentence
 from cascade.version import VERSION
 
+KIND = "Report on the weight of evidence"
 SECTIONS = (
     ("Conclusion", conclusion),
     ("Background and assumptions", assumptions),
@@ -36,11 +38,12 @@ SECTIONS = (
 )
 
 
-def compose(compiled: CompiledCase, sampling: Sampling = USUAL_SAMPLING) -> tuple[Document, list[Diagnostic]]:
-    """Also gives the warnings that it records. Raises CaseError if a check fails: no report beats a wrong one."""
-    case, evaluation = compiled.case, evaluate(compiled)
-    warnings = [*case.warnings, *unmet_expectations(evaluation, "warning")]
-    composer = Composer(evaluation, warnings, sampling)
+def compose(disclosure: Disclosure, sampling: Sampling = USUAL_SAMPLING) -> tuple[Document, list[Diagnostic]]:
+    """Also gives the unmet expectations. Raises CaseError if a check fails: no report beats a wrong one."""
+    case = disclosure.case
+    evaluation = evaluate(CompiledCase.of(case))
+    unmet = unmet_expectations(evaluation, "warning")
+    composer = Composer(evaluation, [*case.warnings, *unmet], sampling, disclosure)
     for check in composer.derivation.identities:
         if not check.holds:
             raise fault(
@@ -50,16 +53,16 @@ def compose(compiled: CompiledCase, sampling: Sampling = USUAL_SAMPLING) -> tupl
             )
     sections = composer.sections((write.__name__, title, write(composer)) for title, write in SECTIONS)
     document = Document(
-        kind="Report on the weight of evidence",
+        kind=KIND,
         title=" ".join(case.title.split()),
         reference=" ".join(case.details.reference.split()),
         details=_details(case),
         notice=changes_sentence(case),
         sections=sections,
         program=f"Cascade {VERSION}",
-        record=record_of(evaluation, sampling),
+        record=record_of(evaluation, sampling, disclosure),
     )
-    return document, warnings
+    return document, unmet
 
 
 def _details(case: Case) -> Facts:

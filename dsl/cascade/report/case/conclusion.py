@@ -7,13 +7,14 @@ from fractions import Fraction
 from cascade.audit.leave_one_out import VISIBLE, change
 from cascade.decisions.verbal_scales import strength
 from cascade.derivation.formulas import ReportedEvent
+from cascade.inference.expectations import unmet_expectations
 from cascade.inference.results import Belief, Ratio
 from cascade.report.case.beliefs import posterior_table
 from cascade.report.case.composer import Composer
 from cascade.report.case.decisions import verdict_sentences
 from cascade.report.case.tipping import tipping_sentences
 from cascade.report.case.uncertainty import posterior_interval, sharing_sentence, uncertainty_sentence
-from cascade.report.document import Block, Bullets, Column, Facts, Heading, Paragraph, Text, Verdict
+from cascade.report.document import Block, Bullets, Column, Facts, Heading, Mark, Paragraph, Text, Verdict
 from cascade.report.numbering import numeric
 from cascade.report.prose import about_pair, introduced, name, say, series, words
 from cascade.report.sentences import (
@@ -40,6 +41,7 @@ def conclusion(composer: Composer) -> Iterator[Block]:
     yield from _verdicts(composer)
     if any(ratio.is_range for ratio in composer.evaluation.ratios):
         yield Paragraph(WHY_A_RANGE)
+    yield from _unmet_expectations(composer)
     if reliance := [
         *_reliance(composer),
         *sharing_sentence(composer),
@@ -51,6 +53,20 @@ def conclusion(composer: Composer) -> Iterator[Block]:
     yield from _posteriors(composer)
     if decided := verdict_sentences(composer, MOST_STANDARDS):
         yield Bullets(decided)
+
+
+def _unmet_expectations(composer: Composer) -> Iterator[Block]:
+    if unmet := unmet_expectations(composer.evaluation, "warning"):
+        first, others = unmet[0], len(unmet) - 1
+        yield Paragraph(
+            say(
+                "{} At {}, {}.{}",
+                Mark("flag", "The result is not what the author expected."),
+                words(composer.case.place(first.span)),
+                words(first.message),
+                f" The record lists {others:,} more." if others else "",
+            )
+        )
 
 
 def _support(composer: Composer, other: int) -> str:

@@ -114,7 +114,7 @@ def _exact_results(composer: Composer) -> Iterator[Block]:
     if error := max(ratio.error for ratio in evaluation.ratios):
         yield Paragraph(
             say(
-                r"The error of the integration is at most {} in $\log_{10} \Lambda$.",
+                r"Comparing rules puts the error of the integration at no more than {} in $\log_{10} \Lambda$.",
                 float_figure(max(error, 1e-6), 2),
             )
         )

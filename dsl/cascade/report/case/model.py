@@ -66,7 +66,9 @@ def _events(composer: Composer) -> Iterator[Block]:
         elif case.variables[event.variable].is_yes_no:
             rows[-1].append(percent(found.rational(0)))
         else:
-            likeliest = sorted(enumerate(found), key=lambda each: -found.logs[each[0]])[:MOST_STATES_SHOWN]
+            likeliest = sorted(enumerate(found), key=lambda each: -round(found.logs[each[0]], 9))[
+                :MOST_STATES_SHOWN
+            ]
             shares = [
                 (name(state), " ", percent(found.rational(index))) for index, state in sorted(likeliest)
             ]

@@ -2,53 +2,41 @@
 
 import hashlib
 import json
-import sys
 from functools import cache
-from importlib import import_module
 from importlib.resources import files
-from pathlib import Path
+from importlib.resources.abc import Traversable
 
 from cascade.audit.sampling import Sampling
+from cascade.disclosure.disclose import Disclosure
 from cascade.inference.evaluation import Evaluation
 from cascade.version import VERSION
 
 # Format 1 recorded the results with every number at its written estimate, and 2 with the uncertain ones integrated.
 FORMAT = 2
-RECORD_NAME = "cascade-record"
-_LIBRARIES = ("numpy", "sympy", "pygraphviz", "latex2mathml")
-_LAYERS = (
-    "text",
-    "syntax",
-    "model",
-    "compile",
-    "engine",
-    "inference",
-    "decisions",
-    "derivation",
-    "audit",
-    "report",
+_PARTS_BEHIND_A_REPORT = (
+    *("text", "diagnostics", "syntax", "model", "compile", "engine", "inference", "decisions", "derivation"),
+    *("audit", "report", "grammar", "templates"),
 )
 
 
 @cache
 def build() -> str:
-    """Changes with anything that could change a report: our code and templates, a library, the platform."""
-    package = Path(__file__).parents[2]
-    folders = [
-        *(package / layer for layer in _LAYERS),
-        *(Path(str(files(f"cascade.{each}"))) for each in ("grammar", "templates")),
-    ]
-    digest = hashlib.sha256(
-        repr([sys.platform, *(import_module(name).__version__ for name in _LIBRARIES)]).encode()
-    )
-    for folder in folders:
-        for path in sorted(folder.rglob("*")):
-            if path.suffix in (".py", ".lark", ".j2", ".css"):
-                digest.update(path.read_bytes())
+    """Of our own code and templates alone, so that it is the same on every platform."""
+    digest = hashlib.sha256()
+
+    def take_in(folder: Traversable) -> None:
+        for each in sorted(folder.iterdir(), key=lambda each: each.name):
+            if each.is_dir():
+                take_in(each)
+            elif each.name.endswith((".py", ".lark", ".j2", ".css")):
+                digest.update(each.read_bytes().replace(b"\r\n", b"\n"))
+
+    for part in _PARTS_BEHIND_A_REPORT:
+        take_in(files(f"cascade.{part}"))
     return digest.hexdigest()[:12]
 
 
-def recorded_results(evaluation: Evaluation) -> dict[str, object]:
+def recorded_results(evaluation: Evaluation) -> dict[str, list[float | str | None] | None]:
     final = evaluation.final.to_dict()
     return {
         "ratios": [ratio["log10"] for ratio in final["ratios"]],
@@ -56,7 +44,7 @@ def recorded_results(evaluation: Evaluation) -> dict[str, object]:
     }
 
 
-def record_of(evaluation: Evaluation, sampling: Sampling) -> str:
+def record_of(evaluation: Evaluation, sampling: Sampling, disclosure: Disclosure) -> str:
     case = evaluation.case
     return json.dumps(
         {
@@ -64,6 +52,8 @@ def record_of(evaluation: Evaluation, sampling: Sampling) -> str:
             "program": VERSION,
             "build": build(),
             "files": [file.name for file in case.files],
+            "sources": disclosure.sources,
+            "originals": [disclosure.originals[file.name] for file in case.files],
             **case.changes._asdict(),
             **sampling._asdict(),
             **recorded_results(evaluation),

@@ -132,5 +132,13 @@ def _row(sensitivity: Sensitivity) -> list[Text]:
         figure(sensitivity.number.value),
         span if sensitivity.is_stated else f"({span})",
         *(map(log_figure, sensitivity.swing) if sensitivity.swing else ("–", "–")),
-        "–" if sensitivity.slope is None else float_figure(sensitivity.slope),
+        _slope(sensitivity),
     ]
+
+
+def _slope(sensitivity: Sensitivity) -> str:
+    """One that could not move Λ in its ninth figure is mostly rounding, which differs between machines."""
+    slope, (low, high) = sensitivity.slope, sensitivity.range
+    if slope is None:
+        return "–"
+    return "0" if abs(slope) * ((high - low) or 1) < 1e-9 else float_figure(slope)

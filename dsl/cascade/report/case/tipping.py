@@ -121,6 +121,13 @@ def _sentence(composer: Composer, turn: _Turn) -> Text:
         None: "",
     }
     now = figure(turn.sensitivity.number.value)
+    if turn.takes_in_the_mean:
+        return (
+            outcome,
+            input_name(turn.sensitivity.number),
+            f" is known to be {turn.where}. Its mean, {now}, would do, but it is not known, and the result "
+            "allows for the other values that it could have.",
+        )
     if turn.sensitivity.is_integrated:
         return (
             outcome,

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from cascade.decisions.verbal_scales import strength
 from cascade.inference.learning import Learnt
 from cascade.inference.results import Ratio
+from cascade.model.uncertainty import Interval
 from cascade.report.case.beliefs import learnt_table
 from cascade.report.case.composer import Composer
 from cascade.report.document import Block, Bullets, Column, Heading, Paragraph, Text
@@ -57,6 +58,18 @@ def sharing_sentence(composer: Composer) -> Iterator[Text]:
     )
     others = f" The ratio allows for that, and for {counted(len(learnt) - 1, 'other shared number')}."
     yield text, taught if means else "", others if len(learnt) > 1 else " The ratio allows for that."
+    if strained := [each.number for each in learnt if _is_past_its_interval(each)]:
+        yield say(
+            "Under some hypothesis the evidence takes {} outside the stated interval. So the ratio rests on how "
+            "that interval’s tail was drawn, of which the file says nothing.",
+            series([input_name(number) for number in strained], 3),
+        )
+
+
+def _is_past_its_interval(learnt: Learnt) -> bool:
+    interval = learnt.number.uncertainty
+    means = [mean for mean in learnt.after.values() if mean is not None]
+    return isinstance(interval, Interval) and not all(interval.low <= mean <= interval.high for mean in means)
 
 
 def _shift(learnt: Learnt) -> float:
@@ -167,7 +180,9 @@ def _draws(composer: Composer) -> Iterator[Block]:
         note += "Too few of them carry the weight, so the interval is only rough."
     else:
         error = _within(drawn.interval_error)
-        note += f"The sampling error is about {error} (one standard error) for each end of the first."
+        note += (
+            f"The sampling error is about {error} (one standard error) for the less certain end of the first."
+        )
     yield Paragraph(note, is_aside=True)
 
 

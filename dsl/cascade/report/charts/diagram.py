@@ -1,19 +1,15 @@
-"""The model as a diagram, from the hypotheses through the events to the reports.
+"""The model as a diagram, from the hypotheses through the events to the reports. Its layout depends on no font."""
 
-Graphviz sees only numbered boxes of fixed size, so the layout depends on no font and no text can be markup.
-"""
-
-import math
 from collections import Counter, defaultdict
+from itertools import pairwise
 from typing import NamedTuple
-
-import pygraphviz
 
 from cascade.model.case import Case
 from cascade.model.declarations import NO, Evidence, Proposition, Variable
 from cascade.report.charts import drawing as colours
 from cascade.report.charts.drawing import Command, Drawing, Label, Path, Pen, Point
 from cascade.report.charts.labels import shortened, wrapped
+from cascade.report.charts.layered_layout import lay_out
 from cascade.text.display import display_width
 from cascade.text.phrases import counted
 
@@ -153,41 +149,26 @@ def _as_group(box: Box, count: int, *, is_source: bool) -> Box:
 
 
 def _draw(boxes: dict[int, Box]) -> Drawing:
-    graph = pygraphviz.AGraph(directed=True, rankdir="LR", nodesep=0.11, ranksep=0.5, ordering="out")
-    graph.node_attr.update(shape="box", fixedsize="true", label="")
-    graph.edge_attr.update(arrowsize=ARROW / 10)
+    arrows = list(dict.fromkeys((parent, key) for key, box in boxes.items() for parent in box.parents))
+    layout = lay_out({key: box.size for key, box in boxes.items()}, arrows)
+    picture = Drawing(layout.width, layout.height)
+    for route in layout.routes:
+        _draw_arrow(picture, route)
     for key, box in boxes.items():
-        graph.add_node(key, width=f"{box.size[0] / 72:.4f}", height=f"{box.size[1] / 72:.4f}")
-    graph.add_edges_from((parent, key) for key, box in boxes.items() for parent in box.parents)
-    (_, _, width, height), *records = (
-        line.split() for line in graph.draw(format="plain", prog="dot").decode().splitlines()
-    )
-    picture = Drawing(72 * float(width) + 2, 72 * float(height) + 2)
-
-    def points(numbers: list[str]) -> list[Point]:
-        return [
-            (72 * float(x) + 1, picture.height - 72 * float(y) - 1)
-            for x, y in zip(numbers[::2], numbers[1::2], strict=True)
-        ]
-
-    for record in records:
-        if record[0] == "edge":
-            _draw_arrow(picture, points(record[4 : 4 + 2 * int(record[3])]))
-    for record in records:
-        if record[0] == "node":
-            _draw_box(picture, boxes[int(record[1])], points(record[2:4])[0])
+        _draw_box(picture, box, layout.centres[key])
     return picture
 
 
-def _draw_arrow(picture: Drawing, spline: list[Point]) -> None:
-    commands: list[Command] = [("M", spline[:1])]
-    commands += [("C", spline[first : first + 3]) for first in range(1, len(spline), 3)]
+def _draw_arrow(picture: Drawing, route: list[tuple[Point, Point]]) -> None:
+    (start, _), (tip_x, tip_y) = route[-1]
+    base = tip_x - ARROW
+    route = [*route[:-1], ((min(start, base), tip_y), (base, tip_y))]
+    commands: list[Command] = [("M", [route[0][0]]), ("L", [route[0][1]])]
+    for (_, (from_x, from_y)), ((x, y), end) in pairwise(route):
+        middle = (from_x + x) / 2
+        commands += [("C", [(middle, from_y), (middle, y), (x, y)]), ("L", [end])]
     picture.paths.append(Path(commands, Pen(colours.GREY, 0.7)))
-    x, y = spline[-1]
-    from_x, from_y = next(point for point in reversed(spline) if point != (x, y))
-    angle = math.atan2(y - from_y, x - from_x)
-    along, across = ARROW * math.cos(angle), ARROW * math.sin(angle)
-    head = [(x + along, y + across), (x - across * 0.4, y + along * 0.4), (x + across * 0.4, y - along * 0.4)]
+    head = [(tip_x, tip_y), (base, tip_y + 0.4 * ARROW), (base, tip_y - 0.4 * ARROW)]
     picture.line(head, Pen(colours.GREY, 0.5, colours.GREY), closed=True)
 
 

@@ -29,7 +29,10 @@ def _is_shown(axis: Axis) -> bool:
 def _curves(swept: Sweep) -> Drawing:
     (axis,), evaluation = swept.axes, swept.evaluation
     series, (x, title) = swept.outcomes.ratios[: len(LINES)], _scale(axis)
-    y_title = shortened(f"Λ for {evaluation.hypotheses[0]}, on a logarithmic scale; the dot is this case", 85)
+    dot = "the dot is this case"
+    if axis.number in evaluation.compiled.unknowns:
+        dot = "the dot is this case, where the value is not known"
+    y_title = f"Λ for {shortened(evaluation.hypotheses[0], 16)}, on a logarithmic scale; {dot}"
     axes = Axes(x, ratio_scale([0, *series.ravel().tolist()]), title, y_title, height=260, right=110)
     axes.rule(0, NEUTRAL)
     notes = []

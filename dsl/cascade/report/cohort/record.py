@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cascade.disclosure.disclose import disclose
 from cascade.report.cohort.truth import share, shown
 from cascade.report.document import Block, Bullets, Column, Heading, Paragraph, Text
 from cascade.report.listings import as_written, table_digest
@@ -53,7 +54,8 @@ def the_table(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
 
 
 def record(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
-    case = cohort.case
+    disclosure = disclose(cohort.case, also=[meaning.name for meaning in cohort.matching.used.values()])
+    case = disclosure.case
     yield Paragraph(
         f"Computed by Cascade {VERSION}, by summation over the whole model for each case, with the uncertain numbers "
         "integrated out. Rows are numbered as a spreadsheet shows them. The intervals treat the cases as independent."
@@ -67,4 +69,4 @@ def record(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
                 for each in case.warnings
             ]
         )
-    yield from as_written(case, numbering, "The model as written")
+    yield from as_written(disclosure, numbering, "The model as written")

@@ -1,6 +1,8 @@
 """The document as one HTML file that needs no network and no script."""
 
+import json
 from base64 import b64encode
+from contextlib import suppress
 from functools import lru_cache
 from html import escape
 from pathlib import PurePath
@@ -44,9 +46,15 @@ def _inline(text: Text) -> str:
     )
 
 
+def _coordinate(value: float) -> str:
+    """Rounded twice, so that a tie falls the same way on every machine."""
+    return f"{round(value, 6):z.1f}"
+
+
 def _path_data(path: drawing.Path) -> str:
     return "".join(
-        letter + " ".join(f"{x:.1f} {y:.1f}" for x, y in points) for letter, points in path.commands
+        letter + " ".join(f"{_coordinate(x)} {_coordinate(y)}" for x, y in points)
+        for letter, points in path.commands
     )
 
 
@@ -58,11 +66,25 @@ def html_environment(templates: Folder | None) -> Sandbox:
             "beside": lambda row, numeric: zip(row, [None, *numeric[1:]], strict=True),
             "displayed": lambda latex: Markup(_mathml(latex).replace("<math>", '<math displaystyle="true">')),
             "path_data": _path_data,
+            "coordinate": _coordinate,
             "base64": lambda data: b64encode(data).decode(),
             "font": lambda name: (PACKAGED / "fonts" / PurePath(name).name).read_bytes(),
         },
     )
 
 
+def replaced_templates(templates: Folder | None) -> list[str]:
+    """Those that an HTML report is made from."""
+    found = []
+    for name in ("report.html.j2", "blocks.html.j2", "drawing.svg.j2", "report.css", "letterhead.html.j2"):
+        with suppress(FileNotFoundError):
+            if templates is not None:
+                templates.read(name)
+                found.append(name)
+    return found
+
+
 def to_html(document: Document, templates: Folder | None = None) -> str:
+    if document.record and (replaced := replaced_templates(templates)):
+        document = document._replace(record=json.dumps(json.loads(document.record) | {"templates": replaced}))
     return html_environment(templates).fill("report.html.j2", document=document)

@@ -1,0 +1,116 @@
+"""Which statements bear on a case's result: its evidence and questions, and all that those refer to."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from cascade.compile.revisions import parsed_setting, settable_number
+from cascade.diagnostics.spans import Span
+from cascade.disclosure.references import references
+from cascade.model.case import Case
+from cascade.model.roles import Identity
+from cascade.syntax import tree
+from cascade.syntax.nodes import name_key
+from cascade.syntax.tree import Line, Statement
+
+# These count only where something else refers to them.
+SUPPORTING = ("parameter", "source", "event")
+_EVIDENCE = ("report", "observed", "finding")
+
+
+class Relevance:
+    """`also` names declarations that are used from outside the files, as by a table's columns."""
+
+    def __init__(self, case: Case, statements: Sequence[Statement], also: Collection[str] = ()) -> None:
+        self._case = case
+        self._declared = {
+            each.declaration.name.key: each for each in statements if each.head.keyword in SUPPORTING
+        }
+        counted = {_place(item.span) for item in case.evidence} | {
+            _place(each.span) for each in case.questions
+        }
+        self.excluded = [
+            each
+            for each in statements
+            if each.head.keyword in _EVIDENCE and _place(each.head.span) not in counted
+        ]
+        self._kept = {each.head.span for each in self._roots(statements)}
+        self._reach(each for each in statements if self.keeps(each))
+        self._reach(self._declared[key] for key in map(name_key, also) if key in self._declared)
+        self.settings = [
+            setting for each in statements if self.keeps(each) for setting, _ in each.each(tree.Setting)
+        ]
+        self._reach_through_settings([parsed_setting(each)[0] for each in case.changes.settings])
+
+    def keeps(self, statement: Statement) -> bool:
+        return statement.head.span in self._kept
+
+    def keeps_line(self, line: Line) -> bool:
+        """Of a statement that is kept."""
+        if isinstance(line.content, tree.Exclusion):
+            return not self._case.changes.version
+        return not isinstance(line.content, tree.Setting) or self.is_in_force(line.content)
+
+    def is_in_force(self, setting: tree.Setting) -> bool:
+        """Whether the number that it sets is among what is kept."""
+        identity = self.target_of(setting)
+        owner = self._declared.get(name_key((identity.within or identity).owner))
+        return owner is None or self.keeps(owner)
+
+    def target_of(self, setting: tree.Setting) -> Identity:
+        return settable_number(self._case, setting.name.text).identity
+
+    def _roots(self, statements: Iterable[Statement]) -> Iterable[Statement]:
+        case, (version, settings) = self._case, self._case.changes
+        excluded = {each.head.span for each in self.excluded}
+        # With nothing to weigh, the model itself is what a report or an export is about.
+        is_bare = not (case.evidence or case.known or case.questions or excluded)
+        has_heard_excluded, marks_only_excluded = False, None
+        for statement in statements:
+            keyword, head, span, _ = statement.head
+            if keyword in _EVIDENCE:
+                is_kept = span not in excluded
+                has_heard_excluded |= not is_kept
+                marks_only_excluded = not is_kept and marks_only_excluded is not False
+            elif isinstance(head, tree.Moment):
+                is_kept, marks_only_excluded = not marks_only_excluded, None
+            elif isinstance(head, tree.Judged):
+                is_kept = not has_heard_excluded
+            elif isinstance(head, tree.Expect):
+                is_kept = not (version or settings)
+            elif isinstance(head, tree.Version):
+                is_kept = not version or head.name.key == name_key(version)
+            elif keyword in SUPPORTING:
+                is_kept = is_bare and keyword == "event" and span.file is case.files[0]
+            else:
+                is_kept = True
+            if is_kept:
+                yield statement
+
+    def _reach(self, statements: Iterable[Statement]) -> None:
+        waiting = list(statements)
+        self._kept.update(each.head.span for each in waiting)
+        while waiting:
+            statement = waiting.pop()
+            lines = [line for line in (statement.head, *statement.details) if line.keyword != "set"]
+            for line in lines:
+                found = self._newly_named(line.content)
+                self._kept.update(each.head.span for each in found)
+                waiting += found
+
+    def _newly_named(self, node: object) -> list[Statement]:
+        named = {name.key: self._declared.get(name.key) for name in references(node)}
+        return [each for each in named.values() if each and not self.keeps(each)]
+
+    def _reach_through_settings(self, from_outside: Sequence[tree.Setting]) -> None:
+        """A setting's own parameters count once what it sets does, which they in turn can bring about."""
+        while found := [
+            statement
+            for setting in (*self.settings, *from_outside)
+            if self.is_in_force(setting)
+            for statement in self._newly_named(setting)
+        ]:
+            self._reach(found)
+
+
+def _place(span: Span) -> tuple[str, int]:
+    """The same for a file that has been read twice."""
+    return span.file.name, span.start

@@ -1,0 +1,97 @@
+"""An HTML report -> its record and the sources inside it. Nothing here is trusted: it only says what to make again."""
+
+import hashlib
+import json
+import re
+from base64 import b64decode
+from html import unescape
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from cascade.audit.sampling import Sampling
+from cascade.diagnostics.messages import CaseError, fault
+from cascade.diagnostics.spans import Span
+from cascade.disclosure.disclose import SOURCES, Sources
+from cascade.model.declarations import Changes
+from cascade.report.case.compose import KIND
+from cascade.report.case.provenance import FORMAT
+from cascade.syntax.decoding import text_file
+
+LARGEST_REPORT = 200_000_000
+RECORD = re.compile(r'<meta name="cascade-record" content="([^"<>]*)">')
+_SOURCE = re.compile(r'<a download="([^"<>]*)" href="data:application/octet-stream;base64,([^"<>]*)">')
+_KIND = re.compile(r'<p class="kind">([^<>]{1,100})</p>')
+_DIGEST = re.compile("[0-9a-f]{64}")
+
+
+class StoredReport(NamedTuple):
+    page: str
+    format: int
+    program: str
+    build: str
+    files: dict[str, bytes]  # the main one first
+    sources: Sources
+    originals: dict[str, str]
+    templates: tuple[str, ...]  # those that the author replaced
+    changes: Changes
+    sampling: Sampling
+    ratios: list[Any]
+    posterior: list[Any]
+
+
+def read_report(data: bytes, path: PurePath) -> StoredReport:
+    """Raises CaseError if it is no report on a case, or is damaged."""
+    if len(data) > LARGEST_REPORT:
+        raise unverifiable(path, f"it has more than {LARGEST_REPORT:,} bytes")
+    try:
+        page = data.decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError:
+        raise unverifiable(path, "it is not an HTML file in UTF-8") from None
+    found, kind = RECORD.search(page), _KIND.search(page)
+    if not found and kind and kind[1] != KIND:
+        raise unverifiable(
+            path,
+            f"it is headed '{unescape(kind[1])}', and such a report does not hold the table that it was made from",
+            "get that table, compare its SHA-256 with the one under Record, and run the same command on it",
+        )
+    if not found:
+        raise unverifiable(path, "it has no record of how it was made")
+    try:
+        record = json.loads(unescape(found[1]))
+        if record["format"] > FORMAT:
+            raise unverifiable(path, "it was made by a later Cascade", "upgrade Cascade")
+        return _stored(page, record)
+    except (LookupError, TypeError, ValueError, OverflowError, RecursionError):
+        raise unverifiable(path, "its record or its sources are missing or damaged") from None
+
+
+def _stored(page: str, record: dict[str, Any]) -> StoredReport:
+    links = {unescape(name): content for name, content in _SOURCE.findall(page)}
+    files = {name: b64decode(links[name], validate=True) for name in record["files"]}
+    sources = SOURCES[SOURCES.index(record.get("sources", "whole"))]
+    if sources == "whole":
+        digests = [hashlib.sha256(content).hexdigest() for content in files.values()]
+    else:
+        digests = record["originals"]
+    if not (files and all(map(_DIGEST.fullmatch, digests))):
+        raise ValueError
+    return StoredReport(
+        page=page,
+        format=record["format"],
+        program=str(record["program"]),
+        build=str(record["build"]),
+        files=files,
+        sources=sources,
+        originals=dict(zip(files, digests, strict=True)),
+        templates=tuple(map(str, record.get("templates", ()))),
+        changes=Changes(str(record["version"]), tuple(map(str, record["settings"]))),
+        sampling=Sampling(int(record["draws"]), int(record["seed"])),
+        ratios=list(record["ratios"]),
+        posterior=list(record["posterior"] or ()),
+    )
+
+
+def unverifiable(
+    path: PurePath, why: str, hint: str = "give the .html file that 'cascade render' wrote"
+) -> CaseError:
+    return fault(Span(text_file("", str(path)), 0, 0), f"this cannot be verified: {why}", hint)
