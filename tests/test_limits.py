@@ -1,5 +1,6 @@
 """Input that is made to exhaust or to mislead is refused, with its cause."""
 
+import re
 import resource
 import subprocess
 import sys
@@ -129,3 +130,33 @@ def test_a_write_that_runs_out_of_room_leaves_the_earlier_output_whole(tmp_path)
     )
     assert result.returncode == 2 and result.stderr.startswith(f"cascade: error: cannot write {output}")
     assert set(tmp_path.iterdir()) == {case, output} and output.read_text() == "earlier"
+
+
+def _hypotheses(count):
+    return "".join(f"hypothesis h{index}\n prior odds 1\n" for index in range(count))
+
+
+_TALLY = "counts " + ", ".join(f"a{index} {1 + index % 7}" for index in range(3000))
+LARGE_BUT_ALLOWED = {
+    "a finding that is not measured": _hypotheses(200)
+    + "finding f\n"
+    + "".join(f" given h{index}: normal(mean {index}, sd 3)\n" for index in range(200)),
+    "answers": _hypotheses(2) + f"source s\n given h0: {_TALLY}\n otherwise: {_TALLY}\nask s\n",
+    "actions": _hypotheses(2)
+    + "".join(f"action a{index}\n given h0: {index}\n otherwise: -{index**2}/300\n" for index in range(300)),
+    "hypotheses": _hypotheses(3000)
+    + "source w\n hit rate 0.8, false alarm rate 0.1 (0.05 to 0.2)\nreport w says h0\n",
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="peak memory is read as Linux gives it")
+@pytest.mark.parametrize("name", LARGE_BUT_ALLOWED)
+def test_a_large_case_is_rendered_in_two_gigabytes(name, tmp_path):
+    (tmp_path / "case.casc").write_text(LARGE_BUT_ALLOWED[name])
+    # The high-water mark is the child's own; `ru_maxrss` would start from this process's.
+    script = "import cascade; cascade.render(cascade.load('case.casc'), 'r.html'); "
+"print(open('/proc/self/status').read())"
+    status = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True, text=True
+    )
+    assert int(re.search(r"VmHWM:\s*(\d+) kB", status.stdout)[1]) < 2_000_000

@@ -112,14 +112,39 @@ def audit(case: Case, *, draws: int = DRAWS, seed: int = SEED) -> Audit:
     return Audit(**_fields(run.audit(evaluation.evaluate(_compiled(case)), Sampling(draws, seed))))
 
 
-def batch(case: Case, frame: Frame, *, truth: str | None = None) -> Frame:
-    """A pandas or polars frame, a case to a row, with the results added. The `truth` column is never evidence.
+def batch(
+    case: Case,
+    frame: Frame,
+    *,
+    truth: str | None = None,
+    observed: str | Sequence[str] = (),
+    known: str | Sequence[str] = (),
+    columns: Mapping[str, str] | None = None,
+    missing: str | Sequence[str] = (),
+    decimal: Literal[".", ","] | None = None,
+) -> Frame:
+    """A pandas, polars or Dask frame, a case to a row, with the results added. `truth` is never evidence.
 
+    The columns of events that are `observed` are evidence, and those that are `known` background. `columns` maps the
+    frame's names to the case's. `missing` are codes for no answer, and `decimal` is the mark of numbers in text.
     A row that cannot be read has a `problem` and no result. A question with no column draws a warning.
     """
     from cascade.tables.batch.frames import with_results
+    from cascade.tables.batch.options import Options
 
-    scored: Frame = with_results(CompiledCase.of(case), frame, truth)
+    def several(given: str | Sequence[str]) -> list[str]:
+        return [given] if isinstance(given, str) else [*map(str, given)]
+
+    options = Options(
+        truth,
+        observed=several(observed),
+        known=several(known),
+        renamed=[(str(theirs), ours) for theirs, ours in (columns or {}).items()],
+        missing=several(missing),
+        decimal=decimal or "",
+        are_keywords=True,
+    )
+    scored: Frame = with_results(case, frame, options)
     return scored
 
 

@@ -4,7 +4,8 @@ The likelihoods are linear in an input that one table uses linearly. That makes 
 """
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -39,6 +40,46 @@ class Partials(NamedTuple):
 
 
 _CONSTANT = Partials({}, _NONE)
+# Each entry of a row with no `rest` has a slope in every other. This many take about two seconds.
+MOST_SLOPES = 1_000_000
+
+
+class _ClosedRow:
+    """With no `rest`, the entries that do not hold an input take up its change in proportion."""
+
+    def __init__(self, entries: Sequence[Quantity], unbalanced: Callable[[Cell], Partials]) -> None:
+        self.entries, self._unbalanced = entries, unbalanced
+
+    @cached_property
+    def _own(self) -> dict[Cell, Partials]:
+        return {entry: self._unbalanced(entry) for entry in self.entries}
+
+    @cached_property
+    def _total(self) -> Partials:
+        return _chain(list(self._own.values()), [1.0] * len(self._own))
+
+    @cached_property
+    def _others(self) -> dict[Number, tuple[int, float]]:
+        """For each input, how many entries do not hold it, and what they add up to."""
+        holders = defaultdict(list)
+        for entry in self.entries:
+            for number in self._own[entry].slopes:
+                holders[number].append(entry.value)
+        return {
+            number: (len(self.entries) - len(own), as_float(1 - sum(own, Fraction(0))))
+            for number, own in holders.items()
+        }
+
+    def partials(self, entry: Cell) -> Partials:
+        assert isinstance(entry, Quantity)
+        slopes, value, in_all = dict(self._own[entry].slopes), as_float(entry.value), []
+        for number, change in self._total.slopes.items():
+            count, share = self._others[number]
+            if number not in slopes:
+                slopes[number] = -change * (value / share if share else 1 / count)
+            elif change and not count:
+                in_all.append(number)
+        return Partials(slopes, self._total.nonlinear.union(in_all))
 
 
 class Dependence:
@@ -52,11 +93,20 @@ class Dependence:
         ]
         self.position = {number: index for index, number in enumerate(self.inputs)}
         self.values = np.array([as_float(number.value) for number in self.inputs])
-        self._partials: dict[Cell, Partials] = {
-            number: Partials({number: 1.0}, _NONE) for number in self.inputs
-        }
-        for row in case.closed_rows:
-            self._balance(row)
+        self._partials: dict[Cell, Partials] = {}
+        self._row_of: dict[Cell, _ClosedRow] = {}
+        for entries in case.closed_rows:
+            self._row_of |= dict.fromkeys(entries, _ClosedRow(entries, self._unbalanced))
+        used = (
+            [*self.priors, *(cell for term in compiled.terms() for cell in term.cells)]
+            if self._row_of
+            else []
+        )
+        self.has_every_slope = (
+            sum(len(self._row_of[c].entries) for c in used if c in self._row_of) <= MOST_SLOPES
+        )
+        if not self.has_every_slope:
+            self._row_of.clear()
 
         self.uses: dict[Number, int] = {}
         self.nonlinear: set[Number] = set()
@@ -128,10 +178,13 @@ class Dependence:
     def partials(self, cell: Cell) -> Partials:
         found = self._partials.get(cell)
         if found is None:
-            found = self._partials[cell] = self._differentiate(cell)
+            row = self._row_of.get(cell)
+            found = self._partials[cell] = row.partials(cell) if row else self._unbalanced(cell)
         return found
 
-    def _differentiate(self, cell: Cell) -> Partials:
+    def _unbalanced(self, cell: Cell) -> Partials:
+        if isinstance(cell, Number) and cell in self.position:
+            return Partials({cell: 1.0}, _NONE)
         if isinstance(cell, Density):
             numbers = (*cell.arguments, *cell.measured)
             values = [as_float(number.value) for number in numbers]
@@ -153,25 +206,6 @@ class Dependence:
         left, right = (part.slopes.keys() for part in parts)
         return Partials(
             slopes, nonlinear.union({"*": left & right, "/": right, "^": left}.get(cell.operator, ()))
-        )
-
-    def _balance(self, row: Sequence[Quantity]) -> None:
-        """With no `rest`, the entries that do not hold an input take up its change in proportion."""
-        own = list(map(self.partials, row))
-        slopes, values = [dict(each.slopes) for each in own], [as_float(entry.value) for entry in row]
-        total = _chain(own, [1.0] * len(row))
-        for number, change in total.slopes.items():
-            others = [index for index, each in enumerate(own) if number not in each.slopes]
-            share = math.fsum([values[index] for index in others])
-            for index in others:
-                slopes[index][number] = -change * (values[index] / share if share else 1 / len(others))
-        nonlinear = total.nonlinear.union(
-            number
-            for number, change in total.slopes.items()
-            if change and all(number in e.slopes for e in own)
-        )
-        self._partials.update(
-            (entry, Partials(each, nonlinear)) for entry, each in zip(row, slopes, strict=True)
         )
 
     def _valid_ranges(self) -> Array:

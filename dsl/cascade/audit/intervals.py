@@ -21,6 +21,8 @@ from cascade.inference.variants import Variants
 from cascade.model.quantities import Number, uncertain_inputs_of
 
 NUMBERS_IN_MEMORY = 2**22
+# Draws times hypotheses. A dozen arrays of this size are held at once.
+MOST_RESULTS = 10_000_000
 # About a minute's work.
 MOST_CELLS_DRAWN = 10**10
 # Further hypotheses are served by the draws for these, which are the first two and those that differ most.
@@ -51,6 +53,7 @@ def intervals(dependence: Dependence, sampling: Sampling, *, with_slopes: bool) 
     numbers = [number for number in dependence.inputs if number.uncertainty and number in dependence.uses]
     if not (numbers and sampling.draws):
         return None
+    sampling = sampling._replace(draws=min(sampling.draws, MOST_RESULTS // len(case.hypotheses)))
     if sampling.draws > (affordable := MOST_CELLS_DRAWN // dependence.cells_at_means):
         message = f"this model is too large to draw its uncertain numbers {sampling.draws:,} times"
         raise fault(numbers[0].span, message, f"ask for fewer: --draws {affordable}")
@@ -68,7 +71,8 @@ def intervals(dependence: Dependence, sampling: Sampling, *, with_slopes: bool) 
     ]
     posterior = None
     if case.priors != "none":
-        posterior = tuple(_Weighted(logs, weights.sum(axis=0)).interval for logs in outcomes.posterior)
+        under_any = weights.sum(axis=0)
+        posterior = tuple(_Weighted(logs, under_any).interval for logs in outcomes.posterior)
     return Uncertainty(
         *sampling, tuple(each.interval for each in ratios), posterior, ratios[0].error, is_rough
     )

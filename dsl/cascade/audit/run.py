@@ -22,7 +22,7 @@ def audit(evaluation: Evaluation, sampling: Sampling) -> Audit:
     if not (0 <= sampling.draws <= MOST_DRAWS and sampling.seed >= 0):
         raise CallError(f"draws must be from 0 to {MOST_DRAWS:,}, and the seed 0 or more")
     case, dependence = evaluation.case, Dependence(evaluation)
-    is_whole = dependence.cells * len(case.hypotheses) <= MOST_CELLS_IN_REVERSE
+    is_whole = dependence.has_every_slope and dependence.cells * len(case.hypotheses) <= MOST_CELLS_IN_REVERSE
     without = omissions(evaluation, dependence.gradients) if is_whole else ()
     inputs = sensitivities(dependence) if is_whole else ()
     slopes = {each.number: each.slope for each in inputs if each.slope}

@@ -1,8 +1,9 @@
 """`finding` statements: judged likelihoods, a laboratory's ratio, measurements and positions."""
 
 from cascade.compile.draft import Draft
+from cascade.compile.notation import notation_of, shared_notation
 from cascade.diagnostics.messages import already_reported, fault
-from cascade.model.declarations import Finding
+from cascade.model.declarations import Finding, Notation
 from cascade.model.densities import FAMILIES
 from cascade.model.quantities import (
     Cell,
@@ -10,7 +11,8 @@ from cascade.model.quantities import (
     Number,
 )
 from cascade.model.roles import Identity, Role
-from cascade.syntax.tree import DensityCall, Expression, Line, Measured, Row, Statement
+from cascade.syntax.numerals import read_numeral
+from cascade.syntax.tree import DensityCall, Expression, Line, Measured, Numeral, Row, Statement
 from cascade.text.phrases import listing
 
 _MEASURED = {"": Role.MEASURED, "above": Role.MEASURED_ABOVE, "below": Role.MEASURED_BELOW}
@@ -65,7 +67,20 @@ def read_finding(draft: Draft, statement: Statement) -> Finding:
 
     rows = coverage.with_cells(draft.read_all(range(len(written)), read_row), [ln.span for _, ln in written])
     is_open = isinstance(first_row, DensityCall) and not measured
-    return Finding(name.text, description, rows, "".join(statement.prose("unit")), is_open, name.span)
+    notation = shared_notation(
+        _notation(draft, row.body) for row, _ in written if is_open and isinstance(row.body, DensityCall)
+    )
+    return Finding(
+        name.text, description, rows, "".join(statement.prose("unit")), is_open, name.span, notation
+    )
+
+
+def _notation(draft: Draft, distribution: DensityCall) -> Notation:
+    """That of its centre. A centre of 0 is the same on either scale, and then the spread tells."""
+    given = {name.key: value for name, value in distribution.arguments}
+    centre, *_, spread = (given[word] for word in FAMILIES[distribution.family].arguments)
+    is_zero = isinstance(centre, Numeral) and not read_numeral(centre).value
+    return notation_of(spread if is_zero else centre, draft.numbers.notations)
 
 
 def _read_measurement(draft: Draft, finding: str, measured: Measured, line: Line) -> tuple[Number, ...]:

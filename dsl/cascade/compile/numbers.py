@@ -20,8 +20,10 @@ from cascade.compile.expressions import (
     warn_of_tight_dash,
 )
 from cascade.compile.names import Names
+from cascade.compile.notation import notation_of
 from cascade.diagnostics.messages import CaseError, Log, already_reported, fault
 from cascade.diagnostics.spans import Span
+from cascade.model.declarations import Notation
 from cascade.model.quantities import (
     Number,
     Quantity,
@@ -67,6 +69,8 @@ class Numbers:
         self.closed_rows: list[tuple[Quantity, ...]] = []
         self.powers: list[Quantity] = []
         self.ratio_gaps: dict[tuple[Quantity, Quantity], Number] = {}
+        # Of the parameters as the file writes them: a setting changes a value, and never a scale.
+        self.notations: dict[str, Notation] = {}
         self._names = names
         self._parameters: dict[str, Number] = {}
         self._terms_seen: Counter[tuple[Identity, str]] = Counter()
@@ -92,6 +96,7 @@ class Numbers:
         for key in order:
             name, description, value = declared[key].declaration
             assert value is not None
+            self.notations[key] = notation_of(value, self.notations)
             with self.log:
                 identity = Identity(Role.PARAMETER, name.text)
                 self._parameters[key] = self.read(value, identity, declared[key].head.basis, description)

@@ -100,15 +100,20 @@ def stretches(
         for row in given
     ]
     slopes = [row[0] - start for row, start in zip(given, starts, strict=True)]
-    actions, found, low = range(len(given)), [], Fraction(0)
-    best = max(actions, key=lambda action: (starts[action], slopes[action]))
-    while low < 1:
-        overtakings = [
-            ((starts[best] - starts[action]) / (slopes[action] - slopes[best]), -slopes[action], action)
-            for action in actions
-            if slopes[action] > slopes[best]
-        ]
-        high, _, following = min(overtakings, default=(Fraction(1), 0, best))
-        found.append(Stretch(case.actions[best].name, low, min(high, Fraction(1))))
-        low, best = high, following
-    return tuple(found)
+
+    def overtaking(earlier: int, later: int) -> Fraction:
+        return (starts[earlier] - starts[later]) / (slopes[later] - slopes[earlier])
+
+    # By rising slope; of lines that are parallel, only the highest can be best.
+    hull: list[tuple[int, Fraction]] = []
+    for action in sorted(range(len(given)), key=lambda action: (slopes[action], -starts[action])):
+        if hull and slopes[action] == slopes[hull[-1][0]]:
+            continue
+        while hull and overtaking(hull[-1][0], action) <= hull[-1][1]:
+            hull.pop()
+        hull.append((action, overtaking(hull[-1][0], action) if hull else Fraction(0)))
+    hull = [(action, low) for action, low in hull if low < 1]
+    highs = [*(low for _, low in hull[1:]), Fraction(1)]
+    return tuple(
+        Stretch(case.actions[each].name, low, high) for (each, low), high in zip(hull, highs, strict=True)
+    )

@@ -1,6 +1,7 @@
 """What a file declares, checked and numbered: variables and their tables, sources, evidence, questions, standards."""
 
 import datetime
+from enum import Enum, auto
 from fractions import Fraction
 from itertools import chain
 from typing import Literal, NamedTuple
@@ -128,6 +129,14 @@ class Source(NamedTuple):
         return [self.scale] if self.scale else [stage.rows for stage in self.stages]
 
 
+class Notation(Enum):
+    """How the numbers of a measurement's distributions are written."""
+
+    PLAIN = auto()  # mean 97
+    PERCENT = auto()  # mean 97%
+    UNCLEAR = auto()
+
+
 class Finding(NamedTuple):
     name: str
     description: str
@@ -135,6 +144,7 @@ class Finding(NamedTuple):
     unit: str
     is_open: bool  # it has distributions, and nothing has been measured yet
     span: Span
+    notation: Notation
 
     @property
     def densities(self) -> list[Density]:

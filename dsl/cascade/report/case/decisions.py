@@ -1,11 +1,11 @@
 """Standards, actions, the state of belief at each moment, and what is worth asking next."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 
 from cascade.audit.moments import Position
-from cascade.audit.value_of_information import Answer, Worth
+from cascade.audit.value_of_information import Worth
 from cascade.audit.witnesses_needed import Needed
 from cascade.report.case.beliefs import belief_cells, belief_columns
 from cascade.report.case.composer import Composer
@@ -203,11 +203,11 @@ def _answers(composer: Composer, questions: list[Worth]) -> Iterator[Block]:
     rows = [
         [
             name(answer.wording),
-            *_chance_cells(answer, each),
+            *chances,
             *(belief_cells(answer.belief) if answer.belief else ["impossible"] * len(after)),
         ]
         for each in questions
-        for answer in each.answers
+        for answer, chances in zip(each.answers, _chance_cells(each), strict=True)
     ]
     if rows:
         yield from composer.table(
@@ -217,17 +217,18 @@ def _answers(composer: Composer, questions: list[Worth]) -> Iterator[Block]:
         )
 
 
-def _chance_cells(answer: Answer, worth: Worth) -> Iterator[str]:
-    def shown(each: Answer) -> Sequence[float]:
-        return each.chances[:2] if each.chance is None else [each.chance]
+def _chance_cells(worth: Worth) -> Iterator[list[str]]:
+    rows = [each.chances[:2] if each.chance is None else [each.chance] for each in worth.answers]
+    possible = [sum(map(bool, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield list(map(_chance, row, possible))
 
-    others = [shown(each) for each in worth.answers if each is not answer]
-    for chance, *rivals in zip(shown(answer), *others, strict=True):
-        if math.isnan(chance):
-            yield "–"
-        else:
-            # A float near 1 may have been rounded to it; the other answers show whether it is certain.
-            yield percent(Fraction(min(chance, 1 - 1e-9) if any(rivals) else 1))
+
+def _chance(chance: float, possible_answers: int) -> str:
+    """A float near 1 may have been rounded to it; the other answers show whether it is certain."""
+    if math.isnan(chance):
+        return "–"
+    return percent(Fraction(1 if chance and possible_answers == 1 else min(chance, 1 - 1e-9)))
 
 
 def _needed(worth: Worth, needed: Needed) -> Text:

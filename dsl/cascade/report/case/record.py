@@ -1,7 +1,6 @@
 """What another expert needs in order to repeat the work, and the place to sign."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from cascade.decisions.verbal_scales import SCALES, Band
 from cascade.report.case.composer import Composer
@@ -27,11 +26,12 @@ def record(composer: Composer) -> Iterator[Block]:
     yield from _scale(composer)
     yield from as_written(composer.disclosure, composer, "The case as written")
 
+    draws = (composer.audit.uncertainty or composer.sampling).draws
     yield Heading("Method and literature")
     yield Paragraph(
         f"Computed by Cascade {VERSION} (build {build()}), by exact summation over the model. "
         "Draws, for intervals only: "
-        f"{composer.sampling.draws:,}, with the seed {composer.sampling.seed}. The report is structured after the "
+        f"{draws:,}, with the seed {composer.sampling.seed}. The report is structured after the "
         "ENFSI 2015 guideline, and claims compliance with no standard."
     )
     has_findings = any(item.kind == "finding" for item in case.evidence)
@@ -50,7 +50,10 @@ def _scale(composer: Composer) -> Iterator[Block]:
     scale = composer.case.details.scale
     if not (bands := SCALES[scale]):
         return
-    rows = [[_reach(weaker, band), band.name.capitalize()] for weaker, band in pairwise([None, *bands])]
+    rows = [
+        [_reach(weaker, band), band.name.capitalize()]
+        for weaker, band in zip([None, *bands], bands, strict=False)
+    ]
     yield Heading("The verbal scale")
     yield Paragraph(
         "The words are a convention, and the number is the result. A ratio below 1 is read as its reciprocal, in "

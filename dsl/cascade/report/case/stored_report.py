@@ -16,11 +16,13 @@ from cascade.model.declarations import Changes
 from cascade.report.case.compose import KIND
 from cascade.report.case.provenance import FORMAT
 from cascade.syntax.decoding import text_file
+from cascade.text.display import HIDDEN_CHARACTER
 
 LARGEST_REPORT = 200_000_000
 RECORD = re.compile(r'<meta name="cascade-record" content="([^"<>]*)">')
 _SOURCE = re.compile(r'<a download="([^"<>]*)" href="data:application/octet-stream;base64,([^"<>]*)">')
 _KIND = re.compile(r'<p class="kind">([^<>]{1,100})</p>')
+_LABEL = re.compile(r"[\w.+-]{1,40}")
 _DIGEST = re.compile("[0-9a-f]{64}")
 
 
@@ -73,17 +75,20 @@ def _stored(page: str, record: dict[str, Any]) -> StoredReport:
         digests = [hashlib.sha256(content).hexdigest() for content in files.values()]
     else:
         digests = record["originals"]
-    if not (files and all(map(_DIGEST.fullmatch, digests))):
+    # These are printed as facts, so they must not be able to carry a sentence or steer the terminal.
+    labels = [record["program"], record["build"], *record.get("templates", ())]
+    is_plain = all(map(_LABEL.fullmatch, labels)) and not any(map(HIDDEN_CHARACTER.search, files))
+    if not (files and is_plain and all(map(_DIGEST.fullmatch, digests))):
         raise ValueError
     return StoredReport(
         page=page,
         format=record["format"],
-        program=str(record["program"]),
-        build=str(record["build"]),
+        program=record["program"],
+        build=record["build"],
         files=files,
         sources=sources,
         originals=dict(zip(files, digests, strict=True)),
-        templates=tuple(map(str, record.get("templates", ()))),
+        templates=tuple(record.get("templates", ())),
         changes=Changes(str(record["version"]), tuple(map(str, record["settings"]))),
         sampling=Sampling(int(record["draws"]), int(record["seed"])),
         ratios=list(record["ratios"]),
