@@ -155,7 +155,7 @@ def test_a_large_case_is_rendered_in_two_gigabytes(name, tmp_path):
     (tmp_path / "case.casc").write_text(LARGE_BUT_ALLOWED[name])
     # The high-water mark is the child's own; `ru_maxrss` would start from this process's.
     script = "import cascade; cascade.render(cascade.load('case.casc'), 'r.html'); "
-"print(open('/proc/self/status').read())"
+    script += "print(open('/proc/self/status').read())"
     status = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True, text=True
     )

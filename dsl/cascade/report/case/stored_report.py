@@ -46,7 +46,7 @@ def read_report(data: bytes, path: PurePath) -> StoredReport:
     if len(data) > LARGEST_REPORT:
         raise unverifiable(path, f"it has more than {LARGEST_REPORT:,} bytes")
     try:
-        page = data.decode("utf-8-sig").replace("\r\n", "\n")
+        page = data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")  # as a browser does
     except UnicodeDecodeError:
         raise unverifiable(path, "it is not an HTML file in UTF-8") from None
     found, kind = RECORD.search(page), _KIND.search(page)

@@ -122,7 +122,7 @@ class Verification:
         if self._lacking_templates:
             page, fresh = _without_letterhead(page), _without_letterhead(fresh)
         # No browser shows the record, and its last digits may differ between machines.
-        page, fresh = (RECORD.sub("<meta>", each, count=1).rstrip("\n") for each in (page, fresh))
+        page, fresh = (RECORD.sub("<meta>", each, count=1).rstrip("\n\t ") for each in (page, fresh))
         if page != fresh:
             yield _first_difference(page.split("\n"), fresh.split("\n"))
 
