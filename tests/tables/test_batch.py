@@ -52,7 +52,8 @@ def test_an_effect_is_observed_and_a_cause_is_known():
 
 
 def test_the_truth_is_never_evidence():
-    assert ratios(scored(HYPOTHESES + event(), truth="X", x=["guilty"])) == [1]
+    text = HYPOTHESES + event() + event(name="y")
+    assert ratios(scored(text, truth="X", x=["guilty"], y=["yes"])) == approx([4])
 
 
 def test_an_event_without_numbers_comes_from_the_table():
@@ -125,7 +126,7 @@ def test_measurements_and_positions():
         None,
     ]
     assert ratios(found) == approx(expected)
-    assert "too far" in found["problem"][4]
+    assert "column level: '1e9' is too far" in found["problem"][4]
 
 
 def test_standards_are_strict_and_tied_actions_are_all_named():
@@ -193,7 +194,7 @@ def test_the_manuals_commands_and_dask_example_agree(tmp_path, monkeypatch):
     for command in re.findall(r"(?m)^    cascade ((?:simulate|batch) .*)", page):
         assert run(*command.split()).exit_code == 0
     names = {}
-    exec(re.search(r"(?s)```python\n([^`]*map_partitions.*?)```", page)[1], names)
+    exec(re.search(r"(?s)```python\n([^`]*dask.*?)```", page)[1], names)
     assert names["results"]["p_embolism"].tolist() == approx(
         pl.read_csv("results.csv")["p_embolism"].to_list()
     )

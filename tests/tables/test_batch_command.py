@@ -19,14 +19,14 @@ def batch(folder, table, *options, case=CASE, output="o.csv"):
     return run("batch", saved(folder, case), saved(folder, table, "t.csv"), "-o", folder / output, *options)
 
 
-def written(folder):
+def written(folder, separator=","):
     with (folder / "o.csv").open(encoding="utf-8", newline="") as stream:
-        return list(csv.reader(stream))
+        return list(csv.reader(stream, delimiter=separator))
 
 
 def test_other_columns_come_back_as_they_were(tmp_path):
     result = batch(tmp_path, 'Ward 7\n;n;A;n;Second Look\n1;007;yes; 1,50 ;POS\n\n2;"x;\ny";yse;=1+1;\n')
-    header, first, second = written(tmp_path)
+    header, first, second = written(tmp_path, ";")
     assert header == [
         "",
         "n",
@@ -39,7 +39,7 @@ def test_other_columns_come_back_as_they_were(tmp_path):
         "problem",
     ]
     assert first[:5] == ["1", "007", "yes", " 1,50 ", "POS"]
-    assert float(first[6]) == approx(65 / 82)
+    assert float(first[6].replace(",", ".")) == approx(65 / 82)
     assert second == ["2", "x;\ny", "yse", "=1+1", "", "", "", "", "row 5, column A: 'yse' is not yes or no"]
     assert result.exit_code == 1
     assert "Skipped 1 title row" in result.stdout and "Answers: A and Second Look" in result.stdout
@@ -131,7 +131,7 @@ def test_a_row_with_too_many_cells_is_its_own_problem(tmp_path, monkeypatch, blo
     rows = written(tmp_path)[1:]
     refused = rows.pop(70)
     assert refused[:7] == ["2", "70", "1", last_cell, "", "", ""]
-    assert refused[7].startswith("row 73, there are more cells") and "column second" not in refused[7]
+    assert refused[7].startswith("row 73, this row has 5 cells") and "column second" not in refused[7]
     assert [float(row[5]) for row in rows] == approx([37 / 50] * 140)
     assert result.exit_code == 1 and "1 of 141 rows" in result.stderr
 

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from cascade.tables.io.amounts import read_amounts, read_positions
-from cascade.tables.io.cells import BLANK, LONE_DASH, UNREADABLE, Vocabulary, holds_in
+from cascade.tables.io.cells import BLANK, LONE_DASH, UNREADABLE, Vocabulary
 
 
 @pytest.mark.parametrize(
@@ -47,8 +47,8 @@ def test_a_scale(answers, cells, states):
     ("cells", "values"),
     [
         (["0,5", " 12,5 %", "−3", "1e-3", "17/20", "1 in 8,000"], [0.5, 0.125, -3, 0.001, 0.85, 1 / 8000]),
-        (["1,250", "1.250", "1,250,000", "1 250", "1,250.5"], [nan, 1.25, 1250000, 1250, 1250.5]),
-        (["1,250", "1.250", "3,5", "1.250,5"], [1.25, nan, 3.5, 1250.5]),
+        (["1,250", "1.250", "1,250,000", "1 250", "1,250.5"], [1250, 1.25, 1250000, 1250, 1250.5]),
+        (["1,250", "1.250", "3,5", "1.250,5"], [1.25, 1250, 3.5, 1250.5]),
         (["inf", "1e999", "1e-400", "10²", "1/0", "5 mg", "5 ng/L", "0e5"], [*[nan] * 6, 5, 0]),
     ],
 )
@@ -70,7 +70,39 @@ def test_positions():
     np.testing.assert_array_equal(x.values + y.values, [85, -43, 85, 85, nan, nan])
 
 
-def test_a_point_is_unclear_if_any_batch_of_the_column_has_decimal_commas():
-    whole_column = holds_in(pl.Series(["1.250", "980", "0,5"]))
-    assert read_amounts(pl.Series(["1.250", "980"]), whole_column).is_unreadable.tolist() == [True, False]
-    assert read_amounts(pl.Series(["1.250", "980"])).values.tolist() == [1.25, 980]
+@pytest.mark.parametrize(
+    ("cell", "with_points", "with_commas"),
+    [
+        ("4.250", 4.25, 4250),
+        ("-4,250", -4250, -4.25),
+        (" > 4.250 ng/L", 4.25, 4250),
+        ("1,250%", 12.5, 0.0125),
+        ("1/1.000", 1, 0.001),
+        ("1 in 8.000", 0.125, 1 / 8000),
+        ("1.250 million", 1_250_000, 1_250_000_000),
+        ("４.２５０", 4.25, 4250),
+    ],
+)
+def test_only_the_tables_mark_decides_a_number_with_two_readings(cell, with_points, with_commas):
+    point, comma, unsettled = (read_amounts(pl.Series([cell]), mark, "ng/L") for mark in (".", ",", ""))
+    assert (point.values[0], comma.values[0]) == (with_points, with_commas)
+    assert unsettled.is_either_way[0] and unsettled.is_unreadable[0]
+
+
+@pytest.mark.parametrize("mark", [".", ",", ""])
+def test_a_number_with_one_reading_has_it_under_any_mark(mark):
+    cells = ["0.250", "0,250", "1234,567", "1.250e3", "1 250,500", "1.250,5", "1 in 8,000"]
+    assert read_amounts(pl.Series(cells), mark).values.tolist() == [
+        0.25,
+        0.25,
+        1234.567,
+        1250,
+        1250.5,
+        1250.5,
+        1 / 8000,
+    ]
+
+
+def test_a_position_parted_by_a_comma_has_decimal_points():
+    x, _ = read_positions(pl.Series(["(1.250, 3)", "1.250; 3"]))
+    assert (x.values[0], x.is_either_way.tolist()) == (1.25, [False, True])

@@ -80,9 +80,31 @@ def test_the_report_has_the_measures_of_the_whole_table(tmp_path, monkeypatch):
     assert "Area under the ROC curve 0.800" in text
     assert f"Cllr {0.8 * log2(5 / 4) + 0.2 * log2(5):.3f}" in text
     assert "Brier score is 0.160" in text
-    assert "guilty above 75% 11 (52.4%) 8 (80%) 2 (20%)" in text
-    assert "10 <b>& guilty 4.0 20%" in text
+    assert "10 guilty 4.0 20%" in text
     assert "22 column a: 'yse'" in text and "Tippett" in text
+
+
+def test_the_columns_of_a_table_count_the_same_cases(tmp_path):
+    """Ten more say yes, and their truth is not recorded. A yes gives 80%, and a no 20%."""
+    case = with_prior(0.5) + DIRECT + 'standard "Likely": guilty above 75%'
+    text = words_of(report(tmp_path, case, TABLE + "t,yes,\n" * 10, "--truth", "outcome"))
+    all_cases, _, with_truth = text.partition("Hypotheses, in the 20 cases whose truth is recorded")
+    assert "guilty 20 (66.7%) 18.0 innocent" in all_cases and "guilty above 75% 20 (66.7%) Table" in all_cases
+    assert "guilty 10 (50%) 10.0 10 (50%)" in with_truth
+    assert "guilty above 75% 10 (50%) 8 (80%) 2 (20%)" in with_truth
+
+
+@pytest.mark.parametrize("name", ["r.html", "r.tex"])
+def test_nobody_is_named_unless_the_user_names_the_column(tmp_path, name):
+    table = "Patients of Dr Quill,,\nid,a,outcome\nMarlow,no,guilty\nOsric,yes,guilty\nPettifer,no\n"
+    arguments = (tmp_path, with_prior(0.5) + DIRECT, table, "--truth", "outcome")
+    assert not re.search("Quill|Marlow|Osric|Pettifer", report(*arguments, name=name).read_text("utf-8"))
+    assert "Marlow" in report(*arguments, "--id", "ID", name=name).read_text("utf-8")
+
+
+def test_an_identifier_stays_text(tmp_path):
+    path = report(tmp_path, with_prior(0.5) + DIRECT, TABLE, "--truth", "outcome", "--id", "id")
+    assert "10 <b>& guilty 4.0 20%" in words_of(path)
 
 
 @pytest.mark.parametrize(

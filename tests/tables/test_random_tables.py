@@ -33,8 +33,11 @@ def opened(seed):
     stated = {item.proposition.variable for item in whole.known} if seed % 2 else set()
     for event in whole.events:
         if event.variable not in {whole.compared, *stated}:
-            is_effect = whole.compared in whole.with_ancestors([event.variable])
-            writers[event.name] = ("observed" if is_effect else "known", whole.variables[event.variable])
+            if whole.priors == "model":
+                is_evidence = event.rows and event.variable not in whole.with_ancestors([whole.compared])
+            else:
+                is_evidence = whole.compared in whole.with_ancestors([event.variable])
+            writers[event.name] = ("observed" if is_evidence else "known", whole.variables[event.variable])
     return text, "\n".join([text, *asks]), writers
 
 
@@ -66,6 +69,7 @@ def a_row(random, text, case, writers):
     return cells, "\n".join([text, *lines]), settings
 
 
+@pytest.mark.filterwarnings("ignore:Every ratio is 1")
 @pytest.mark.parametrize("seed", range(80))
 def test_rows_equal_the_cases_written_out(seed):
     text, with_questions, writers = opened(seed)

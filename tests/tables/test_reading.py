@@ -46,20 +46,34 @@ def test_each_dialect_gives_the_same_cells(tmp_path, content):
 
 def test_a_title_is_reported_and_rows_keep_their_numbers(tmp_path):
     table = opened(tmp_path, "Ward 7\n\ntest\nyes\n\nno\n", expected=["Test"])
-    assert table.notes == ["Skipped 1 title row above the header: “Ward 7”."]
+    assert table.notes == ["Skipped 1 title row above the header, which is row 3."]
     assert table.whole().numbers.tolist() == [4, 6]
 
 
-def test_another_encoding_is_named_not_guessed(tmp_path):
+@pytest.mark.parametrize("names", ["Müller", "Hélène Lefèvre, 37 °C", "Chloé", "O’Neil – 5 µg"])
+def test_excels_plain_csv_opens_and_its_encoding_is_named(tmp_path, names):
+    table = opened(tmp_path, f"id;name\n1;{names}\n".encode("cp1252"))
+    assert table.whole().text.rows() == [("1", names)]
+    assert "encoding windows-1252" in table.notes[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_only_accent_may_be_in_the_last_row(tmp_path, encoding):
+    content = "id,name\n" + "1,Smith\n" * 100_000 + "2,Müller\n"
+    assert opened(tmp_path, content.encode(encoding)).whole().text.row(-1) == ("2", "Müller")
+
+
+def test_a_named_encoding_is_kept_to(tmp_path):
+    polish = opened(tmp_path, "id,name\n1,Łukasz\n".encode("cp1250"), encoding="windows-1250")
+    assert polish.whole().text.rows() == [("1", "Łukasz")]
     with pytest.raises(CaseError, match=r"(?s)t.csv:2:6: error: .*UTF-8.*--encoding windows-1252"):
-        opened(tmp_path, CLEAN.encode("cp1252"))
-    assert opened(tmp_path, CLEAN.encode("cp1252"), encoding="windows-1252").whole().text.rows() == ROWS
+        opened(tmp_path, CLEAN.encode("cp1252"), encoding="utf-8")
 
 
 @pytest.mark.parametrize("block", [64, 2**22])
 def test_quotes_never_join_or_split_rows(tmp_path, monkeypatch, block):
     monkeypatch.setattr(delimited, "CHARACTERS_IN_BLOCK", block)
-    lines = '1,5" tall\n2,6" wide\n3,"two\nlines, ""quoted"""\n4\n'
+    lines = '1,5" tall\n2,6" wide\n3,"two\nlines, ""quoted"""\n4,\n'
     rows = [("1", '5" tall'), ("2", '6" wide'), ("3", 'two\nlines, "quoted"'), ("4", None)]
     whole = opened(tmp_path, "id,note\n" + lines * 40).whole()
     assert whole.text.rows() == rows * 40
@@ -71,6 +85,7 @@ def test_quotes_never_join_or_split_rows(tmp_path, monkeypatch, block):
     [
         ("t.csv", "", "t.csv:1:1: error: this table is empty"),
         ("t.csv", "a,b\n" + "1,2\n" * 99 + "1,2,3\n", "t.csv:101:5: error: this row has 3 cells"),
+        ("t.csv", "a,b\n" + "1,2\n" * 99 + "1\n", "t.csv:101:1: error: this row has 1 cell, .* a line break"),
         ("t.csv", 'a,b\n1,2\n3,"4\n5,6\n', "t.csv:3:1: error: a quote"),
         ("t.csv", CLEAN.encode("utf-16-le"), "not text"),
         ("t.csv", "a," * 20_000, "too many columns"),
@@ -78,7 +93,7 @@ def test_quotes_never_join_or_split_rows(tmp_path, monkeypatch, block):
         ("t.xlsx", CLEAN, "cannot be read as an Excel workbook"),
         ("t.parquet", CLEAN, "cannot be read as a Parquet file"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_is_not_a_table_is_refused_with_its_place(tmp_path, name, content, message):
     with pytest.raises(CaseError, match=message):
@@ -113,9 +128,10 @@ def test_parquet_keeps_its_types_and_every_row(tmp_path):
 def test_the_sheet_with_an_expected_column_is_read(tmp_path):
     book = Workbook()
     book.active.append(["About this audit"])
+    book.active.append(["test", "The result of the test"])
     book.create_sheet("data").append(["id", "Test"])
     book.save(tmp_path / "t.xlsx")
-    table = TableFile(tmp_path / "t.xlsx", ["test"])
+    table = TableFile(tmp_path / "t.xlsx", ["id", "test"])
     assert (table.header, table.notes) == (("id", "Test"), ["Read the sheet 'data', one of 2."])
 
 

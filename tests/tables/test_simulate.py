@@ -63,7 +63,12 @@ def test_random_models_are_calibrated(seed):
     except cascade.CaseError as error:
         assert "possible" in str(error)
         return
-    found = cascade.batch(case, pl.concat(simulation.batches(4000, seed)), truth="truth")
+    table = pl.concat(simulation.batches(4000, seed))
+    if table.columns == ["truth"]:  # the model had no reports
+        with pytest.raises(cascade.CaseError, match="no column of this table"):
+            cascade.batch(case, table, truth="truth")
+        return
+    found = cascade.batch(case, table, truth="truth")
     assert found["problem"].is_null().all()
     for name in [each.name for each in case.hypotheses if case.priors != "none"]:
         assert_calibrated(

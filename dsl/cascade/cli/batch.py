@@ -1,7 +1,7 @@
 """`cascade batch`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,13 +12,13 @@ from cascade.cli.options import (
     OUTPUT,
     case_argument,
     change_options,
-    encoding_option,
     json_option,
     read_case,
     sheet_option,
     table_argument,
 )
 from cascade.cli.progress import progress_bar
+from cascade.cli.table_options import decimal_option, encoding_option
 from cascade.files.outputs import format_of
 from cascade.model.declarations import Changes
 from cascade.text.display import HIDDEN_CHARACTER
@@ -37,6 +37,15 @@ _KINDS = {
 }
 
 
+def _renamings(
+    _context: click.Context, _option: click.Parameter, given: Sequence[str]
+) -> list[tuple[str, str]]:
+    pairs = [each.rpartition("=")[::2] for each in given]
+    if not all(theirs and ours for theirs, ours in pairs):
+        raise click.BadParameter("write the table's name and then the case's, as in \"D-Dimer FEU=d_dimer\"")
+    return pairs
+
+
 @click.command(
     "batch",
     epilog="Example: cascade batch protocol.casc patients.csv -o results.csv --truth outcome --report audit.html",
@@ -46,6 +55,25 @@ _KINDS = {
 @click.option("-o", "--output", type=OUTPUT, required=True, help="A .csv, .tsv, .xlsx or .parquet file.")
 @click.option("--truth", metavar="COLUMN", help="The column with the true hypothesis. It is never evidence.")
 @click.option("--report", type=OUTPUT, help="Also write a report on the cohort, as .html, .tex or .pdf.")
+@click.option(
+    "--id", "identifier", metavar="COLUMN", help="Name cases in the report by this. [default: by row]"
+)
+@click.option(
+    "--observed", multiple=True, metavar="COLUMN", help="Take this event as evidence, in the ratio."
+)
+@click.option(
+    "--known", multiple=True, metavar="COLUMN", help="Take this event as background, in the priors."
+)
+@click.option(
+    "--column",
+    "renamed",
+    multiple=True,
+    metavar="THEIRS=OURS",
+    callback=_renamings,
+    help="Take a column as the case's question, event or parameter of another name.",
+)
+@click.option("--missing", multiple=True, metavar="TEXT", help="A code for no answer, such as ? or 999.")
+@decimal_option
 @encoding_option
 @sheet_option
 @change_options
@@ -57,6 +85,12 @@ def command(
     output: Path,
     truth: str | None,
     report: Path | None,
+    identifier: str | None,
+    observed: Sequence[str],
+    known: Sequence[str],
+    renamed: Sequence[tuple[str, str]],
+    missing: Sequence[str],
+    decimal: str | None,
     encoding: str,
     sheet: str,
     as_json: bool,
@@ -69,6 +103,7 @@ def command(
     import polars as pl
 
     from cascade.tables.batch.cohort import Cohort
+    from cascade.tables.batch.options import Options
     from cascade.tables.batch.result_columns import result_columns, result_names
     from cascade.tables.batch.streaming import ScoredTable
     from cascade.tables.batch.tally import Tally
@@ -79,7 +114,8 @@ def command(
 
         format_of(report, SUFFIXES)
     case = read_case(file, changes, for_table=True)
-    scored = ScoredTable(case, table, truth, encoding, sheet)
+    options = Options(truth, identifier, observed, known, renamed, missing, decimal or "")
+    scored = ScoredTable(case, table, options, encoding, sheet)
     tally = Cohort(scored) if report else Tally(scored)
 
     def frames() -> Iterator[pl.DataFrame]:
@@ -90,8 +126,7 @@ def command(
                 advance(rows.progress)
 
     header, inputs = scored.table.header, [str(table), *(each.path for each in case.files)]
-    verbatim = len(header) if table.suffix.lower() not in (".xlsx", ".parquet") else 0
-    write_table(output, [*header, *result_names(case)], frames(), inputs, verbatim=verbatim)
+    write_table(output, [*header, *result_names(case)], frames(), inputs, like=scored.table)
     if report and isinstance(tally, Cohort):
         from cascade.publishing.documents import write_document
         from cascade.report.cohort.compose import cohort_document
@@ -101,7 +136,7 @@ def command(
     if as_json:
         say_json(tally.to_dict())
     else:
-        written = f"Wrote {counted(tally.rows, 'row')} to {output}"
+        written = f"Wrote {counted(tally.rows + tally.set_aside, 'row')} to {output}"
         if report:
             written += f", and the report to {report}"
         say(*(HIDDEN_CHARACTER.sub("\ufffd", " ".join(line.split())) for line in _summary(tally)), written)
@@ -113,13 +148,15 @@ def command(
 
 
 def _summary(tally: "Tally") -> Iterator[str]:
-    header, used, truth, unanswered = tally.matching
+    header, used, truth, identifier, unanswered, _ = tally.matching
     yield from tally.table.notes
     groups = {title: [header[at] for at in used if used[at].kind == kind] for kind, title in _KINDS.items()}
     groups["Truth"] = [] if truth is None else [header[truth]]
+    groups["Identifier"] = [] if identifier is None else [header[identifier]]
     groups["Columns not used"] = [tally.table.names[at] for at in tally.matching.others]
     groups["Questions with no column"] = unanswered
     yield from (f"{title}: {listing(names, most=60)}" for title, names in groups.items() if names)
+    yield from tally.cautions
     for standard, count in zip(tally.case.standards, tally.met.tolist(), strict=True):
         yield f"“{standard.text}” is met in {counted(count, 'row')}"
     for action, count in zip(tally.case.actions, tally.best.tolist(), strict=True):

@@ -15,7 +15,7 @@ from cascade.text.phrases import counted
 MOST_CASES = 10**9
 
 
-@click.command("simulate", epilog="Example: cascade simulate protocol.casc -n 1000 --seed 1 -o cases.csv")
+@click.command("simulate", epilog="Example: cascade simulate protocol.casc -n 1000 --seed 1 -o simulated.csv")
 @case_argument
 @click.option("-n", "count", type=click.IntRange(1, MOST_CASES), required=True, help="How many cases.")
 @click.option(

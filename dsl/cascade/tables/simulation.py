@@ -14,7 +14,7 @@ from cascade.inference.worlds import Worlds
 from cascade.model.case import Case
 from cascade.model.declarations import Finding
 from cascade.model.quantities import Density
-from cascade.tables.batch.matching import column_names
+from cascade.tables.batch.meanings import column_names
 from cascade.tables.io.cells import plain_key
 from cascade.text.phrases import listing
 
@@ -120,5 +120,5 @@ def _drawn(density: Density, variants: Variants, random: np.random.Generator) ->
     family, arguments = density.family, list(map(variants.value, density.arguments))
     values = family.at_scores(arguments, random.standard_normal((family.dimensions, variants.count)))
     scale = 10.0 ** np.maximum(0, DIGITS - 1 - np.floor(np.log10(family.grain(arguments, values))))
-    rounded: Array = np.round(values * scale) / scale
-    return rounded
+    rounded = np.round(values * scale) / scale
+    return np.where(rounded == 0, values, rounded)  # `batch` takes a 0 for a reading too low to detect

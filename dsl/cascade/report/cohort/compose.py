@@ -5,18 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from cascade.report.cohort.charts import histogram
+from cascade.report.cohort.counts import counts
 from cascade.report.cohort.record import record, the_table
-from cascade.report.cohort.truth import calibration, discrimination, second_look, share, shown, unbroken
-from cascade.report.document import Block, Column, Document, Facts, Paragraph, Text
-from cascade.report.numbering import Numbering, numeric
+from cascade.report.cohort.truth import calibration, discrimination, second_look, share, shown
+from cascade.report.document import Block, Document, Facts, Paragraph
+from cascade.report.numbering import Numbering
 from cascade.report.prose import name, paragraphs, say, words
 from cascade.report.sentences import changes_sentence
 from cascade.tables.batch.cohort import Cohort
 from cascade.text.figures import log_figure, score_figure
 from cascade.text.phrases import counted
 from cascade.version import VERSION
-
-MOST_TRUTH_COLUMNS = 4
 
 
 def cohort_document(cohort: Cohort) -> Document:
@@ -61,6 +60,7 @@ def summary(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
         which = "all" if known == sound > 0 else f"{known:,}"
         text += f" The truth is recorded for {which} of those with a result, and was not used to reach it."
     yield Paragraph(say(text))
+    yield from (Paragraph(words(shown(caution, 400))) for caution in cohort.cautions)
     for note in case.notes:
         if note.keyword == "case":
             yield from (Paragraph(each, is_aside=True) for each in paragraphs(note.text))
@@ -80,63 +80,7 @@ def summary(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
                 score_figure(each.cllr),
             )
         )
-    has_priors = case.priors != "none"
-    columns = [
-        Column("Hypothesis"),
-        Column("In words"),
-        numeric("Likeliest in" if has_priors else "Favoured in"),
-        numeric("Expected"),
-        numeric("True in"),
-    ]
-    rows: list[list[Text]] = [
-        [
-            unbroken(each.name),
-            words(each.description),
-            share(leading, sound),
-            f"{expected:,.1f}" if has_priors else "",
-            share(true, known) if known else "",
-        ]
-        for each, leading, expected, true in zip(
-            case.hypotheses, cohort.leading, cohort.expected, cohort.true, strict=True
-        )
-    ]
-    caption = "Cases, by hypothesis."
-    if has_priors:
-        caption += " The number expected is the sum of the probabilities, and rests on the priors."
-    if case.priors == "odds":
-        caption += " The probabilities are relative to the hypotheses listed."
-    if cohort.leading.sum() < sound:
-        caption += " A tie counts for none."
-    yield from numbering.table(caption, columns, rows)
-    yield from _decisions(cohort, numbering)
-
-
-def _decisions(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
-    case, sound = cohort.case, cohort.rows - cohort.failed
-    truths = case.hypotheses[:MOST_TRUTH_COLUMNS] if cohort.true.any() else ()
-    standards = [(words(each.text), words(each.wording)) for each in case.standards]
-    actions = [(name(each.name), words(each.description)) for each in case.actions]
-    for caption, headings, labels, totals, by_truth in (
-        ("Standards met", ("Standard", "Threshold", "Met in"), standards, cohort.met, cohort.met_by_truth),
-        (
-            "The action with the highest expected payoff",
-            ("Action", "In words", "Best in"),
-            actions,
-            cohort.best,
-            cohort.best_by_truth,
-        ),
-    ):
-        if labels:
-            columns = [
-                *map(Column, headings[:2]),
-                numeric(headings[2]),
-                *(numeric(say("Truly {}", name(each.name))) for each in truths),
-            ]
-            rows = [
-                [*label, share(total, sound), *(share(count, split.sum()) for count in split[: len(truths)])]
-                for label, total, split in zip(labels, totals, by_truth, strict=True)
-            ]
-            yield from numbering.table(caption, columns, rows)
+    yield from counts(cohort, numbering)
 
 
 def weight(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:

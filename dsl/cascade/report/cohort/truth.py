@@ -155,7 +155,7 @@ def second_look(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
         "In these cases the evidence told most strongly against what proved true. Some such cases are bound to occur. "
         "They are also where a slip in the record, or a gap in the model, is most likely to show."
     )
-    label = next(iter(cohort.matching.others), None)
+    label = cohort.matching.identifier
     columns = [
         Column("Row"),
         Column("" if label is None else words(shown(cohort.table.names[label], 20))),
@@ -181,7 +181,7 @@ def _surprise(cohort: Cohort, surprise: Surprise, label: int | None) -> list[Tex
         entries[MOST_CELLS_SHOWN - 1 :] = [f"and {len(entries) - MOST_CELLS_SHOWN + 1} more"]
     return [
         f"{surprise.row:,}",
-        "" if label is None or cells[label] is None else words(shown(cells[label], 20)),
+        "" if label is None or cells[label] is None else words(shown(cells[label])),
         unbroken(hypotheses[surprise.truth].name),
         unbroken(hypotheses[surprise.rival].name) if len(hypotheses) > 2 else "",
         log_figure(surprise.against, 2),

@@ -7,6 +7,7 @@ import numpy as np
 
 from cascade.engine.arithmetic import Array
 from cascade.inference.results import LN10
+from cascade.model.case import Case
 from cascade.tables.batch.measures import Calibration, Separation
 from cascade.tables.batch.scoring import Scores
 from cascade.tables.batch.streaming import ScoredTable
@@ -30,6 +31,26 @@ class Surprise(NamedTuple):
     cells: tuple[Any, ...]
 
 
+class Counts:
+    """Of one set of rows: how often each hypothesis led, each standard was met and each action was the best."""
+
+    def __init__(self, case: Case) -> None:
+        self.rows = 0
+        self.leading, self.expected = np.zeros((2, len(case.hypotheses)))
+        self.met = np.zeros(len(case.standards), dtype=int)
+        self.best = np.zeros(len(case.actions), dtype=int)
+
+    def add(self, scores: Scores, chosen: Array) -> None:
+        self.rows += int(chosen.sum())
+        weights = (scores.likelihoods if scores.posterior is None else scores.posterior)[:, chosen]
+        is_top = weights >= weights.max(axis=0) - 10.0**-_DECIMALS
+        self.leading += (is_top & (is_top.sum(axis=0) == 1)).sum(axis=1)
+        if scores.posterior is not None:
+            self.expected += np.exp(weights).sum(axis=1)
+        self.met += (scores.met & chosen).sum(axis=1)
+        self.best += (scores.best & chosen).sum(axis=1)
+
+
 class Cohort(Tally):
     """Arrays `by_truth` have a column for each true hypothesis."""
 
@@ -37,7 +58,8 @@ class Cohort(Tally):
         super().__init__(scored)
         count = len(self.case.hypotheses)
         self.alternatives = range(1, min(count, MOST_ALTERNATIVES + 1))
-        self.leading, self.expected, self.true = np.zeros((3, count))
+        self.with_result, self.with_truth = Counts(self.case), Counts(self.case)
+        self.true = np.zeros(count)
         self.met_by_truth = np.zeros((len(self.met), count), dtype=int)
         self.best_by_truth = np.zeros((len(self.best), count), dtype=int)
         self.calibrations = [
@@ -55,13 +77,10 @@ class Cohort(Tally):
             scores.ratios[: len(self.alternatives), is_sound].round(_DECIMALS).astype(np.float32)
         )
         self._truths.append(truth[is_sound])
-        weights = (scores.likelihoods if scores.posterior is None else scores.posterior)[:, is_sound]
-        is_top = weights >= weights.max(axis=0) - 10.0**-_DECIMALS
-        self.leading += (is_top & (is_top.sum(axis=0) == 1)).sum(axis=1)
-        if scores.posterior is not None:
-            self.expected += np.exp(weights).sum(axis=1)
-        known = np.flatnonzero(is_sound & (truth >= 0))
-        if len(known):
+        self.with_result.add(scores, is_sound)
+        is_known = is_sound & (truth >= 0)
+        if len(known := np.flatnonzero(is_known)):
+            self.with_truth.add(scores, is_known)
             self._add_known(rows, scores, known, truth[known])
 
     def _add_known(self, rows: RowBatch, scores: Scores, known: Array, truth: Array) -> None:

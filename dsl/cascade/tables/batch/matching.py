@@ -1,30 +1,19 @@
 """What each column of a table means to a case, told by its name."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from cascade.diagnostics.messages import CallError, CaseError, fault
 from cascade.diagnostics.spans import Span
 from cascade.model.case import Case
-from cascade.model.declarations import Finding, Question
-from cascade.model.quantities import Number, Quantity
+from cascade.model.quantities import Quantity
+from cascade.tables.batch.meanings import Meaning, asked, meanings
+from cascade.tables.batch.options import Options
 from cascade.tables.io.cells import loose_key, plain_key
 from cascade.text.phrases import listing
-
-Kind = Literal["answer", "measurement", "observed", "known", "parameter", "compared", "stated"]
-
-
-class Meaning(NamedTuple):
-    """Something in the case that a column can be named after. A `stated` event is one that the file settles."""
-
-    kind: Kind
-    name: str
-    span: Span
-    variable: int | None = None
-    finding: Finding | None = None
-    parameter: Number | None = None
+from cascade.text.suggestions import suggestion
 
 
 class Matching(NamedTuple):
@@ -33,52 +22,61 @@ class Matching(NamedTuple):
     header: Sequence[str]
     used: dict[int, Meaning]
     truth: int | None
+    identifier: int | None
     unanswered: list[str]  # the questions that have no column
+    causes: list[int]  # known because they are causes of the compared event, where the user has chosen none
 
     @property
     def others(self) -> list[int]:
-        return [each for each in range(len(self.header)) if each not in self.used and each != self.truth]
-
-
-def column_names(case: Case) -> list[str]:
-    """For each question. A source that is asked twice without `as` needs the whole question as a name."""
-    labels = Counter(plain_key(question.label) for question in case.questions)
-    return [each.label if labels[plain_key(each.label)] == 1 else each.wording for each in case.questions]
-
-
-def meanings(case: Case) -> Iterator[tuple[str, Meaning]]:
-    """Each name that a column may have."""
-    for question, name in zip(case.questions, column_names(case), strict=True):
-        for spelling in dict.fromkeys([question.label, question.wording]):
-            yield spelling, _asked(question, name)
-    effects = case.descendants(case.compared)
-    stated = {
-        each.proposition.variable: each.span for each in (*case.known, *case.evidence) if each.proposition
-    }
-    for name, _, variable, _, span in case.events:
-        kind: Kind = "observed" if variable in effects else "known"
-        kind = "compared" if variable == case.compared else "stated" if variable in stated else kind
-        yield name, Meaning(kind, name, stated.get(variable, span), variable)
-    for number in case.parameters.values():
-        yield number.parameter, Meaning("parameter", number.parameter, number.span, parameter=number)
-
-
-def _asked(question: Question, name: str) -> Meaning:
-    kind: Kind = "measurement" if question.finding else "answer"
-    return Meaning(kind, name, question.span, question.variable, question.finding)
+        taken = {*self.used, self.truth, self.identifier}
+        return [each for each in range(len(self.header)) if each not in taken]
 
 
 def match_columns(
-    case: Case, header: Sequence[str], truth: str | None, locate: Callable[[int], Span]
+    case: Case, header: Sequence[str], options: Options, locate: Callable[[int], Span]
 ) -> Matching:
-    """Raises CaseError unless each name has one reading, and the table gives all that the case lacks."""
+    """Raises CaseError unless each name has one reading, and the table gives evidence and all that the case lacks."""
+
+    def find(name: str) -> int:
+        return _find(header, name, locate)
+
+    truth, identifier = (None if name is None else find(name) for name in (options.truth, options.identifier))
+    names = dict(enumerate(header))
+    for theirs, ours in options.renamed:
+        _check_is_known(case, ours)
+        names[find(theirs)] = ours
+    used = _used(case, {at: name for at, name in names.items() if at != truth}, locate)
+
+    supplied = {meaning.variable for meaning in used.values()}
+    if lacking := [error for variable, error in case.awaited if variable not in supplied]:
+        raise CaseError(
+            replace(each, hint=f"give the table a column of that name, or {each.hint}") for each in lacking
+        )
+    observed, known = (set(map(find, each)) for each in (options.observed, options.known))
+    for position in sorted(observed | known):
+        _check_choice(case, header[position], used.get(position), position in observed, position in known)
+        used[position] = used[position]._replace(kind="observed" if position in observed else "known")
+    ancestors = case.with_ancestors([case.compared])
+    causes = [
+        position
+        for position, meaning in used.items()
+        if meaning.kind == "known" and not known
+        if meaning.variable in ancestors and case.tables[meaning.variable] is not None
+    ]
+    answered = set(used.values())
+    unanswered = [meaning.name for meaning in asked(case) if meaning not in answered]
+    matching = Matching(header, used, truth, identifier, unanswered, causes)
+    _check_has_evidence(case, matching, options, locate)
+    return matching
+
+
+def _used(case: Case, names: dict[int, str], locate: Callable[[int], Span]) -> dict[int, Meaning]:
     named: defaultdict[str, list[tuple[str, Meaning]]] = defaultdict(list)
     for name, meaning in meanings(case):
         named[loose_key(name)].append((name, meaning))
-    truth_at = None if truth is None else _find_truth(header, truth, locate)
     positions: dict[Meaning, int] = {}
-    for position, written in enumerate(header):
-        near = [] if position == truth_at else named.get(loose_key(written), [])
+    for position, written in names.items():
+        near = named.get(loose_key(written), [])
         exact = [each for each in near if plain_key(each[0]) == plain_key(written)]
         found = list(dict.fromkeys(meaning for _, meaning in exact or near))
         if found:
@@ -86,23 +84,65 @@ def match_columns(
             _check_thresholds(case, found[0], locate(position))
         if found and found[0].kind != "compared":
             positions[found[0]] = position
+    return {position: meaning for meaning, position in positions.items()}
 
-    supplied = {meaning.variable for meaning in positions}
-    if lacking := [error for variable, error in case.awaited if variable not in supplied]:
-        raise CaseError(
-            replace(each, hint=f"give the table a column of that name, or {each.hint}") for each in lacking
+
+def _check_is_known(case: Case, name: str) -> None:
+    names = {loose_key(each): each for each, _ in meanings(case)}
+    if loose_key(name) not in names:
+        hint = suggestion(loose_key(name), names, f"it has {listing(list(names.values()), most=12)}")
+        raise CallError(f"the case has no question, event or parameter {name!r}; {hint}")
+
+
+def _check_choice(case: Case, name: str, meaning: Meaning | None, is_observed: bool, is_known: bool) -> None:
+    if meaning is None or meaning.kind not in ("observed", "known") or meaning.variable is None:
+        raise CallError(f"the column {name!r} does not give an event, so it cannot be observed or known")
+    if is_observed and is_known:
+        raise CallError(f"the column {name!r} cannot be both observed and known")
+    if is_observed and case.tables[meaning.variable] is None:
+        raise CallError(f"the event '{meaning.name}' has no numbers, so it can only be known")
+
+
+def _check_has_evidence(
+    case: Case, matching: Matching, options: Options, locate: Callable[[int], Span]
+) -> None:
+    """Without any, every row would get the prior as if it were a result."""
+    if any(meaning.is_evidence for meaning in matching.used.values()):
+        return
+    if matching.unanswered:
+        raise fault(
+            locate(0),
+            "no column of this table answers a question of the case",
+            f"the case asks for {listing(matching.unanswered, most=12)}; rename the columns, or add {options.renaming}",
         )
-    asked = list(map(_asked, case.questions, column_names(case)))
-    unanswered = [meaning.name for meaning in asked if meaning not in positions]
-    if unanswered and not positions:
+    if not matching.used:
         raise fault(
             locate(0),
             "no column of this table is named after a question, an event or a parameter of the case",
-            f"the case asks for {listing(unanswered, most=12)}",
+            f"rename the columns, or add {options.renaming}",
         )
-    return Matching(
-        header, {position: meaning for meaning, position in positions.items()}, truth_at, unanswered
-    )
+    if matching.causes and not case.evidence:
+        first = matching.header[matching.causes[0]]
+        raise fault(
+            locate(matching.causes[0]),
+            f"no column is evidence, so every ratio would be 1: {_causes(matching)}",
+            f"to weigh a column in the ratio, add {options.spelled('observed', first)}; "
+            f"if only the probabilities are wanted, add {options.spelled('known', first)}",
+        )
+
+
+def why_no_weight(matching: Matching, options: Options) -> str:
+    """For a table whose ratios all turn out to be 1. A known cause can leave its other effects nothing to tell."""
+    if not matching.causes:
+        return ""
+    advice = options.spelled("observed", matching.header[matching.causes[0]])
+    return f"Every ratio is 1: {_causes(matching)}. To weigh a column in the ratio, add {advice}."
+
+
+def _causes(matching: Matching) -> str:
+    names = listing([f"'{matching.header[at]}'" for at in matching.causes], most=8)
+    are = "is a cause" if len(matching.causes) == 1 else "are causes"
+    return f"{names} {are} of what is compared, and so background"
 
 
 def _check(found: list[Meaning], taken: dict[Meaning, int], written: str, span: Span) -> None:
@@ -143,10 +183,12 @@ def _check_thresholds(case: Case, meaning: Meaning, span: Span) -> None:
             )
 
 
-def _find_truth(header: Sequence[str], truth: str, locate: Callable[[int], Span]) -> int:
-    found = [position for position, name in enumerate(header) if loose_key(name) == loose_key(truth)]
+def _find(header: Sequence[str], wanted: str, locate: Callable[[int], Span]) -> int:
+    found = [position for position, name in enumerate(header) if loose_key(name) == loose_key(wanted)]
     if not found:
-        raise CallError(f"the table has no column {truth!r}; it has {listing([*map(repr, header)], most=12)}")
+        raise CallError(
+            f"the table has no column {wanted!r}; it has {listing([*map(repr, header)], most=12)}"
+        )
     if len(found) > 1:
-        raise fault(locate(found[1]), f"two columns are named '{truth}'", "rename or remove one")
+        raise fault(locate(found[1]), f"two columns are named '{wanted}'", "rename or remove one")
     return found[0]

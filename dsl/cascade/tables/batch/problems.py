@@ -16,6 +16,7 @@ class Problems:
     def __init__(self, labels: pl.Series) -> None:
         self._labels = labels  # what each row is called
         self._counts = np.zeros(len(labels), dtype=np.uint8)
+        self.is_unread = np.zeros(len(labels), dtype=bool)  # no cell of the row counts
         self._found: list[pl.DataFrame] = []
 
     @property
@@ -43,6 +44,12 @@ class Problems:
         """For rows in which no cell can be trusted, so that nothing more is said of them."""
         self.in_rows(where, message)
         self._counts[where] = MOST_IN_A_ROW
+        self.is_unread |= where
+
+    def set_aside(self, is_total: Array) -> None:
+        self.in_whole_rows(
+            is_total, "set aside as a row of totals; if it is a case, start it with an identifier"
+        )
 
     def _add(self, at: Array, messages: pl.Series) -> None:
         self._counts[at] += 1

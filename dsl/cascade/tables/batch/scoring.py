@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,14 +16,19 @@ from cascade.inference.outcomes import Outcomes, normalised
 from cascade.inference.terms import open_answer, open_measurement
 from cascade.inference.variants import Variants
 from cascade.model.declarations import Evidence
-from cascade.tables.batch.entries import read_answers, read_measurements, read_parameter, read_truth
-from cascade.tables.batch.matching import Matching, Meaning
+from cascade.tables.batch.columns import Column, WholeTable, without_missing
+from cascade.tables.batch.entries import read_answers, read_parameter, read_truth
+from cascade.tables.batch.matching import Matching
+from cascade.tables.batch.meanings import Meaning
+from cascade.tables.batch.measurements import read_measurements
+from cascade.tables.batch.options import Options
 from cascade.tables.batch.problems import Problems
-from cascade.tables.batch.soundness import check_outcomes, check_parameters
-from cascade.tables.io.cells import Holds
+from cascade.tables.batch.soundness import check_measurement, check_outcomes, check_parameters
 
 # Actions times situations times rows: 64 MB of floats.
 PAYOFFS_IN_MEMORY = 2**23
+# What rounding can leave of a log10 ratio that is really 0.
+_ROUNDING = 1e-9
 
 
 class Scores(NamedTuple):
@@ -37,34 +43,44 @@ class Scores(NamedTuple):
     filled: dict[int, Array]  # by column, whether it gave anything
     problems: pl.Series
 
+    @property
+    def is_weightless(self) -> bool:
+        """Whether there are ratios, and all of them are 1."""
+        return bool((~np.isnan(self.ratios)).any() and not (np.abs(self.ratios) > _ROUNDING).any())
+
 
 class Scorer:
     """`score` raises CaseError if the model is too dense with these columns."""
 
-    def __init__(self, compiled: CompiledCase, matching: Matching) -> None:
+    def __init__(
+        self, compiled: CompiledCase, matching: Matching, whole: WholeTable, options: Options
+    ) -> None:
         self.compiled, self.case, self.matching = compiled, compiled.case, matching
+        self._whole, self._options = whole, options
         used = sorted(matching.used.items(), key=lambda each: each[1].kind != "known")
         items = {position: _as_evidence(meaning) for position, meaning in used if not meaning.parameter}
         self._steps = {position: step for step, position in enumerate(items, 1)}
         self._inquiry = Inquiry(extra=tuple(items.values()))
 
-    def score(
-        self,
-        cells: Callable[[int], pl.Series],
-        problems: Problems,
-        holds: Callable[[int], Holds | None] = lambda _: None,
-    ) -> Scores:
-        """`cells` and `holds` take a column's position. `problems` may already have some, and is added to."""
+    def score(self, cells: Callable[[int], pl.Series], problems: Problems) -> Scores:
+        """`cells` takes a column's position. `problems` may already have some, and is added to."""
+
+        def column_at(position: int) -> Column:
+            present = without_missing(cells(position), self._options.missing)
+            has_plus = partial(self._whole.has_plus, position)
+            return Column(present, self._whole.decimal_mark, has_plus, self._options, problems)
+
         case = self.case
-        variants, filled = self._read(cells, holds, problems, len(problems.rows))
-        position = self.matching.truth
-        truth = None if position is None else read_truth(case, cells(position), holds(position), problems)
+        variants, filled = self._read(column_at, len(problems.rows))
+        truth = None if self.matching.truth is None else read_truth(case, column_at(self.matching.truth))
         if variants.count:
             check_parameters(case, variants, problems)
             outcomes = self.compiled.outcomes(variants, self._inquiry)
         else:
             outcomes = Outcomes(*np.zeros((len(Outcomes._fields), len(case.hypotheses), 0)))
         with np.errstate(all="ignore"):  # rows with a problem carry nan
+            if np.isnan(outcomes.weights).any():
+                self._blame_measurements(variants, column_at)
             check_outcomes(case, outcomes, problems)
             best = self._best(variants, outcomes, problems)
             outcomes.weights[:, problems.rows] = np.nan
@@ -79,29 +95,29 @@ class Scorer:
             standards,
             best & ~problems.rows,
             truth,
-            filled,
+            {position: each & ~problems.is_unread for position, each in filled.items()},
             problems.column(),
         )
 
-    def _read(
-        self,
-        cells: Callable[[int], pl.Series],
-        holds: Callable[[int], Holds | None],
-        problems: Problems,
-        count: int,
-    ) -> tuple[Variants, dict[int, Array]]:
+    def _read(self, column_at: Callable[[int], Column], count: int) -> tuple[Variants, dict[int, Array]]:
         values, answers, measurements, filled = {}, {}, {}, {}
         for position, meaning in self.matching.used.items():
-            source = cells(position), holds(position), problems
+            column = column_at(position)
             if meaning.parameter:
-                values[meaning.parameter] = read_parameter(meaning.parameter, *source)
+                values[meaning.parameter] = read_parameter(self.case, meaning.parameter, column)
             elif meaning.finding:
-                measurements[self._steps[position]] = measured = read_measurements(meaning.finding, *source)
+                measurements[self._steps[position]] = measured = read_measurements(meaning.finding, column)
                 filled[position] = ~np.isnan(measured.values[0])
             elif meaning.variable is not None:
-                answers[self._steps[position]] = states = read_answers(self.case, meaning.variable, *source)
+                answers[self._steps[position]] = states = read_answers(self.case, meaning.variable, column)
                 filled[position] = states >= 0
         return Variants(self.case, count, values, answers=answers, measurements=measurements), filled
+
+    def _blame_measurements(self, variants: Variants, column_at: Callable[[int], Column]) -> None:
+        for position, meaning in self.matching.used.items():
+            if meaning.finding:
+                measured = variants.measurements[self._steps[position]]
+                check_measurement(meaning.finding, measured, variants, column_at(position))
 
     def _best(self, variants: Variants, outcomes: Outcomes, problems: Problems) -> Array:
         case = self.case

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cascade.inference.floats import FURTHEST_LOG_DENSITY
 from cascade.inference.outcomes import Outcomes
 from cascade.inference.results import MOST_ERROR
-from cascade.inference.variants import Variants
+from cascade.inference.variants import Measurements, Variants
 from cascade.model.case import Case
+from cascade.model.declarations import Finding
 from cascade.model.quantities import Number, Quantity
+from cascade.tables.batch.columns import Column
 from cascade.tables.batch.problems import Problems
 
 # What floats can leave of a sum that is exactly 1, or of a whole number.
@@ -44,6 +47,16 @@ def _exponents(case: Case) -> Iterator[Quantity]:
             yield quantity.operands[1]
         waiting += set(quantity.operands) - seen
         seen.update(quantity.operands)
+
+
+def check_measurement(finding: Finding, measured: Measurements, variants: Variants, column: Column) -> None:
+    """Names the cell behind a row that could not be computed."""
+    for density in finding.densities:
+        logs = density.family.log_density("", [*map(variants.value, density.arguments)], [*measured.values])
+        is_too_far = np.isfinite(logs) & (np.abs(logs) >= FURTHEST_LOG_DENSITY) & (measured.sides == 0)
+        column.refuse(
+            is_too_far & ~column.problems.rows, "is too far from its distribution to compute; check its unit"
+        )
 
 
 def check_outcomes(case: Case, outcomes: Outcomes, problems: Problems) -> None:

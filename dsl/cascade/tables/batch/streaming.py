@@ -1,56 +1,93 @@
 """A table on disk, scored a batch at a time."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from cascade.diagnostics.spans import Span
 from cascade.inference.compiled import CompiledCase
 from cascade.model.case import Case
-from cascade.tables.batch.matching import match_columns, meanings
+from cascade.tables.batch.columns import WholeTable
+from cascade.tables.batch.matching import match_columns
+from cascade.tables.batch.meanings import answer_words, meanings
+from cascade.tables.batch.options import Options
 from cascade.tables.batch.problems import Problems
 from cascade.tables.batch.result_columns import check_room
 from cascade.tables.batch.scoring import Scorer, Scores
-from cascade.tables.io.cells import holds_in
+from cascade.tables.io.cells import as_text, holds_plus
 from cascade.tables.io.reading import RowBatch, TableFile
 
 
 class ScoredTable:
-    def __init__(self, case: Case, path: Path, truth: str | None, encoding: str, sheet: str) -> None:
-        expected = [name for name, _ in meanings(case)] + ([truth] if truth else [])
-        self.case = case
-        self.table = TableFile(path, expected, encoding=encoding, sheet=sheet)
+    def __init__(self, case: Case, path: Path, options: Options, encoding: str, sheet: str) -> None:
+        self.case, self.options = case, options
+        self.table = TableFile(
+            path,
+            [*(name for name, _ in meanings(case)), *options.columns],
+            encoding=encoding,
+            sheet=sheet,
+            decimal=options.decimal,
+            answers=answer_words(case),
+        )
         check_room(case, self.table.names, self._locate)
-        self.matching = match_columns(case, self.table.header, truth, self._locate)
-        self._scorer = Scorer(CompiledCase(case), self.matching)
-        self._held: dict[tuple[int, str], bool] = {}
+        self.matching = match_columns(case, self.table.header, options, self._locate)
+        whole = WholeTable(lambda: self.table.decimal_mark, self._has_plus)
+        self._scorer = Scorer(CompiledCase(case), self.matching, whole, options)
+        self._pluses: dict[int, bool] = {}
 
     def _locate(self, position: int) -> Span:
         return self.table.header_span(self.table.names[position])
 
     def batches(self) -> Iterator[tuple[RowBatch, Scores]]:
         for rows in self.table.batches():
-            problems = Problems(pl.Series(rows.numbers))
-            if rows.overlong:
-                message = f"there are more cells than the header has; {self.table.advice_on_overlong}"
-                problems.in_whole_rows(rows.is_overlong, message)
-            yield (
-                rows,
-                self._scorer.score(rows.frame.to_series, problems, lambda at: partial(self._holds, at)),
-            )
+            yield rows, self._score(rows)
 
-    def _holds(self, position: int, pattern: str) -> bool:
+    def _score(self, rows: RowBatch) -> Scores:
+        problems = Problems(pl.Series(rows.numbers))
+        problems.set_aside(rows.is_total)
+        by_length = defaultdict(list)
+        for number, cells in rows.ragged.items():
+            by_length[len(cells)].append(number)
+        for length, numbers in by_length.items():
+            problems.in_whole_rows(np.isin(rows.numbers, numbers), "; ".join(self.table.why_ragged(length)))
+        scores = self._scorer.score(lambda position: rows.cells(self.table.names[position]), problems)
+        if problems.rows.any():
+            self._refuse_second_header(rows.only(problems.rows))
+        return scores
+
+    def _refuse_second_header(self, failed: RowBatch) -> None:
+        """Where two tables were pasted together, the rows of the second may be readable in the wrong columns."""
+        header = [name.strip().lower() for name in self.table.header]
+        cells = [as_text(each).str.strip_chars().str.to_lowercase().fill_null("") for each in failed.frame]
+        names = np.sum([each.is_in(list(filter(None, header))).to_numpy() for each in cells], axis=0)
+        if (names < 2).all():
+            return
+        for position in self.matching.used:
+            elsewhere = [each == header[position] for at, each in enumerate(cells) if at != position]
+            is_moved = (
+                np.any(elsewhere, axis=0) & (cells[position] != header[position]).to_numpy() & (names > 1)
+            )
+            if is_moved.any():
+                raise self.table.fault(
+                    failed,
+                    int(is_moved.argmax()),
+                    self.table.names[position],
+                    "this row is a second header, with the columns in another order",
+                    "put the two tables in files of their own, or give them the same order",
+                )
+
+    def _has_plus(self, position: int) -> bool:
         """Reads ahead, so that no result depends on where a batch ends; and for all columns in the one pass."""
-        if (position, pattern) not in self._held:
-            waiting = {*self.matching.used, position} - {at for at, asked in self._held if asked == pattern}
-            for rows in self.table.batches():
-                sound = rows.frame.filter(~rows.is_overlong) if rows.overlong else rows.frame
-                found = {at for at in waiting if holds_in(sound.to_series(at))(pattern)}
-                self._held |= {(at, pattern): True for at in found}
+        if position not in self._pluses:
+            waiting = {*self.matching.used, position} - self._pluses.keys()
+            for rows in self.table.cases():
+                found = {at for at in waiting if holds_plus(rows.frame.to_series(at))}
+                self._pluses |= dict.fromkeys(found, True)
                 if position in found:
                     return True
                 waiting -= found
-            self._held |= {(at, pattern): False for at in waiting}
-        return self._held[position, pattern]
+            self._pluses |= dict.fromkeys(waiting, False)
+        return self._pluses[position]

@@ -3,11 +3,14 @@
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from cascade.inference.results import SCHEMA
+from cascade.tables.batch.matching import why_no_weight
 from cascade.tables.batch.scoring import Scores
 from cascade.tables.batch.streaming import ScoredTable
 from cascade.tables.io.reading import RowBatch
+from cascade.text.phrases import listing
 
 MOST_PROBLEMS_KEPT = 20
 
@@ -15,15 +18,20 @@ MOST_PROBLEMS_KEPT = 20
 class Tally:
     def __init__(self, scored: ScoredTable) -> None:
         self.case, self.table, self.matching = scored.case, scored.table, scored.matching
-        self.rows = self.failed = 0
+        self._options = scored.options
+        self.rows = self.failed = self.set_aside = 0  # a row of totals is in neither of the first two
+        self._is_weightless = True
         self.problems: list[tuple[int, str]] = []  # the first few, each with its row's number
         self.filled = dict.fromkeys(self.matching.used, 0)
         self.met = np.zeros(len(self.case.standards), dtype=int)
         self.best = np.zeros(len(self.case.actions), dtype=int)
 
     def add(self, rows: RowBatch, scores: Scores) -> None:
-        failed = scores.problems.is_not_null().arg_true()
-        self.rows += len(rows.numbers)
+        failed = (scores.problems.is_not_null() & pl.Series(~rows.is_total)).arg_true()
+        self.rows += len(rows.numbers) - len(rows.totals)
+        self.set_aside += len(rows.totals)
+        if self._is_weightless and scores.problems.has_nulls():
+            self._is_weightless = scores.is_weightless
         self.failed += len(failed)
         self.problems += [
             (int(rows.numbers[at]), scores.problems[at])
@@ -34,17 +42,31 @@ class Tally:
         self.met += scores.met.sum(axis=1)
         self.best += scores.best.sum(axis=1)
 
+    @property
+    def cautions(self) -> list[str]:
+        """Why the results may say less than they seem to. They are known only once every row has been read."""
+        if self.rows == self.failed:
+            return []
+        cautions = [why_no_weight(self.matching, self._options) if self._is_weightless else ""]
+        used, header = self.matching.used, self.matching.header
+        if empty := [header[at] for at in used if not (self.filled[at] or used[at].parameter)]:
+            cautions.append(f"No answer was read under {listing(empty, most=12)}.")
+        return list(filter(None, cautions))
+
     def to_dict(self) -> dict[str, Any]:
-        header, truth = self.matching.header, self.matching.truth
+        header, truth, identifier = self.matching.header, self.matching.truth, self.matching.identifier
         return {
             "schema": SCHEMA,
             "rows": self.rows,
             "problems": self.failed,
+            "set_aside": self.set_aside,
+            "encoding": self.table.encoding or None,
             "columns": [
                 {"column": header[at], "name": each.name, "kind": each.kind}
                 for at, each in self.matching.used.items()
             ],
             "truth": None if truth is None else header[truth],
+            "id": None if identifier is None else header[identifier],
             "other_columns": [header[at] for at in self.matching.others],
             "unanswered": self.matching.unanswered,
             "standards": {
@@ -53,5 +75,5 @@ class Tally:
             "best_action": {
                 each.name: int(count) for each, count in zip(self.case.actions, self.best, strict=True)
             },
-            "notes": self.table.notes,
+            "notes": [*self.table.notes, *self.cautions],
         }

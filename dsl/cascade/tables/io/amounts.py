@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,14 +17,17 @@ from cascade.inference.floats import as_float
 from cascade.syntax.decoding import text_file
 from cascade.syntax.numerals import read_numeral
 from cascade.syntax.tree import Numeral
-from cascade.tables.io.cells import BLANKS, Holds, as_text, holds_in, plain_key
+from cascade.tables.io.cells import BLANKS, as_text, plain_key
+from cascade.tables.io.decimal_mark import COMMA, EITHER_WAY, POINT, UNSETTLED, forms_in, settled_mark
 
 _NUMERAL = r"(?:\d[\d., ]{0,40}|[.,])?\d+(?:e[-+]?\d{1,4})?(?: ?(?:%|thousand|million|billion|trillion))?"
 _AMOUNT = re.compile(rf"([-+]?) ?({_NUMERAL})(?: ?(/|in) ?({_NUMERAL}))?")
-_EITHER_WAY = r"^[-+]?[1-9]\d{0,2},\d{3}$"
-_POINT_EITHER_WAY = r"^[^\d.,]*[1-9]\d{0,2}\.\d{3}[^\d.,]*$"
-_DECIMAL_COMMA = r"(?:^|[^\d.,])(?:0,\d+|\d{4,},\d+|\d+,(?:\d{1,2}|\d{4,}))(?:$|[^\d.,])"
+_EITHER_WAY = rf"^[-+]?{EITHER_WAY}$"
+# The same among other signs, as in 1/1.000 and 1.250%. It is no part of a longer number, and has no exponent.
+_EITHER_WAY_WITHIN = re.compile(r"(?<![\d.,])(?<!\d )(?!0)(\d{1,3})([.,])(\d{3})(?![\d.,e]| \d)")
 _SIDES = {-1: r"(?i)^(?:<=?|≤|below|under|less than)\s*", 1: r"(?i)^(?:>=?|≥|above|over|more than)\s*"}
+# Folding would run these into the digits before them: 10² is not 102.
+_RAISED_OR_PARTED = "[²³¹⁰-⁹¼-¾⅐-⅞]"
 _NOWHERE = Span(text_file("", ""), 0, 0)
 
 
@@ -33,6 +37,7 @@ class Amounts(NamedTuple):
     values: Array  # nan where there is none
     is_blank: Array
     sides: Array  # -1 for `<200`, 1 for `>4000`, else 0
+    is_either_way: Array  # it has no value because the table's decimal mark is not settled
 
     @property
     def is_unreadable(self) -> Array:
@@ -44,7 +49,7 @@ def exact_amount(text: str) -> Fraction | None:
     """By the rules for numerals in a .casc file."""
     match = (
         _AMOUNT.fullmatch(plain_key(text))
-        if len(text) < 100 and not re.search("[²³¹⁰-⁹¼-¾⅐-⅞]", text)
+        if len(text) < 100 and not re.search(_RAISED_OR_PARTED, text)
         else None
     )
     if match is None:
@@ -60,43 +65,81 @@ def exact_amount(text: str) -> Fraction | None:
         return None
 
 
-def read_amounts(column: pl.Series, holds: Holds | None = None, unit: str = "") -> Amounts:
-    """1,250 is read only in a column with other decimal commas, and 1.250 only in one with none.
+def read_amounts(column: pl.Series, mark: str | Callable[[], str] | None = None, unit: str = "") -> Amounts:
+    """A cell may end in `unit`. The table's decimal `mark` decides 1,250 and 1.250, and no other cell.
 
-    A cell may end in `unit`.
+    It may be a function, which is called only if there is such a cell. With none, the column is the whole table.
     """
-    sides = np.zeros(len(column), dtype=np.int8)
+    sides, is_either_way = np.zeros(len(column), dtype=np.int8), np.zeros(len(column), dtype=bool)
     if column.dtype.is_numeric():
         # By way of text, a single-precision 0.1 is the 0.1 that was meant.
         values = (as_text(column) if column.dtype == pl.Float32 else column).cast(pl.Float64).to_numpy()
-        return Amounts(np.where(np.isinf(values), np.nan, values), np.isnan(values), sides)
+        return Amounts(np.where(np.isinf(values), np.nan, values), np.isnan(values), sides, is_either_way)
+
+    @cache
+    def table_mark() -> str:
+        if mark is None:
+            return settled_mark([forms_in(column)])
+        return mark() if callable(mark) else mark
+
     text = as_text(column).fill_null("")
     values = _plain(text)
     is_blank = (text == "").to_numpy().copy()
-    odd = np.flatnonzero(np.isnan(values) & ~is_blank)
-    # Where decimals have commas, the point of 1.250 may part thousands. That is so for the whole column.
-    pointed = text.str.contains(_POINT_EITHER_WAY).to_numpy()
-    is_unclear = pointed.any() and (holds or holds_in(text))(_DECIMAL_COMMA)
-    if not len(odd):
-        return Amounts(np.where(pointed & is_unclear, np.nan, values), is_blank, sides)
+    is_odd = np.isnan(values) & ~is_blank
+    is_pointed = text.str.contains(_EITHER_WAY).to_numpy() & ~is_odd
+    if is_pointed.any() and table_mark() != POINT:
+        is_odd |= is_pointed
+    if is_odd.any():
+        odd = np.flatnonzero(is_odd)
+        values[odd], is_blank[odd], sides[odd], is_either_way[odd] = _read_odd(text[odd], table_mark, unit)
+    return Amounts(values, is_blank, sides, is_either_way)
 
-    cells = text[odd].str.strip_chars()
-    is_blank[odd] = cells.str.to_lowercase().is_in(BLANKS).to_numpy()
+
+def _read_odd(cells: pl.Series, mark: Callable[[], str], unit: str) -> Amounts:
+    """The cells that are not ordinary decimals."""
+    cells = cells.str.strip_chars()
+    is_blank = cells.str.to_lowercase().is_in(BLANKS).to_numpy()
+    sides = np.zeros(len(cells), dtype=np.int8)
     for side, sign in _SIDES.items():
-        sides[odd[cells.str.contains(sign).to_numpy()]] = side
+        sides[cells.str.contains(sign).to_numpy()] = side
     cells = cells.str.replace("|".join(_SIDES.values()), "").str.strip_suffix(unit).str.strip_chars()
-    is_doubtful = cells.str.contains(_EITHER_WAY)
-    if is_doubtful.any() and (holds or holds_in(cells))(_DECIMAL_COMMA):
-        is_doubtful = is_doubtful & False
-    found = _plain(cells.zip_with(is_doubtful, cells.str.replace(",", ".", literal=True)))
-    rest = np.flatnonzero(np.isnan(found))
-    spelled = {each: _as_float(exact_amount(each)) for each in cells[rest].unique()}
-    found[rest] = [spelled[each] for each in cells[rest]]
-    values[odd] = found
-    return Amounts(np.where(pointed & is_unclear, np.nan, values), is_blank, sides)
+
+    values = _plain(cells.str.replace(",", ".", literal=True))
+    is_either_way = cells.str.contains(_EITHER_WAY).to_numpy().copy()
+    if is_either_way.any() and mark() != UNSETTLED:
+        is_grouped = is_either_way & ~cells.str.contains(mark(), literal=True).to_numpy()
+        values[is_grouped] = np.round(values[is_grouped] * 1000)
+        is_either_way[:] = False
+
+    rest = np.flatnonzero(np.isnan(values) & ~is_blank)
+    spelled = {each: _read_spelled(each, mark) for each in cells[rest].unique()}
+    if len(rest):
+        values[rest], is_either_way[rest] = zip(*(spelled[each] for each in cells[rest]), strict=True)
+    return Amounts(np.where(is_either_way, np.nan, values), is_blank, sides, is_either_way)
 
 
-def read_positions(column: pl.Series) -> Sequence[Amounts]:
+def _read_spelled(cell: str, mark: Callable[[], str]) -> tuple[float, bool]:
+    """Its value, and whether it could be read either way."""
+    if re.search(_RAISED_OR_PARTED, cell):
+        return math.nan, False
+    text = plain_key(cell)
+    # Beside `in` a number counts cases, so 1 in 8,000 has one reading.
+    doubtful = [
+        each for each in _EITHER_WAY_WITHIN.finditer(text) if not (each[2] == COMMA and " in " in text)
+    ]
+    if doubtful and mark() == UNSETTLED:
+        return math.nan, exact_amount(_EITHER_WAY_WITHIN.sub(r"\1\3", text)) is not None
+    for each in reversed(doubtful):
+        whole, own, rest = each.groups()
+        text = (
+            text[: each.start()]
+            + (f"{whole}.{rest}0" if own == mark() else whole + rest)
+            + text[each.end() :]
+        )
+    return _as_float(exact_amount(text)), False
+
+
+def read_positions(column: pl.Series, mark: Callable[[], str] = lambda: UNSETTLED) -> Sequence[Amounts]:
     """The x and y of `(21, 64)`, `21; 64` or `21 64`. `21,64` could be one number, and is not read."""
     text = as_text(column).fill_null("").str.strip_chars()
     is_blank = text.str.to_lowercase().is_in(BLANKS).to_numpy()
@@ -107,11 +150,21 @@ def read_positions(column: pl.Series) -> Sequence[Amounts]:
     tight = text.str.extract_groups(
         r"^(?:[(\[]([-\d.]+),([-\d.]+)[)\]]|(-?\d+\.\d+),(-?\d+\.\d+))$"
     ).struct.unnest()
-    axes = [parts[:, axis].fill_null(tight[:, axis]).fill_null(tight[:, axis + 2]) for axis in (0, 1)]
-    return [
-        Amounts(np.where(each.sides == 0, each.values, np.nan), is_blank, each.sides * 0)
-        for each in map(read_amounts, axes)
-    ]
+    is_parted_by_comma = (
+        text.str.contains(r",\s") | tight.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
+    )
+
+    def read_axis(axis: int) -> Amounts:
+        cells = parts[:, axis].fill_null(tight[:, axis]).fill_null(tight[:, axis + 2])
+        values, _, sides, is_either_way = read_amounts(cells, mark)
+        # Whoever parts two numbers by a comma writes decimal points, unless the table shows otherwise.
+        is_decimal = (
+            is_either_way & is_parted_by_comma.to_numpy() & ~np.isnan(plain := _plain(cells.fill_null("")))
+        )
+        values = np.where(sides == 0, np.where(is_decimal, plain, values), np.nan)
+        return Amounts(values, is_blank, sides * 0, is_either_way & ~is_decimal)
+
+    return [read_axis(0), read_axis(1)]
 
 
 def _plain(text: pl.Series) -> Array:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from typing import TypeAlias
 
 import numpy as np
 import polars as pl
@@ -19,9 +18,6 @@ YES_NO_WORDS = {
     **dict.fromkeys(("yes", "y", "positive", "pos", "true", "1", "+", "+ve"), YES),
     **dict.fromkeys(("no", "n", "negative", "neg", "false", "0", "-ve"), NO),
 }
-
-# Whether any cell of the whole column matches a pattern; a batch alone cannot tell.
-Holds: TypeAlias = Callable[[str], bool]
 
 _DASHES = str.maketrans("−–—‐", "----", "\u200b\ufeff")
 _GAP = re.compile(r"(?<=[^\W\d_])[ _-]+(?=[^\W_])|(?<=\d)[ _-]+(?=[^\W\d_])")
@@ -46,8 +42,12 @@ def as_text(column: pl.Series) -> pl.Series:
     return column.cast(pl.String)
 
 
-def holds_in(column: pl.Series) -> Holds:
-    return lambda pattern: bool(as_text(column).str.contains(pattern).any())
+def holds_text(column: pl.Series) -> bool:
+    return column.dtype in (pl.String, pl.Categorical, pl.Enum)
+
+
+def holds_plus(column: pl.Series) -> bool:
+    return holds_text(column) and bool(as_text(column).str.contains(r"^\s*'?[+＋]\s*$").any())
 
 
 class Vocabulary:
@@ -93,11 +93,18 @@ class Vocabulary:
             return LONE_DASH
         return self._loose.get(loose_key(text), UNREADABLE)
 
-    def read(self, column: pl.Series, holds: Holds | None = None) -> Array:
-        """The state of each cell. `-` is 'no' only in a column that also holds `+`: elsewhere it may be 'not done'."""
+    def read(self, column: pl.Series, has_plus: Callable[[], bool] | None = None) -> Array:
+        """The state of each cell. `-` is 'no' only in a column that also holds `+`: elsewhere it may be 'not done'.
+
+        If this is only a part of the column, `has_plus` answers for the whole.
+        """
         spellings, codes = _spellings(column)
         states = [BLANK, *map(self.state_of, spellings)]
-        if LONE_DASH in states and self._dash is not None and (holds or holds_in(column))(r"^\s*[+＋]\s*$"):
+        if (
+            LONE_DASH in states
+            and self._dash is not None
+            and (has_plus() if has_plus else holds_plus(column))
+        ):
             states = [self._dash if state == LONE_DASH else state for state in states]
         return np.array(states, dtype=np.int16).take(codes)
 

@@ -9,12 +9,13 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
+import numpy as np
 import polars as pl
-import webencodings
 
-from cascade.diagnostics.messages import CallError, fault
+from cascade.diagnostics.messages import fault
+from cascade.tables.io.encoding import encoding_of
 from cascade.tables.io.faults import row_span, table_fault
-from cascade.tables.io.layout import ROWS_SAMPLED, Block, Layout, reach
+from cascade.tables.io.layout import ROWS_SAMPLED, Block, Layout
 
 SEPARATORS = [",", ";", "\t", "|"]
 CHARACTERS_IN_BLOCK = 2**22
@@ -25,18 +26,15 @@ _NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
 
 class DelimitedFile:
     def __init__(self, path: Path, encoding: str) -> None:
-        if webencodings.lookup(encoding) is None:
-            raise CallError(f"there is no encoding '{encoding}'; Excel's CSV is often windows-1252")
         self.path = path
-        with path.open("rb") as stream:
-            self._encoding = webencodings.decode(stream.read(4), encoding)[1]  # a byte-order mark overrules
+        self.encoding = encoding_of(path, encoding)
         self.separator = self._find_separator()
 
     @contextmanager
     def _opened(self) -> Iterator[TextIO]:
         """Bytes that are not text come through as surrogates, so that the error can name their row."""
         with self.path.open("rb") as stored:
-            name = self._encoding.codec_info.name
+            name = self.encoding.codec_info.name
             try:
                 text = io.TextIOWrapper(stored, name, "surrogateescape", newline="")
                 if text.read(1) != "\ufeff":
@@ -64,6 +62,15 @@ class DelimitedFile:
             return present[0]
         return "\t" if self.path.suffix.lower() == ".tsv" else ","
 
+    def holds(self, pattern: str) -> bool:
+        """Whether the text matches anywhere within a line. It is several times faster than reading the cells."""
+        with self._opened() as text:
+            blocks = iter(lambda: _block(text, 1), "")
+            try:
+                return any(pl.Series([block]).str.contains(pattern)[0] for block in blocks)
+            except UnicodeEncodeError:  # reading the cells will say where
+                return True
+
     def sample(self) -> list[list[str]]:
         with self._opened() as text:
             return list(islice(self._records(_lines(text), 1), ROWS_SAMPLED))
@@ -73,11 +80,12 @@ class DelimitedFile:
         with self._opened() as text:
             list(islice(self._records(_lines(text), 1), layout.header_row))
             while block := _block(text, len(names)):
-                frame, overlong = self._at_once(block, names), dict[int, list[str]]()
+                frame = self._at_once(block, names) if layout.usual_cells == len(names) else None
+                ragged = dict[int, list[str]]()
                 if frame is None:
-                    frame, overlong = self._row_by_row(block, text, names, row, layout.most_cells)
+                    frame, ragged = self._row_by_row(block, text, names, row, layout)
                 row += frame.height
-                yield Block(frame, text.buffer.tell() / size, overlong)
+                yield Block(frame, text.buffer.tell() / size, ragged)
 
     def _at_once(self, block: str, names: list[str]) -> pl.DataFrame | None:
         """Only for a block that is beyond doubt: polars can take a stray quote (5" tall) to join two rows."""
@@ -93,27 +101,41 @@ class DelimitedFile:
             header = self.separator.join(map(str, range(len(names))))
             frame = pl.read_csv(f"{header}\n{block}".encode(), separator=self.separator, infer_schema=False)
             frame.columns = names
-            return frame
+            return None if self._was_padded(frame, block) else frame
         return None
 
+    def _was_padded(self, frame: pl.DataFrame, block: str) -> bool:
+        """polars refuses a row with too many cells, but fills one that has too few."""
+        if not frame.to_series(-1).has_nulls():
+            return False
+        if '"' in block:
+            block = pl.Series([block]).str.replace_all('"[^"]*"', "x")[0]
+        codes = np.frombuffer(block.encode(), dtype=np.uint8)
+        full_rows = np.count_nonzero(codes == ord(self.separator)) / max(1, frame.width - 1)
+        if frame.width == 1 or full_rows == frame.height:
+            return False
+        lines = pl.Series([block]).str.count_matches(r"[^\r\n]\r?\n")[0]  # without the empty ones
+        return bool(full_rows != lines)
+
     def _row_by_row(
-        self, block: str, rest: TextIO, names: list[str], first: int, most_cells: int
+        self, block: str, rest: TextIO, names: list[str], first: int, layout: Layout
     ) -> tuple[pl.DataFrame, dict[int, list[str]]]:
-        """Also gives the rows with too many cells, whose surplus stays in the last column.
+        """Also gives the ragged rows. A short one is padded, and a long one keeps its surplus in the last column.
 
         Reads on into the `rest` if the block ends inside a quoted cell.
         """
         lines, width = io.StringIO(block, newline=""), len(names)
-        rows, overlong = list[list[str | None]](), {}
+        rows, ragged = list[list[str | None]](), {}
         for cells in self._records(chain(lines, _lines(rest)), first):
             kept = cells[:width]
-            if len(cells) > width and reach(cells) > (0 if len(cells) > most_cells else width):
-                overlong[first + len(rows)] = cells
-                kept[-1] = self.separator.join(cells[width - 1 :])
+            if (len(cells) != width or width != layout.usual_cells) and layout.is_ragged(cells):
+                ragged[first + len(rows)] = cells
+                if len(cells) > width:
+                    kept[-1] = self.separator.join(cells[width - 1 :])
             rows.append([cell or None for cell in kept] + [None] * (width - len(kept)))
             if lines.tell() == len(block):
                 break
-        return pl.DataFrame(rows, dict.fromkeys(names, pl.String), orient="row"), overlong
+        return pl.DataFrame(rows, dict.fromkeys(names, pl.String), orient="row"), ragged
 
     def _records(self, lines: Iterable[str], row: int) -> Iterator[list[str]]:
         def checked() -> Iterator[str]:
@@ -122,7 +144,7 @@ class DelimitedFile:
                     pieces = line[: stray.start()], "\ufffd", line[stray.end() :].rstrip()
                     raise fault(
                         row_span(self.path, row, pieces, 1, ""),
-                        f"this table is not text in the encoding {self._encoding.name.upper()}",
+                        f"this table is not text in the encoding {self.encoding.name.upper()}",
                         "save it as 'CSV UTF-8', or name its encoding, as in: --encoding windows-1252",
                     )
                 if len(line) >= LONGEST_LINE:

@@ -1,11 +1,12 @@
 """Where a table starts among the rows of a file, and what its columns are called."""
 
 from collections.abc import Collection, Mapping, Sequence
-from statistics import median_high
+from statistics import median_high, multimode
 from typing import NamedTuple
 
 import polars as pl
 
+from cascade.engine.arithmetic import Array
 from cascade.tables.io.cells import loose_key
 
 ROWS_SAMPLED = 60
@@ -16,7 +17,18 @@ class Layout(NamedTuple):
     header_row: int  # counted from 1
     header: tuple[str, ...]  # as written, so some may be empty or alike
     title: tuple[str, ...]  # the text of the rows above it
-    most_cells: int = 0  # in a sound row of text, with any empty ones that trail
+    usual_cells: int = 0  # in a row of text, with any empty ones that trail
+    most_cells: int = 0  # likewise, in a sound one
+
+    def is_ragged(self, cells: Sequence[str]) -> bool:
+        """Whether a row of text has lost or gained a cell, so that the others may be in the wrong columns."""
+        width, filled = len(self.header), reach(cells)
+        if not filled:
+            return False
+        if filled > width or not width <= len(cells) <= self.most_cells:
+            return True
+        # Where rows end in a separator, a row that has lost a cell ends in one too.
+        return len(cells) < self.usual_cells and filled < len(cells)
 
 
 class Block(NamedTuple):
@@ -24,7 +36,10 @@ class Block(NamedTuple):
 
     frame: pl.DataFrame
     progress: float  # the share of the file that has been read
-    overlong: Mapping[int, Sequence[str]] = {}  # by its number, the cells of each row that has too many
+    ragged: Mapping[
+        int, Sequence[str]
+    ] = {}  # by its number, the cells of each row that has too many or too few
+    stored: Mapping[str, Array] = {}  # in each column that mixes text with numbers, which cells were numbers
 
 
 def reach(cells: Sequence[str]) -> int:
@@ -49,8 +64,11 @@ def find_layout(sample: Sequence[Sequence[str]], expected: Collection[str]) -> L
     width = min(len(sample[first]), max(map(reach, sample[first:])))
     title = tuple(" ".join(cells) for cells in filled[:first] if cells)
     # Some programs end every row but the header with a separator. In only some rows, one more has moved the cells.
-    shortest = min((len(sample[index]) for index in used if index > first), default=0)
-    return Layout(first + 1, tuple(sample[first][:width]), title, max(len(sample[first]), shortest))
+    lengths = [len(sample[index]) for index in used if index > first and reach(sample[index]) <= width]
+    cells = min(multimode(lengths), default=0)
+    if cells < width or 2 * len(lengths) <= sum(index > first for index in used):
+        cells = width
+    return Layout(first + 1, tuple(sample[first][:width]), title, cells, max(len(sample[first]), cells))
 
 
 def distinct_names(header: Sequence[str]) -> list[str]:

@@ -12,8 +12,6 @@ from cascade.tables.io.layout import Block, Layout
 
 
 class ParquetFile:
-    separator = ","
-
     def __init__(self, path: Path) -> None:
         self.path = path
 

@@ -9,9 +9,9 @@
 This module loads polars, so commands import it only when they run.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -22,39 +22,52 @@ from cascade.engine.arithmetic import Array
 from cascade.files.disk import sha256_of
 from cascade.files.outputs import format_of
 from cascade.tables.io.cells import as_text, loose_key
+from cascade.tables.io.decimal_mark import (
+    COMMA,
+    POINT,
+    RAW_SIGN_OF_COMMA,
+    Forms,
+    commonest_mark,
+    forms_by_column,
+    settled_mark,
+    shows_points,
+)
 from cascade.tables.io.delimited import DelimitedFile
 from cascade.tables.io.faults import row_span, table_fault
 from cascade.tables.io.layout import MOST_COLUMNS, Layout, distinct_names, find_layout
 from cascade.tables.io.parquet import ParquetFile
+from cascade.tables.io.rows import RowBatch as RowBatch
+from cascade.tables.io.totals import LabelledTotals, sums_the_rest
 from cascade.tables.io.workbook import Worksheet
 from cascade.text.display import HIDDEN_CHARACTER
-from cascade.text.phrases import counted
+from cascade.text.phrases import counted, listing
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
-
-
-class RowBatch(NamedTuple):
-    frame: pl.DataFrame  # text from CSV and TSV; xlsx and Parquet columns keep their types
-    numbers: Array  # of each row, as a spreadsheet would show it
-    progress: float = 1.0  # the share of the file that has been read
-    overlong: Mapping[int, Sequence[str]] = {}  # as in a Block; no cell of such a row can be trusted
-
-    @property
-    def is_overlong(self) -> Array:
-        return np.isin(self.numbers, list(self.overlong))
-
-    @property
-    def text(self) -> pl.DataFrame:
-        return pl.DataFrame([as_text(column) for column in self.frame])
+MOST_ROWS_NAMED = 6
+FIRST_ROWS = 2000
 
 
 class TableFile:
-    """Raises CaseError for a file that is not a table. `expected` names help to tell the header from a title."""
+    """Raises CaseError for a file that is not a table.
+
+    `expected` names help to tell the header from a title, and `answers` a case from a row of totals.
+    The `encoding` and the `decimal` mark are found from the file unless they are given.
+    """
 
     def __init__(
-        self, path: Path, expected: Collection[str] = (), *, encoding: str = "utf-8", sheet: str = ""
+        self,
+        path: Path,
+        expected: Collection[str] = (),
+        *,
+        encoding: str = "",
+        sheet: str = "",
+        decimal: str = "",
+        answers: Collection[str] = (),
     ) -> None:
         self.path = path
+        self._stated_encoding, self._stated_mark, self._answers = encoding, decimal, answers
+        self._totals: set[int] = set()
+        self._found_mark: str | None = None
         suffix = format_of(path, SUFFIXES)
         self._file: DelimitedFile | Worksheet | ParquetFile
         try:
@@ -78,7 +91,13 @@ class TableFile:
         if isinstance(self._file, Worksheet):
             layout = self._file.widened(layout)
         self._layout = layout
-        self.separator = self._file.separator
+        self.separator = self.encoding = ""  # a workbook or a Parquet file has neither
+        if isinstance(self._file, DelimitedFile):
+            self.encoding = self._file.encoding.name
+            if len(layout.header) > 1:
+                self.separator = self._file.separator
+            elif decimal == COMMA:  # a lone column has no separators, so its commas are decimal
+                self._file.separator = ";"
         self.header = layout.header
         self.names = distinct_names(layout.header)  # the frames' columns
 
@@ -88,40 +107,121 @@ class TableFile:
 
     @property
     def notes(self) -> list[str]:
+        """Reports repeat these, so they quote no cell. Some are known only once the table has been read."""
         notes = list(self._file.notes) if isinstance(self._file, Worksheet) else []
+        if self.encoding not in ("", "utf-8"):
+            is_guessed = not (self._stated_encoding or self.encoding.startswith("utf"))
+            advice = " If its letters look wrong, name another with --encoding." if is_guessed else ""
+            notes.append(f"Read the table in the encoding {self.encoding}.{advice}")
         if title := self._layout.title:
-            notes.append(f"Skipped {counted(len(title), 'title row')} above the header: “{title[0][:60]}”.")
+            row = self._layout.header_row
+            notes.append(f"Skipped {counted(len(title), 'title row')} above the header, which is row {row}.")
+        if self._found_mark == COMMA:
+            notes.append("The table has decimal commas, so a number such as 1.250 is read as 1250.")
+        if totals := [str(number) for number in sorted(self._totals)]:
+            which = f"{'row' if len(totals) == 1 else 'rows'} {listing(totals, most=MOST_ROWS_NAMED)}"
+            notes.append(f"Set aside {counted(len(totals), 'row')} of totals: {which}.")
         return [HIDDEN_CHARACTER.sub("\ufffd", " ".join(note.split())) for note in notes]
+
+    @property
+    def decimal_mark(self) -> str:
+        """Reads the whole table, so that no cell's value depends on where a batch ends. It may be UNSETTLED."""
+        if self._stated_mark:
+            return self._stated_mark
+        if self._found_mark is None:
+            self._found_mark = self._find_mark()
+        return self._found_mark
+
+    def _find_mark(self) -> str:
+        text = self._file if isinstance(self._file, DelimitedFile) and self.separator == "," else None
+        if text and shows_points(self._first_forms) and not text.holds(RAW_SIGN_OF_COMMA):
+            return POINT  # the usual case, at a fraction of the cost
+        columns = forms_by_column(rows.forms() for rows in self.cases())
+        return settled_mark(columns.values(), self.separator)
+
+    @cached_property
+    def _first_forms(self) -> list[Forms]:
+        rows = next(self.cases())
+        return list(rows.only(np.arange(rows.frame.height) < FIRST_ROWS).forms())
+
+    @property
+    def usual_mark(self) -> str:
+        """The decimal mark to write beside its cells."""
+        return self._stated_mark or commonest_mark(self._first_forms, self.separator)
 
     def batches(self) -> Iterator[RowBatch]:
         """At least one, though it may have no rows. Empty rows are left out, except from Parquet."""
+        batches = self._labelled()
+        rows = next(batches)
+        # A row of sums is the last of the table, so each batch waits until the next is known to have rows.
+        for following in batches:
+            if following.frame.height:
+                self._totals.update(rows.totals)
+                yield rows
+                rows = following
+        if self._ends_in_sums(rows):
+            rows = rows._replace(totals=[*rows.totals, int(rows.numbers[-1])])
+        self._totals.update(rows.totals)
+        yield rows
+
+    def cases(self) -> Iterator[RowBatch]:
+        """For looking ahead: the rows that may speak for the table, without the ragged ones or labelled totals."""
+        return (rows.cases for rows in self._labelled())
+
+    def _labelled(self) -> Iterator[RowBatch]:
         first = start = self._layout.header_row + 1
-        for frame, progress, overlong in self._file.blocks(self._layout, self.names):
-            kept = np.arange(frame.height) if isinstance(self._file, ParquetFile) else _filled_rows(frame)
-            yield RowBatch(
-                frame if len(kept) == frame.height else frame[kept], kept + first, progress, overlong
-            )
+        labelled = LabelledTotals(self._answers)
+        for frame, progress, ragged, stored in self._file.blocks(self._layout, self.names):
+            rows = RowBatch(frame, np.arange(frame.height) + first, progress, ragged, stored)
+            if not isinstance(self._file, ParquetFile):
+                rows = rows.only(_is_filled(frame))
+            totals = rows.numbers[
+                labelled.among(rows.frame.to_series, frame.width, rows.frame.height)
+            ].tolist()
+            ragged = {number: ragged[number] for number in sorted(ragged.keys() - totals)}
+            yield rows._replace(ragged=ragged, totals=totals)
             first += frame.height
         if first == start and isinstance(self._file, DelimitedFile):
             yield RowBatch(pl.DataFrame(schema=dict.fromkeys(self.names, pl.String)), np.arange(0))
 
-    def whole(self) -> RowBatch:
-        """Raises CaseError at a row with too many cells."""
-        frames, numbers = [], []
-        for rows in self.batches():
-            for number, cells in rows.overlong.items():
-                raise fault(
-                    row_span(self.path, number, cells, len(self.names), self.separator),
-                    f"this row has {len(cells):,} cells, but the header has {len(self.names):,}",
-                    self.advice_on_overlong,
-                )
-            frames.append(rows.frame)
-            numbers.append(rows.numbers)
-        return RowBatch(pl.concat(frames), np.concatenate(numbers))
+    def _ends_in_sums(self, rows: RowBatch) -> bool:
+        def to_read(batch: RowBatch) -> pl.DataFrame:
+            return pl.DataFrame(list(map(batch.cells, self.names)))
 
-    @property
-    def advice_on_overlong(self) -> str:
-        return f"put double quotes around a cell that holds {self.separator!r}, or name the extra column"
+        last = rows.only(rows.numbers == rows.numbers.max(initial=0)).cases
+        return bool(last.frame.height) and sums_the_rest(
+            to_read(last), map(to_read, self.cases()), lambda: self.decimal_mark
+        )
+
+    def whole(self) -> RowBatch:
+        """Without the rows of totals. Raises CaseError at a ragged row."""
+        parts = []
+        for rows in self.batches():
+            for number, cells in rows.ragged.items():
+                at = min(len(self.names), len(cells) - 1)
+                span = row_span(self.path, number, cells, at, self.separator or ",")
+                raise fault(span, *self.why_ragged(len(cells)))
+            parts.append(rows.cases)
+        frame, numbers = pl.concat(each.frame for each in parts), [each.numbers for each in parts]
+        return RowBatch(frame, np.concatenate(numbers), stored=parts[0].stored)  # a sheet comes as one batch
+
+    def why_ragged(self, count: int) -> tuple[str, str]:
+        """A message and a hint, for a ragged row with this many cells."""
+        has, width, usual = (
+            f"this row has {counted(count, 'cell')}",
+            len(self.names),
+            self._layout.usual_cells,
+        )
+        expected = f"the other rows have {usual:,}" if width <= count < usual else f"the header has {width:,}"
+        if count < usual:
+            return (
+                f"{has}, but {expected}: a cell is missing, or a line break has split the row",
+                "keep the empty cells, and put double quotes around a cell with a line break",
+            )
+        if not self.separator:
+            return f"{has}, but {expected}", "if its commas are decimal, add --decimal ,"
+        advice = f"put double quotes around a cell that holds {self.separator!r}, or name the extra column"
+        return f"{has}, but {expected}", advice
 
     def find(self, name: str) -> str | None:
         """The column of that name, in any case and spacing. Two of them are an error."""
@@ -136,19 +236,21 @@ class TableFile:
 
     def header_span(self, column: str | None = None) -> Span:
         at = self.names.index(column) if column else 0
-        return row_span(self.path, self._layout.header_row, self.header, at, self.separator)
+        return row_span(self.path, self._layout.header_row, self.header, at, self.separator or ",")
 
     def fault(self, rows: RowBatch, index: int, column: str, message: str, hint: str) -> CaseError:
         """An error that points at one cell."""
         cells = rows.frame.row(index)
         return fault(
-            row_span(self.path, int(rows.numbers[index]), cells, self.names.index(column), self.separator),
+            row_span(
+                self.path, int(rows.numbers[index]), cells, self.names.index(column), self.separator or ","
+            ),
             message,
             hint,
         )
 
 
-def _filled_rows(frame: pl.DataFrame) -> Array:
+def _is_filled(frame: pl.DataFrame) -> Array:
     """The first column usually settles it."""
 
     def is_blank(cells: pl.Series) -> Array:
@@ -158,4 +260,6 @@ def _filled_rows(frame: pl.DataFrame) -> Array:
     if len(empty):
         joined = pl.concat_str(pl.all().cast(pl.String), ignore_nulls=True)
         empty = empty[is_blank(frame[empty].select(joined).to_series())]
-    return np.delete(np.arange(frame.height), empty)
+    is_filled = np.ones(frame.height, dtype=bool)
+    is_filled[empty] = False
+    return is_filled

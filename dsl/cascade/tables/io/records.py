@@ -9,7 +9,7 @@ from cascade.diagnostics.messages import CallError, CaseError, Diagnostic, fault
 from cascade.diagnostics.spans import Span
 from cascade.engine.arithmetic import Array
 from cascade.syntax.naming import one_line
-from cascade.tables.io.amounts import read_amounts
+from cascade.tables.io.amounts import Amounts, read_amounts
 from cascade.tables.io.cells import as_text, plain_key
 from cascade.tables.io.reading import TableFile
 from cascade.text.phrases import listing
@@ -76,9 +76,18 @@ class Records:
             self.refuse(rows == first[""][0], column, f"the {column} is blank", "fill it in on every row")
         return Labels(tuple(name for _, name in first.values()), rows)
 
+    def amounts(self, column: str) -> Amounts:
+        return read_amounts(self.rows.cells(column), lambda: self.table.decimal_mark)
+
     def numbers(self, column: str, hint: str) -> Array:
         """Each is 0 or more."""
-        values, _, sides = read_amounts(self.rows.frame[column])
+        values, _, sides, is_either_way = self.amounts(column)
+        self.refuse(
+            is_either_way,
+            column,
+            "this could be a decimal or a number of thousands, and the table does not show which",
+            "name the table's decimal mark, with --decimal . or --decimal ,",
+        )
         self.refuse(~(values >= 0) | (sides != 0), column, f"'{column}' needs a number, 0 or more", hint)
         return values
 
@@ -86,7 +95,9 @@ class Records:
         hint = "write it in plain digits, as in 1250"
         values = self.numbers(column, hint)
         # 1.000 is a thousand in much of the world.
-        is_doubtful = as_text(self.rows.frame[column]).str.contains(r"[.,]\d{3}\s*$").to_numpy()
+        is_doubtful = as_text(self.rows.cells(column)).str.contains(r"[.,]\d{3}\s*$").to_numpy() & (
+            values < 1000
+        )
         is_wrong = (values % 1 != 0) | (values < least) | (values > LARGEST_WHOLE_NUMBER) | is_doubtful
         self.refuse(is_wrong, column, f"'{column}' needs a whole number, {least} or more", hint)
         return values

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
+import numpy as np
 import polars as pl
 
 from cascade.diagnostics.messages import CallError, CaseError
@@ -31,8 +32,6 @@ class _Percentage(float):
 
 class Worksheet:
     """Held whole, so that each column can keep one type."""
-
-    separator = ","
 
     def __init__(self, path: Path, sheet: str, expected: Collection[str] = ()) -> None:
         self.path = path
@@ -67,7 +66,7 @@ class Worksheet:
                 raise CallError(
                     f"{self.path.name} has no sheet '{wanted}'; it has {listing(titles, most=12)}"
                 )
-            for sheet in sorted(sheets, key=self._has_expected_name, reverse=True):
+            for sheet in sorted(sheets, key=self._expected_names, reverse=True):
                 rows, formulas = self._values(sheet)
                 if formulas:
                     _put_saved_values(rows, formulas, opened(data_only=True)[sheet.title])
@@ -77,12 +76,12 @@ class Worksheet:
                     return rows
         return []
 
-    def _has_expected_name(self, sheet: Any) -> bool:
-        """A sheet of notes often comes before the data."""
+    def _expected_names(self, sheet: Any) -> int:
+        """The most in one row. A sheet of notes often comes before the data, and may list the columns."""
+        sheet.reset_dimensions()
         rows = sheet.iter_rows(max_row=ROWS_SAMPLED, values_only=True) if self._expected else ()
-        return any(
-            isinstance(cell, str) and loose_key(cell) in self._expected for row in rows for cell in row
-        )
+        names = ({loose_key(cell) for cell in row if isinstance(cell, str)} for row in rows)
+        return max((len(each & self._expected) for each in names), default=0)
 
     def _values(self, sheet: Any) -> tuple[list[list[Any]], dict[int, list[int]]]:
         """With each formula as its text; and for each row that has formulas, where they are."""
@@ -121,12 +120,14 @@ class Worksheet:
         return layout._replace(header=layout.header + ("",) * (width - len(layout.header)))
 
     def blocks(self, layout: Layout, names: list[str]) -> Iterator[Block]:
-        rows, columns = self._rows[layout.header_row :], {}
+        rows, columns, stored = self._rows[layout.header_row :], {}, {}
         for index, name in enumerate(names):
             values = [row[index] if index < len(row) else None for row in rows]
             # 92% is stored as 0.92, but a measurement whose unit is % has to see the sign.
             columns[name] = _series(values, keeps_signs=loose_key(name) in self._expected)
-        yield Block(pl.DataFrame(columns), 1.0)
+            if columns[name].dtype == pl.String:
+                stored[name] = np.array([isinstance(value, int | float) for value in values], dtype=bool)
+        yield Block(pl.DataFrame(columns), 1.0, stored=stored)
 
 
 def _put_saved_values(rows: list[list[Any]], formulas: dict[int, list[int]], sheet: Any) -> None:

@@ -1,16 +1,21 @@
 """Frames -> a CSV, TSV, xlsx or Parquet file, a batch at a time."""
 
+import codecs
+import io
 import math
+import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from cascade.diagnostics.messages import CallError
 from cascade.files.outputs import format_of, replacing
 from cascade.tables.io.cells import as_text
+from cascade.tables.io.decimal_mark import COMMA, POINT
+from cascade.tables.io.reading import TableFile
 from cascade.tables.io.workbook import MOST_ROWS
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
@@ -19,15 +24,21 @@ LONGEST_CELL = 32_767
 _FORMULA, _HARMLESS = r"^\s*[=+\-@]", r"^\s*[-+]([\d.,]+([eE][-+]?\d+)?%?|ve)?\s*$"
 
 
+class _Dialect(NamedTuple):
+    separator: str
+    mark: str = POINT
+    verbatim: int = 0  # how many of the first columns came from CSV, and go back into it as they were
+
+
 def write_table(
     path: Path,
     header: Sequence[str],
     frames: Iterable[pl.DataFrame],
     inputs: Iterable[str | Path],
     *,
-    verbatim: int = 0,
+    like: TableFile | None = None,
 ) -> None:
-    """Whole or not at all. The first `verbatim` columns came from CSV, and go back into CSV as they were."""
+    """Whole or not at all. If the frames extend the rows of a table, CSV is written `like` it."""
     suffix = format_of(path, SUFFIXES)
     with replacing(path, inputs) as draft:
         try:
@@ -36,19 +47,39 @@ def write_table(
             elif suffix == ".xlsx":
                 _write_workbook(draft, header, frames)
             else:
-                _write_delimited(draft, header, frames, "\t" if suffix == ".tsv" else ",", verbatim)
+                _write_delimited(draft, header, frames, _dialect(suffix, like))
         except pl.exceptions.PolarsError as error:
             raise CallError(f"cannot write {path}: {str(error).splitlines()[0]}") from None
 
 
+def _dialect(suffix: str, like: TableFile | None) -> _Dialect:
+    if like is None or not like.encoding:  # only text has a dialect
+        return _Dialect("\t" if suffix == ".tsv" else ",")
+    mark = like.usual_mark
+    if suffix == ".tsv":
+        separator = "\t"
+    elif like.separator and like.path.suffix.lower() != ".tsv":
+        separator = like.separator
+    else:
+        separator = ";" if mark == COMMA else ","
+    return _Dialect(separator, mark, len(like.header))
+
+
 def _write_delimited(
-    path: Path, header: Sequence[str], frames: Iterable[pl.DataFrame], separator: str, verbatim: int
+    path: Path, header: Sequence[str], frames: Iterable[pl.DataFrame], dialect: _Dialect
 ) -> None:
+    is_ascii = True
     with path.open("wb") as stream:
 
         def write(frame: pl.DataFrame) -> None:
-            frame = frame.with_columns(map(_defused, frame.get_columns()[verbatim:]))
-            frame.write_csv(stream, include_header=False, separator=separator)
+            nonlocal is_ascii
+            frame = frame.with_columns(map(_defused, frame.get_columns()[dialect.verbatim :]))
+            block = io.BytesIO()
+            frame.write_csv(
+                block, include_header=False, separator=dialect.separator, decimal_comma=dialect.mark == COMMA
+            )
+            is_ascii &= block.getvalue().isascii()
+            stream.write(block.getvalue())
 
         write(
             pl.DataFrame(
@@ -59,6 +90,18 @@ def _write_delimited(
         )
         for frame in frames:
             write(frame)
+    if not is_ascii:
+        _mark_as_utf8(path)
+
+
+def _mark_as_utf8(path: Path) -> None:
+    """Excel garbles accents without a byte-order mark. Some programs trip on one, so plain ASCII has none."""
+    with path.open("rb+") as stream, TemporaryFile(dir=path.parent) as copy:
+        shutil.copyfileobj(stream, copy)
+        copy.seek(0)
+        stream.seek(0)
+        stream.write(codecs.BOM_UTF8)
+        shutil.copyfileobj(copy, stream)
 
 
 def _defused(column: pl.Series) -> pl.Series:

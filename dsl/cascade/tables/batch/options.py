@@ -1,0 +1,33 @@
+"""What the user settles that a table leaves open."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Options(NamedTuple):
+    """Columns are named as the table has them."""
+
+    truth: str | None = None
+    identifier: str | None = None
+    observed: Sequence[str] = ()
+    known: Sequence[str] = ()
+    renamed: Sequence[tuple[str, str]] = ()  # the table's name, and the case's
+    missing: Sequence[str] = ()
+    decimal: str = ""
+    are_keywords: bool = False  # of `cascade.batch`, as against flags of the command
+
+    @property
+    def columns(self) -> list[str]:
+        named = [self.truth, self.identifier, *(theirs for theirs, _ in self.renamed)]
+        return [name for name in named if name]
+
+    def spelled(self, option: str, value: str) -> str:
+        """An option as this user would write it, for a message."""
+        if self.are_keywords:
+            return f'{option}="{value}"'
+        is_one_word = len(value.split()) == 1
+        return f"--{option} {value}" if is_one_word else f'--{option} "{value}"'
+
+    @property
+    def renaming(self) -> str:
+        return 'columns={"THEIRS": "OURS"}' if self.are_keywords else "--column THEIRS=OURS"
