@@ -9,9 +9,8 @@ import pytest
 from scipy import optimize, special
 
 import cascade
-from command_line import run, saved, strict_json
+from fit_tables import FALSE_ALARMS, HITS, YES_NO_CASE, as_csv, drawn, fit, fitted, included, written
 
-YES_NO_CASE = 'hypothesis ill\nhypothesis well\ninclude "rates.casc"\n'
 # Ten ill, of whom a finds 9 and b 10 and, of 20 well, a flags 2 and b none of the 19 that it saw.
 TRACK_RECORD = "patient,a,b,biopsy\n" + "".join(
     f"{number:03},{row}\n"
@@ -19,38 +18,10 @@ TRACK_RECORD = "patient,a,b,biopsy\n" + "".join(
         ["yes,pos,1"] * 9 + ["no,pos,1"] + ["Y,neg,0"] * 2 + ["No,neg,0"] * 17 + ["no,,0"], 1
     )
 )
-HITS, FALSE_ALARMS = np.array([0.9, 0.8, 0.7, 0.85]), np.array([0.1, 0.2, 0.05, 0.15])
-
-
-def fit(folder, text, *options):
-    return run("fit", saved(folder, text, "table.csv"), "-o", folder / "rates.casc", *options)
-
-
-def fitted(folder, text, *options):
-    result = fit(folder, text, "--json", *options)
-    assert result.exit_code == 0, result.stderr
-    return strict_json(result.stdout)
-
-
-def included(folder, text):
-    return cascade.load(saved(folder, text))
 
 
 def ratio(folder, text):
     return cascade.evaluate(included(folder, text)).ratios[0].exact
-
-
-def as_csv(header, rows):
-    return "\n".join(",".join(map(str, row)) for row in [header, *rows]) + "\n"
-
-
-def drawn(items, seed, *, copying=0.0):
-    """Rater 1 sometimes copies rater 0. The last column is the truth."""
-    generator = np.random.default_rng(seed)
-    truth = generator.random((items, 1)) < 0.3
-    said = generator.random((items, 4)) < np.where(truth, HITS, FALSE_ALARMS)
-    said[:, 1] = np.where(generator.random(items) < copying, said[:, 0], said[:, 1])
-    return np.hstack([said, truth]).astype(int)
 
 
 def test_with_truth_it_writes_counts(tmp_path):
@@ -174,6 +145,27 @@ def test_a_rater_who_copies_is_found_out(tmp_path, options):
     assert all("independence" in number.basis for number in included(tmp_path, YES_NO_CASE).numbers)
 
 
+def test_a_failed_test_reaches_the_case_without_comments_and_names_no_other_rater(tmp_path):
+    names = ["ann", "bob", "cat", "informant", "t"]
+    reports = "report bob says ill\nreport cat says ill\n"
+    fit(tmp_path, as_csv(names, drawn(2000, 4)), "--truth", "t")
+    assert included(tmp_path, YES_NO_CASE + reports).warnings == ()
+
+    fit(tmp_path, as_csv(names, drawn(2000, 4, copying=0.4)), "--truth", "t")
+    copied = "\n".join(written(tmp_path).split("\n\n")[2:4])
+    assert not any(word in copied for word in ("#", "ann", "informant"))
+    (warning,) = cascade.parse(f"hypothesis ill\nhypothesis well\n{copied}\n{reports}").warnings
+    assert "'bob' and 'cat' are used together, but the raters in table.csv failed" in warning.message
+
+
+@pytest.mark.parametrize(("copying", "holds"), [(0, True), (0.3, False)])
+def test_raters_on_different_scales_are_tested_too(tmp_path, copying, holds):
+    rows = drawn(2000, 12, copying=copying)
+    grades = np.array(["absent", "mild", "severe"])[rows[:, 1] + rows[:, 2]]
+    table = as_csv(["sign", "grade", "t"], zip(rows[:, 0], grades, rows[:, 4], strict=True))
+    assert fitted(tmp_path, table, "--truth", "t")["independence"]["holds"] is holds
+
+
 def test_three_yes_no_raters_cannot_test_independence(tmp_path):
     assert fitted(tmp_path, as_csv("abc", drawn(500, 5)[:, :3]))["independence"]["holds"] is None
 
@@ -211,6 +203,7 @@ def test_any_name_comes_through_as_text(tmp_path):
         ("a,t,n\n1,1,1.000\n0,0,4\n", ("--truth", "t", "--count", "n"), 1, "needs a whole number"),
         ("item,rater,rating,t\n1,a,1,1\n1,b,1,0\n", ("--truth", "t"), 1, "another truth"),
         ("a,b\n1,1\n", ("--truth", "t"), 2, "no such column"),
+        ("item,rater,rating,t\nNA,a,1,1\nNA,b,1,1\n", ("--truth", "t"), 1, "stands for a missing value"),
         ("a,b,c\n", (), 1, "no rows"),
     ],
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",

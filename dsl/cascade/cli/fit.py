@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from cascade.cli.console import columns, complain, say, say_bytes, say_json
-from cascade.cli.options import OUTPUT, encoding_option, json_option, sheet_option, table_argument
+from cascade.cli.options import OUTPUT, json_option, sheet_option, table_argument
+from cascade.cli.table_options import decimal_option, encoding_option
 from cascade.files.outputs import format_of, write_whole
 
 
@@ -14,38 +15,49 @@ from cascade.files.outputs import format_of, write_whole
 @click.option(
     "--truth", default="", metavar="COLUMN", help="The true answers. Without it, three raters are needed."
 )
+@click.option("--item", default="", metavar="COLUMN", help="What was rated, where an item has several rows.")
+@click.option("--rater", default="", metavar="COLUMN", help="Who rated it, where a row holds one rating.")
+@click.option("--rating", default="", metavar="COLUMN", help="The answer that they gave.")
 @click.option("--count", default="", metavar="COLUMN", help="How many items each row stands for.")
 @click.option("--yes", multiple=True, metavar="VALUE", help="Which of two codes, such as 1 and 2, means yes.")
 @click.option("--about", default="", metavar="EVENT", help="The event that graded sources rate.")
+@click.option("--use", "used", multiple=True, metavar="COLUMN", help="Take only these columns as raters.")
 @click.option("--ignore", "ignored", multiple=True, metavar="COLUMN", help="A column that is not a rater.")
 @click.option("-o", "--output", type=OUTPUT, help="The .casc file to write. [default: standard output]")
+@decimal_option
 @encoding_option
 @sheet_option
 @json_option
 def command(
     table: Path,
     truth: str,
+    item: str,
+    rater: str,
+    rating: str,
     count: str,
     yes: tuple[str, ...],
     about: str,
+    used: tuple[str, ...],
     ignored: tuple[str, ...],
     output: Path | None,
+    decimal: str | None,
     encoding: str,
     sheet: str,
     as_json: bool,
 ) -> None:
     """Find sources' rates from their track record.
 
-    TABLE has a column for each rater, or the columns item, rater and rating. The result is `source`
+    TABLE has a column for each rater, or a row for each rating (see --rater). The result is `source`
     declarations, ready to `include`.
     """
+    from cascade.tables.fit.columns import Options
     from cascade.tables.fit.fitting import fit
-    from cascade.tables.fit.ratings import Options
     from cascade.tables.fit.source_text import account, declarations, source_names, yes_rates
 
     if output:
         format_of(output, [".casc"])
-    fitted = fit(table, Options(truth, count, yes, about, ignored), encoding=encoding, sheet=sheet)
+    options = Options(truth, count, yes, about, ignored, used, item, rater, rating)
+    fitted = fit(table, options, encoding=encoding, sheet=sheet, decimal=decimal or "")
     text = declarations(fitted)
     for note in fitted.notes:
         say(note, err=True)
@@ -58,7 +70,7 @@ def command(
         say_bytes(text.encode())
     else:
         say(*account(fitted))
-        if fitted.is_yes_no:
-            rows = [[name, *yes_rates(fitted, rater)] for rater, name in enumerate(source_names(fitted))]
+        sources = enumerate(source_names(fitted))
+        if rows := [[name, *yes_rates(fitted, at)] for at, name in sources if fitted.is_yes_no(at)]:
             say("", *columns([["source", "hit rate", "false alarm rate"], *rows], "<<<"), "")
         say(f"Wrote {output}")

@@ -13,6 +13,7 @@ from cascade.diagnostics.messages import Diagnostic
 from cascade.engine.arithmetic import Array
 from cascade.inference.results import SCHEMA
 from cascade.model.declarations import NO, YES
+from cascade.tables.fit.columns import LONG_COLUMNS, Options
 from cascade.tables.fit.identification import identifiable_part, refuse_chance_agreement, unidentified
 from cascade.tables.fit.independence import Independence, check_independence
 from cascade.tables.fit.latent_classes import (
@@ -23,8 +24,9 @@ from cascade.tables.fit.latent_classes import (
     most_likely,
     with_truth,
 )
-from cascade.tables.fit.ratings import LONG_COLUMNS, Options, Ratings, read_ratings
+from cascade.tables.fit.ratings import Ratings
 from cascade.tables.fit.standard_errors import Precision
+from cascade.tables.fit.track_record import read_ratings
 from cascade.tables.io.reading import TableFile
 from cascade.tables.io.records import Records
 from cascade.text.figures import percent
@@ -43,20 +45,34 @@ class Fit:
     tallies: Tallies  # what the declarations rest on, once ½ is added to each
     inflation: Array  # (class, rater): how many of these items are worth one whose truth is known
     independence: Independence
+    doubts: tuple[
+        str, ...
+    ]  # about every rate. They name no rater, since a report withholds those it does not use.
     notes: tuple[str, ...]
     warnings: tuple[Diagnostic, ...]
 
+    def is_yes_no(self, rater: int) -> bool:
+        return self.ratings.raters[rater].scale.is_yes_no and self.ratings.classes.is_yes_no
+
+    def is_counted(self, rater: int) -> bool:
+        """Whether its rates are plain counts of separate items."""
+        return bool(self.ratings.is_verified.all() and (self.inflation[:, rater] == 1).all())
+
     @property
-    def is_yes_no(self) -> bool:
-        return self.ratings.scale.is_yes_no and self.ratings.classes.is_yes_no
+    def verified_items(self) -> int:
+        return int(self.ratings.weights @ self.ratings.is_verified)
 
     @property
     def items(self) -> int:
         return int(self.ratings.weights.sum())
 
+    def _counts(self, state: int, rater: int) -> Array:
+        counts: Array = self.tallies.answers[state, rater, list(self.ratings.raters[rater].places)]
+        return counts
+
     def yes_logits(self, state: int, rater: int) -> tuple[float, float, float]:
         """The rate of yeses in one class, and the limits of its interval."""
-        yes, no = self.tallies.answers[state, rater] + HALF
+        yes, no = self._counts(state, rater) + HALF
         estimate = float(np.log(yes / no))
         error = np.sqrt(self.inflation[state, rater] * (1 / yes + 1 / no))
         # Wilson's interval, written in logits. Wald's is far too wide for a rate near 0 or 1.
@@ -65,29 +81,32 @@ class Fit:
 
     def effective_counts(self, state: int, rater: int) -> list[int]:
         """The counts that would tell as much, had the truth been known."""
-        counts = (self.tallies.answers[state, rater] + HALF) / self.inflation[state, rater] - HALF
+        counts = (self._counts(state, rater) + HALF) / self.inflation[state, rater] - HALF
         return [max(0, round(count)) for count in counts.tolist()]
 
     def to_dict(self) -> dict[str, Any]:
         ratings, tallies = self.ratings, self.best.tallies
         classes, prevalence = ratings.classes.answers, tallies.prevalence.tolist()
 
-        def described(rates: list[list[float]]) -> dict[str, Any]:
-            if self.is_yes_no:
-                return {"hit": rates[YES][YES], "false_alarm": rates[NO][YES]}
-            rows = [dict(zip(ratings.scale.answers, row, strict=True)) for row in rates]
-            return {"given": dict(zip(classes, rows, strict=True))}
+        rates = tallies.rates
+
+        def described(index: int) -> dict[str, Any]:
+            rater = ratings.raters[index]
+            rows = rates[:, index, list(rater.places)].tolist()
+            if self.is_yes_no(index):
+                return {"hit": rows[YES][YES], "false_alarm": rows[NO][YES]}
+            named = [dict(zip(rater.scale.answers, row, strict=True)) for row in rows]
+            return {"given": dict(zip(classes, named, strict=True))}
 
         return {
             "schema": SCHEMA,
             "items": self.items,
+            "items_with_truth": self.verified_items,
             "prevalence": prevalence[YES]
             if ratings.classes.is_yes_no
             else dict(zip(classes, prevalence, strict=True)),
             "log_likelihood": self.best.log_likelihood,
-            "sources": dict(
-                zip(ratings.raters, map(described, tallies.rates.swapaxes(0, 1).tolist()), strict=True)
-            ),
+            "sources": {name: described(index) for index, name in enumerate(ratings.names)},
             "independence": {
                 "holds": self.independence.holds,
                 "agreements": [each._asdict() for each in self.independence.agreements],
@@ -97,20 +116,19 @@ class Fit:
         }
 
 
-def fit(path: Path, options: Options, *, encoding: str = "utf-8", sheet: str = "") -> Fit:
+def fit(path: Path, options: Options, *, encoding: str = "", sheet: str = "", decimal: str = "") -> Fit:
     """Raises CaseError for a table that cannot be read or cannot identify the rates."""
-    expected = [*LONG_COLUMNS, *filter(None, (options.truth, options.weight))]
-    records = Records(TableFile(path, expected, encoding=encoding, sheet=sheet))
+    named = options.truth, options.counts, options.item, options.rater, options.rating, *options.used
+    expected = [*LONG_COLUMNS, *filter(None, named)]
+    records = Records(TableFile(path, expected, encoding=encoding, sheet=sheet, decimal=decimal))
     ratings = identifiable_part(records, read_ratings(records, options))
-    if ratings.truth is None:
+    if ratings.is_verified.all():
+        best = smoothed = with_truth(ratings)
+        covariance, inflation, doubts = None, np.ones(ratings.shape[:2]), {}
+    else:
         best, rival = most_likely(ratings)
-        refuse_chance_agreement(records, ratings, best)
-        if rival:
-            records.warn(
-                f"another set of rates fits about as well: log-likelihood {rival.log_likelihood:.3f} against "
-                f"{best.log_likelihood:.3f}, with the prevalence {prevalence_in_words(ratings, rival)}",
-                "the table has too few items to choose between them, and the uncertainty written does not span both",
-            )
+        if not ratings.is_verified.any():
+            refuse_chance_agreement(records, ratings, best)
         smoothed = expectation_maximisation(ratings, best.tallies, extra=HALF)
         try:
             precision = Precision(ratings, smoothed)
@@ -119,22 +137,56 @@ def fit(path: Path, options: Options, *, encoding: str = "utf-8", sheet: str = "
                 records, "many sets of rates fit equally well", "add raters or items"
             ) from None
         covariance, inflation = precision.covariance, precision.inflation
-    else:
-        best = smoothed = with_truth(ratings)
-        covariance, inflation = None, np.ones(ratings.shape[:2])
-    if not (best.has_converged and smoothed.has_converged):
-        records.warn(
-            "the fit was still moving when it stopped", "the table barely identifies the rates; add raters"
-        )
-    if any(repeaters := ratings.looks.max(axis=0).toarray().ravel() > 1):
-        records.warn(
-            f"repeated ratings by {listing(list(compress(ratings.raters, repeaters)), most=8)} count as independent",
-            "if a rater could remember an item, the rates are less certain than they look; keep only the first",
-        )
+        if rival:
+            inflation = inflation + _distance(smoothed.tallies, rival.tallies)
+        doubts = _doubts(ratings, best, smoothed, rival)
+    for message, hint in doubts.items():
+        records.warn(message, hint)
+    inflation = inflation + _allowance_for_repeats(records, ratings)
     independence = check_independence(ratings, best, smoothed, covariance)
     _warn_of_dependence(records, independence)
-    notes, warnings = tuple(records.notes), tuple(records.warnings)
-    return Fit(path, options, ratings, best, smoothed.tallies, inflation, independence, notes, warnings)
+    told = tuple(doubts), tuple(records.notes), tuple(records.warnings)
+    return Fit(path, options, ratings, best, smoothed.tallies, inflation, independence, *told)
+
+
+def _distance(own: Tallies, rival: Tallies) -> Array:
+    """(class, rater): what an even chance that the rival is right adds to the inflation."""
+    own, rival = own.plus(HALF), rival.plus(HALF)
+    middle = np.where(own.offered, (own.rates + rival.rates) / 2, 1)
+    chi_square = own.answers.sum(axis=2) * ((own.rates - rival.rates) ** 2 / middle).sum(axis=2)
+    distance: Array = chi_square / (own.offered.sum(axis=1) - 1) / 2
+    return distance
+
+
+def _doubts(ratings: Ratings, best: Solution, smoothed: Solution, rival: Solution | None) -> dict[str, str]:
+    """Messages, with their hints."""
+    doubts = {}
+    if rival:
+        message = (
+            f"another set of rates fits about as well: log-likelihood {rival.log_likelihood:.3f} against "
+            f"{best.log_likelihood:.3f}, with the prevalence {prevalence_in_words(ratings, rival)}"
+        )
+        doubts[message] = (
+            "the table has too few items to choose, so the uncertainty written is widened for both"
+        )
+    if not (best.has_converged and smoothed.has_converged):
+        doubts["the fit was still moving when it stopped"] = (
+            "the table barely identifies the rates; add raters"
+        )
+    if ratings.looks.max() > 1:
+        doubts["a rater's repeated ratings count as independent in finding what the items truly are"] = (
+            "a rater who could remember an item looks too good; if so, keep only the first rating"
+        )
+    return doubts
+
+
+def _allowance_for_repeats(records: Records, ratings: Ratings) -> Array:
+    """For each rater: the inflation that makes an item count once, however often it was rated."""
+    extra: Array = ratings.looks_per_item - 1
+    if repeaters := list(compress(ratings.names, extra > 0)):
+        names = listing(repeaters, most=8)
+        records.note(f"Some items have several ratings by {names}. The uncertainty counts each item once.")
+    return extra
 
 
 def prevalence_in_words(ratings: Ratings, solution: Solution) -> str:

@@ -55,8 +55,9 @@ class Independence(NamedTuple):
 def check_independence(
     ratings: Ratings, best: Solution, smoothed: Solution, covariance: Array | None
 ) -> Independence:
-    """`covariance` is of the `smoothed` rates, where the truth is not known."""
-    if ratings.truth is None and ratings.shape[1:] == (3, 2) and ratings.looks.max() == 1:
+    """`covariance` is of the `smoothed` rates, where some truth is not known."""
+    is_three_yes_no = ratings.offered.sum(axis=1).tolist() == [2, 2, 2]
+    if is_three_yes_no and not ratings.is_verified.any() and ratings.looks.max() == 1:
         return Independence((), ())  # seven rates fit eight patterns exactly, whatever the raters do
     return Independence(_agreements(ratings, smoothed, covariance), _unanimity(ratings, best))
 
@@ -67,16 +68,16 @@ def _unanimity(ratings: Ratings, solution: Solution) -> tuple[Unanimity, ...]:
     if not is_panel.any():
         return ()
     weights, tallies = ratings.weights * is_panel, solution.tallies
-    chances = tallies.prevalence if ratings.truth is None else solution.membership
+    chances = solution.membership if ratings.is_verified.all() else tallies.prevalence
     found = []
-    for index, answer in enumerate(ratings.scale.answers):
+    for index in np.flatnonzero(ratings.offered.sum(axis=0) >= 3).tolist():
         is_unanimous = ratings.given[:, index :: ratings.shape[2]].sum(axis=1) == looks.sum(axis=1)
         with np.errstate(divide="ignore"):
             each = (np.exp(looks @ np.log(tallies.rates[:, :, index].T)) * chances).sum(axis=1)
         observed, expected, total = int(weights @ is_unanimous), float(weights @ each), weights.sum()
         # The binomial's upper tail. Fitted rates lean toward the data, so it errs toward independence.
         p = special.betainc(observed, total - observed + 1, min(1, expected / total)) if observed else 1
-        found.append(Unanimity(answer, observed, expected, float(p)))
+        found.append(Unanimity(ratings.answers[index], observed, expected, float(p)))
     return tuple(found)
 
 
@@ -95,21 +96,46 @@ def _agreements(ratings: Ratings, solution: Solution, covariance: Array | None) 
     given, answers = ratings.given.tocsc(), ratings.shape[2]
     scores = None if covariance is None else _scores(ratings, model, membership)
 
-    def surprises(rater: int) -> Array:
+    def surprises(rater: int, places: Array) -> Array:
         """(pattern, class, answer): the answers given, less those expected."""
-        own = given[:, rater * answers : (rater + 1) * answers].toarray()
-        surprise: Array = own[:, None] - own.sum(axis=1)[:, None, None] * model.rates[:, rater]
+        own = given[:, rater * answers : (rater + 1) * answers]
+        expected = own.sum(axis=1)[:, None, None] * model.rates[:, rater, places]
+        surprise: Array = own[:, places].toarray()[:, None] - expected
         return surprise
 
-    found, pooled = [], np.zeros(len(membership))
+    def leanings(rater: int) -> Array:
+        """(pattern, class): how much more the answer speaks for that class than was expected."""
+        places = np.flatnonzero(model.offered[rater])
+        weights = _weights_of_evidence(model.rates[:, rater, places])
+        leaning: Array = np.einsum("pka,ka->pk", surprises(rater, places), weights)
+        return leaning
+
+    found, pooled, names = [], np.zeros(len(membership)), ratings.names
     for first, second in _best_observed_pairs(ratings.looks, ratings.weights):
-        links = np.einsum("pka,pka,pk->p", surprises(first), surprises(second), membership) / 2
+        shared = np.flatnonzero(model.offered[first] & model.offered[second])
+        if 2 * len(shared) > model.offered[[first, second]].sum(axis=1).max():
+            links = (
+                np.einsum("pka,pka,pk->p", surprises(first, shared), surprises(second, shared), membership)
+                / 2
+            )
+        else:
+            # On different scales they cannot give the same answer, but they can err in the same direction.
+            links = (leanings(first) * leanings(second) * membership).sum(axis=1)
         if scores is not None:
             # The fitted rates have absorbed part of any link: take out what they could explain.
             links -= scores @ (covariance @ (scores.T @ (ratings.weights * links)))
-        found.append(_score_test((ratings.raters[first], ratings.raters[second]), links, ratings.weights))
+        found.append(_score_test((names[first], names[second]), links, ratings.weights))
         pooled += links
     return (*found, _score_test((), pooled, ratings.weights)) if len(found) > 1 else tuple(found)
+
+
+def _weights_of_evidence(rates: Array) -> Array:
+    """(class, answer), for that class against the others; scaled to span 1, as a yes and a no do."""
+    logs = np.log(rates)
+    weights = logs - logs.mean(axis=0)
+    span = np.ptp(weights, axis=1, keepdims=True)
+    scaled: Array = weights / np.where(span > 0, span, 1)
+    return scaled
 
 
 def _scores(ratings: Ratings, model: Tallies, membership: Array) -> Any:

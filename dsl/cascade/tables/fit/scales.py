@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +15,12 @@ from cascade.model.declarations import NO, YES
 from cascade.syntax.naming import one_line
 from cascade.tables.io.amounts import exact_amount
 from cascade.tables.io.cells import BLANK, BLANKS, YES_NO_WORDS, Vocabulary, as_text, loose_key, plain_key
-from cascade.tables.io.reading import RowBatch, TableFile
+from cascade.tables.io.records import Records
 from cascade.text.phrases import listing
 
 MOST_ANSWERS = 20
+# With fewer ratings than this, a rater may have missed most of a scale by chance.
+FEWEST_RATINGS_TO_SHOW_A_SCALE = 20
 
 
 class RatingScale(NamedTuple):
@@ -27,21 +30,46 @@ class RatingScale(NamedTuple):
     is_yes_no: bool
     vocabulary: Vocabulary
 
-    def read(self, table: TableFile, rows: RowBatch, column: str) -> Array:
+    @property
+    def is_uncoded_pair(self) -> bool:
+        """Two answers, of which it is not known which means yes."""
+        return len(self.answers) == 2 and not self.is_yes_no
+
+    def only(self, spellings: Iterable[str]) -> "RatingScale":
+        """Without the grades that do not occur."""
+        states = {text: state for text in spellings if (state := self.vocabulary.state_of(text)) >= 0}
+        used = sorted(set(states.values()))
+        words = {text: used.index(state) for text, state in states.items()}
+        return RatingScale(tuple(self.answers[state] for state in used), False, Vocabulary(words))
+
+    def read(self, records: Records, column: str, rows: Array | None = None) -> Array:
         """The answer in each row, or BLANK. One unreadable cell is an error: dropping it would change a rate."""
-        answers = self.vocabulary.read(rows.frame[column])
+        cells = records.rows.frame[column]
+        own = cells if rows is None else cells[rows]
+        answers = self.vocabulary.read(own)
+        if (answers < BLANK).any():
+            meant = {text: _as_meant(text) for text in as_text(own).drop_nulls().unique()}
+            answers = self.vocabulary.read(as_text(own).replace(meant))
         if len(unreadable := np.flatnonzero(answers < BLANK)):
-            row = int(unreadable[0])
+            row = int(unreadable[0] if rows is None else rows[unreadable[0]])
             known = "yes or no" if self.is_yes_no else listing(self.answers, "or", most=8)
-            raise table.fault(
-                rows,
-                row,
-                column,
-                f"'{rows.frame[row, column]}' in row {rows.numbers[row]}, column '{column}' is not {known}",
+            raise records.fault(
+                f"'{cells[row]}' in row {records.rows.numbers[row]}, column '{column}' is not {known or 'an answer'}",
                 "correct it, or leave it blank if there was no answer. If it is a grade of a scale, name what "
                 "is graded with --about; if the column is not a rater, use --ignore",
+                column,
+                row,
             )
         return answers
+
+
+def _as_meant(text: str) -> str:
+    """A program that saves 2 as 2.0 or 2E+00 has not renamed the grade."""
+    text = one_line(text)
+    if re.fullmatch(r"(?i)-?\d+(?:[.,]0{1,2}|[.,]0{4,}|(?:[.,]\d+)?e[-+]\d\d)", text):
+        number = Fraction(text.replace(",", "."))
+        return str(number) if number.denominator == 1 else text
+    return text
 
 
 def spellings_in(column: pl.Series) -> Counter[str]:
@@ -50,8 +78,56 @@ def spellings_in(column: pl.Series) -> Counter[str]:
     found: Counter[str] = Counter()
     for text, count in tally.iter_rows():
         if plain_key(text) not in BLANKS:
-            found[one_line(text)] += count
+            found[_as_meant(text)] += count
     return found
+
+
+def spellings_by(column: pl.Series, raters: Array) -> list[Counter[str]]:
+    """The same for each rater, where all share one column."""
+    tally = (
+        pl.DataFrame({"rater": raters, "text": as_text(column)}).drop_nulls().group_by("rater", "text").len()
+    )
+    found = [Counter[str]() for _ in range(raters.max() + 1)]
+    for rater, text, count in tally.iter_rows():
+        if plain_key(text) not in BLANKS:
+            found[rater][_as_meant(text)] += count
+    return found
+
+
+def answer_key(text: str) -> str:
+    """As `meaning`, but 1 and + may be grades, and so are not yet a yes."""
+    return meaning(text) if text[-1:].isalpha() else loose_key(text)
+
+
+def answers_in(spellings: Counter[str]) -> Counter[str]:
+    answers: Counter[str] = Counter()
+    for text, count in spellings.items():
+        answers[answer_key(text)] += count
+    return answers
+
+
+def families(spellings: Mapping[str, Counter[str]]) -> list[list[str]]:
+    """The raters who seem to use one scale. A test of 0 or 1 and a score of 0 to 9 do not."""
+    answers = {name: answers_in(each) for name, each in spellings.items() if each}
+    found: list[tuple[list[str], Counter[str]]] = []
+    # Those with the most answers go first, so that the sparse ones find their scale already there.
+    for name in sorted(answers, key=lambda name: (-len(answers[name]), -answers[name].total())):
+        kin = [(members, pooled) for members, pooled in found if _belongs(answers[name], pooled)]
+        if not kin:
+            kin = [([], Counter())]
+            found += kin
+        members, pooled = min(kin, key=lambda family: len(family[1].keys() ^ answers[name].keys()))
+        members.append(name)
+        pooled.update(answers[name])
+    return [members for members, _ in found]
+
+
+def _belongs(own: Counter[str], pooled: Counter[str]) -> bool:
+    def is_mostly(first: Counter[str], second: Counter[str]) -> bool:
+        return 2 * sum(count for answer, count in first.items() if answer in second) >= first.total()
+
+    shows_no_scale = len(own) == 1 or own.total() < FEWEST_RATINGS_TO_SHOW_A_SCALE
+    return is_mostly(own, pooled) and (shows_no_scale or is_mostly(pooled, own))
 
 
 def meaning(text: str) -> str:
@@ -72,7 +148,8 @@ def find_scale(spellings: Counter[str], yes: Collection[str], *, may_be_graded: 
         if re.search(r"[\w+]", text) or (plain_key(text) == "-" and "+" in spellings):
             by_key.setdefault(loose_key(text), text)
     texts = list(by_key.values())
-    if chosen := [by_key[key] for key in dict.fromkeys(map(loose_key, yes)) if key in by_key]:
+    chosen = [by_key[key] for key in dict.fromkeys(map(loose_key, yes)) if key in by_key]
+    if chosen and not (may_be_graded and len(set(map(meaning, texts))) > 2):
         return _coded(chosen, texts)
     if len(texts) == 2 and (denied := [text for text in texts if loose_key(f"not {text}") in by_key]):
         return _coded(denied, texts)
@@ -82,7 +159,7 @@ def find_scale(spellings: Counter[str], yes: Collection[str], *, may_be_graded: 
         return RatingScale(("yes", "no"), True, Vocabulary.yes_no())
     grades: dict[str, str] = {}
     for text in texts:
-        grades.setdefault(meaning(text) if text[-1].isalpha() else loose_key(text), text)
+        grades.setdefault(answer_key(text), text)
     answers = tuple(sorted(grades.values(), key=_in_order))
     return RatingScale(answers, False, Vocabulary.of_states(answers))
 

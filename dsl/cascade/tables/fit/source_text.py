@@ -3,6 +3,7 @@
 import math
 import re
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Context, Decimal
 
@@ -28,7 +29,7 @@ LARGEST_LOGIT = 35
 
 
 def source_names(fit: Fit) -> tuple[str, ...]:
-    return distinct_names(fit.ratings.raters, lambda rater: legal_name(re.sub(r"^(?=\d)", "rater_", rater)))
+    return distinct_names(fit.ratings.names, lambda rater: legal_name(re.sub(r"^(?=\d)", "rater_", rater)))
 
 
 def subject(fit: Fit) -> str:
@@ -41,16 +42,13 @@ def subject(fit: Fit) -> str:
 def account(fit: Fit) -> list[str]:
     """What was fitted, how, and what came of the test."""
     ratings, independence = fit.ratings, fit.independence
-    method = "Counted against the truth" if fit.options.truth else "Fitted without the truth"
     lines = [
-        f"{method}: {counted(fit.items, 'item')}, {counted(len(ratings.raters), 'rater')}; "
+        f"{_method(fit)}: {counted(fit.items, 'item')}, {counted(len(ratings.raters), 'rater')}; "
         f"log-likelihood {fit.best.log_likelihood:.3f}.",
         f"Prevalence among these items: {prevalence_in_words(ratings, fit.best)}.",
+        *_codes(fit),
     ]
-    for what, scale in {"a rating": ratings.scale, "the truth": ratings.classes}.items():
-        if scale.is_yes_no and scale.answers[YES] != "yes" and (fit.options.truth or what == "a rating"):
-            lines.append(f"In {what}, '{scale.answers[YES]}' is yes and '{scale.answers[NO]}' is no.")
-    if not fit.is_yes_no:
+    if not all(map(fit.is_yes_no, range(len(ratings.raters)))):
         states = listing(_states(fit.ratings.classes.answers))
         kind = (
             "a yes/no event or a hypothesis"
@@ -68,25 +66,51 @@ def account(fit: Fit) -> list[str]:
     return lines
 
 
+def _method(fit: Fit) -> str:
+    if fit.ratings.is_verified.all():
+        return "Counted against the truth"
+    if fit.verified_items:
+        return f"Fitted with the truth of {fit.verified_items:,}, and without that of the rest"
+    return "Fitted without the truth"
+
+
+def _codes(fit: Fit) -> Iterator[str]:
+    """What was taken for yes, where the table does not say so in a word."""
+    raters, classes = fit.ratings.raters, fit.ratings.classes
+    users = defaultdict(list)
+    for rater in raters:
+        if rater.scale.is_yes_no:
+            users[rater.scale.answers].append(rater.name)
+    places = [
+        ("a rating" if len(names) == len(raters) else f"a rating by {listing(names, most=8)}", answers)
+        for answers, names in users.items()
+    ]
+    if fit.options.truth and classes.is_yes_no:
+        places.append(("the truth", classes.answers))
+    for place, answers in places:
+        if answers[YES] != "yes":
+            yield f"In {place}, '{answers[YES]}' is yes and '{answers[NO]}' is no."
+
+
 def declarations(fit: Fit) -> str:
+    """All that bears on a source stands under it, so that it goes wherever the source is included or copied."""
     opening = [f"Written by `cascade fit` from {one_line(fit.path.name)}.", *account(fit)]
-    lines = [line for text in opening for line in textwrap.wrap(text, LINE_WIDTH - 2)]
-    lines = [f"# {line}" for line in lines]
-    warnings = "; ".join(warning.message for warning in fit.warnings)
-    for rater, (written, name) in enumerate(zip(fit.ratings.raters, source_names(fit), strict=True)):
+    opening += [f"Warning: {one_line(warning.message)}." for warning in fit.warnings]
+    lines = [f"# {line}" for text in opening for line in textwrap.wrap(text, LINE_WIDTH - 2)]
+    for rater, (written, name) in enumerate(zip(fit.ratings.names, source_names(fit), strict=True)):
         is_renamed = written != name and not written.isdigit()
         lines += ["", f"source {name} {quoted(written)}" if is_renamed else f"source {name}"]
-        # A note reaches the report, where a comment would be overlooked. Once is enough.
-        if warnings and rater == 0:
-            lines.append(f"  note {quoted(f'In fitting the sources in this file: {warnings}.')}")
         for row in _rows(fit, rater):
             lines += [f"  {row}", f"    basis {quoted(_basis(fit, rater))}"]
+        if fit.independence.holds is False:
+            lines.append(f"  independence rejected in {quoted(fit.path.name)}")
+        lines += [f"  note {quoted(f'In fitting these rates, {doubt}.')}" for doubt in fit.doubts]
     return "\n".join([*lines, ""])
 
 
 def yes_rates(fit: Fit, rater: int) -> list[str]:
     """The hit rate and the false alarm rate, as the language reads them."""
-    if fit.options.truth:
+    if fit.is_counted(rater):
         counts = [fit.effective_counts(state, rater) for state in (YES, NO)]
         return [f"{row[YES]} of {sum(row)}" for row in counts]
     figures = [map(_probability, fit.yes_logits(state, rater)) for state in (YES, NO)]
@@ -94,11 +118,15 @@ def yes_rates(fit: Fit, rater: int) -> list[str]:
 
 
 def _rows(fit: Fit, rater: int) -> Iterator[str]:
-    if fit.is_yes_no:
+    if fit.is_yes_no(rater):
         hit, false_alarm = yes_rates(fit, rater)
         yield from (f"hit rate {hit}", f"false alarm rate {false_alarm}")
         return
-    event, classes, answers = subject(fit), fit.ratings.classes, _states(fit.ratings.scale.answers)
+    event, classes, answers = (
+        subject(fit),
+        fit.ratings.classes,
+        _states(fit.ratings.raters[rater].scale.answers),
+    )
     claims = (
         [event, f"not {event}"]
         if classes.is_yes_no
@@ -115,11 +143,20 @@ def _states(texts: tuple[str, ...]) -> list[str]:
 
 def _basis(fit: Fit, rater: int) -> str:
     record = f"{counted(round(fit.best.tallies.answers[:, rater].sum()), 'rating')} in {fit.path.name}"
-    if fit.options.truth:
-        text = f"{record}, against the column {fit.options.truth}"
+    truth = f"the column {fit.options.truth}"
+    if fit.ratings.is_verified.all():
+        text = f"{record}, against {truth}"
+    elif fit.is_yes_no(rater):
+        text = f"Latent-class fit to {record}"
     else:
-        text = f"{'Latent-class fit' if fit.is_yes_no else 'Effective counts from a latent-class fit'} to {record}"
-    return text + ("; the raters failed a test of independence" if fit.independence.holds is False else "")
+        text = f"Effective counts from a latent-class fit to {record}"
+    if 0 < fit.verified_items < fit.items:
+        text += f", where {truth} has the truth of {fit.verified_items:,} of {counted(fit.items, 'item')}"
+    elif fit.verified_items and not fit.is_counted(rater):
+        text += ", with each item counted once"
+    if fit.independence.holds is False:
+        text += "; the raters failed a test of independence"
+    return text
 
 
 def _probability(logit: float) -> str:

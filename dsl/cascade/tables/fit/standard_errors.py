@@ -1,7 +1,10 @@
 """How well the rates are known when the truth is not: the observed information, by Louis's (1982) formula.
 
-Each row of rates is measured in logits against its last answer. A class has a block of them, and then the logit
-of its prevalence against the last class.
+Each row of rates is measured in logits against the last answer that its rater has. A class has a block of them, and
+then the logit of its prevalence against the last class.
+
+Louis, T. A. (1982). Finding the observed information matrix when using the EM algorithm. Journal of the Royal
+Statistical Society, Series B, 44(2), 226–233.
 """
 
 from functools import cached_property
@@ -17,23 +20,26 @@ from cascade.tables.fit.ratings import Ratings
 MOST_PARAMETERS = 5000
 
 
+def _free(offered: Array) -> Array:
+    """(rater, answer): the rates that are parameters. Each rater's last is what the others leave."""
+    free: Array = offered & (offered.cumsum(axis=1) < offered.sum(axis=1, keepdims=True))
+    return free
+
+
+def rates_in_a_class(ratings: Ratings) -> int:
+    return int(_free(ratings.offered).sum())
+
+
 def parameter_count(ratings: Ratings) -> int:
-    classes, raters, answers = ratings.shape
-    return classes * (raters * (answers - 1) + 1) - 1
+    return ratings.shape[0] * (rates_in_a_class(ratings) + 1) - 1
 
 
 def class_scores(ratings: Ratings, rates: Array) -> list[Any]:
     """For each class, sparse: the slope of each pattern's log-likelihood in that class's block."""
-    answers, looks = ratings.shape[2], ratings.looks
-    free = np.flatnonzero(np.arange(ratings.given.shape[1]) % answers < answers - 1)
-    given, ones = ratings.given[:, free], np.ones((len(ratings.weights), 1))
-    return [
-        sparse.hstack(
-            [given - looks @ sparse.block_diag(list(map(sparse.coo_array, own[:, None, :-1]))), ones],
-            format="csr",
-        )
-        for own in rates
-    ]
+    free = _free(ratings.offered)
+    given, looks = ratings.given[:, np.flatnonzero(free)], ratings.looks[:, np.nonzero(free)[0]]
+    ones = np.ones((len(ratings.weights), 1))
+    return [sparse.hstack([given - looks.multiply(own[free]), ones], format="csr") for own in rates]
 
 
 def _spread(counts: Array) -> Array:
@@ -51,8 +57,14 @@ class Precision:
         information = (self._complete() - self._missing(ratings, solution.membership))[:-1, :-1]
         self.covariance: Array = linalg.cho_solve(linalg.cho_factor(information), np.eye(len(information)))
 
+    def _known(self, state: int) -> list[Array]:
+        """For each rater: the information in its counts, had the truth been known."""
+        rows = zip(self._tallies.answers[state], self._tallies.offered, strict=True)
+        return [_spread(counts[offered]) for counts, offered in rows]
+
     def _complete(self) -> Array:
-        blocks = [block for rows in self._tallies.answers for block in (*map(_spread, rows), [[0.0]])]
+        classes = range(len(self._tallies.items))
+        blocks = [block for state in classes for block in (*self._known(state), [[0.0]])]
         information: Array = linalg.block_diag(*blocks)
         size = len(information) // len(self._tallies.items)
         information[size - 1 : -1 : size, size - 1 : -1 : size] = _spread(self._tallies.items)
@@ -76,11 +88,12 @@ class Precision:
 
         With more than two answers it is the mean design effect of Rao and Scott.
         """
-        classes, raters, answers = self._tallies.answers.shape
-        found = np.empty((classes, raters))
-        for state, rater in np.ndindex(classes, raters):
-            first = state * (raters * (answers - 1) + 1) + rater * (answers - 1)
-            own = slice(first, first + answers - 1)
-            known = _spread(self._tallies.answers[state, rater])
-            found[state, rater] = np.trace(self.covariance[own, own] @ known) / (answers - 1)
+        found = np.empty(self._tallies.answers.shape[:2])
+        first = 0
+        for state in range(len(found)):
+            for rater, known in enumerate(self._known(state)):
+                own = slice(first, first + len(known))
+                found[state, rater] = np.trace(self.covariance[own, own] @ known) / len(known)
+                first = own.stop
+            first += 1  # past the class's prevalence
         return found
