@@ -162,6 +162,14 @@ def test_perfect_bayesians_show_no_difference_once_their_priors_are_given(tmp_pa
     assert "assumed equal, at 1/2 each" in first_page(tmp_path)
 
 
+def test_a_german_export_gives_the_same_figures(tmp_path):
+    text = TWO_STEPS.replace(",", ";").replace(".", ",").replace("\np;", "\nJürgen;")
+    (tmp_path / "excel.csv").write_bytes(text.encode("cp1252"))
+    found = strict_json(run("study", tmp_path / "excel.csv", "--json").stdout)
+    assert found["assessors"][0]["assessor"] == "Jürgen"
+    assert found["overall"]["likelihood"]["mean"] == pytest.approx((7 / 8 + 49 / 50) / 2)
+
+
 def test_an_opinion_is_measured_from_the_prior(tmp_path):
     """The datum is worth 16, and moves the odds from 1 to 4 only as far as evens."""
     table = HEADER + "p,1,1,likelihood,a,0.8,0.05\np,1,1,posterior,a,0.5,0.5\n"
@@ -253,6 +261,7 @@ def test_names_stay_text(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "options", "status", "message"),
     [
+        ("p,1,1,posterior", "p,#REF!,1,posterior", (), 1, "stands for a missing value"),
         ("kind,", "sort,", (), 1, "no column named kind"),
         ("Posterior", "prior", (), 1, "table.csv:5:7: error: this is not a kind"),
         ("p,1,2,likelihood", "p,1,1,likelihood", (), 1, "already given"),

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from cascade.cli.console import complain, say, say_json
-from cascade.cli.options import OUTPUT, encoding_option, json_option, sheet_option, table_argument
+from cascade.cli.options import OUTPUT, json_option, sheet_option, table_argument
+from cascade.cli.table_options import decimal_option, encoding_option
 from cascade.files.outputs import format_of
 
 
@@ -34,6 +35,7 @@ from cascade.files.outputs import format_of
 )
 @click.option("--ignore", "ignored", multiple=True, metavar="COLUMN", help="A column to pass over.")
 @click.option("--title", default="", help="Of the report.")
+@decimal_option
 @encoding_option
 @sheet_option
 @json_option
@@ -47,6 +49,7 @@ def command(
     hypotheses: tuple[str, ...],
     ignored: tuple[str, ...],
     title: str,
+    decimal: str | None,
     encoding: str,
     sheet: str,
     as_json: bool,
@@ -65,9 +68,8 @@ def command(
 
     if output:
         format_of(output, SUFFIXES)
-    result = study(
-        table, Options(hypotheses, groups, ignored, reference, first, priors), encoding=encoding, sheet=sheet
-    )
+    options = Options(hypotheses, groups, ignored, reference, first, priors)
+    result = study(table, options, encoding=encoding, sheet=sheet, decimal=decimal or "")
     for note in result.notes:
         say(note, err=True)
     complain(result.warnings)

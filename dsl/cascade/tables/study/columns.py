@@ -49,7 +49,7 @@ def never_true_hypotheses(
     """
     fractions = {}
     for name in names:
-        values = _amounts(records, name)
+        values = records.amounts(name).values
         if np.isfinite(values).mean() <= 0.5:
             continue
         if np.nanmax(values) <= 1 and (values % 1 > 0).any():
@@ -58,7 +58,7 @@ def never_true_hypotheses(
             raise _unclear(name)
     if not fractions or len(known) + len(fractions) == 2:
         return list(fractions)
-    others = [_amounts(records, name) for name in known]
+    others = [records.amounts(name).values for name in known]
     if _posteriors_total_one(index, others):
         raise _unclear(next(iter(fractions)))
     if _posteriors_total_one(index, [*others, *fractions.values()]):
@@ -78,10 +78,6 @@ def never_true_hypotheses(
         hint = "confirm it with --hypothesis; if it is something else, use --group or --ignore"
         records.warn(f"'{one_line(name)}' is taken as a hypothesis, though it is never the truth", hint, name)
     return list(fractions)
-
-
-def _amounts(records: Records, column: str) -> Array:
-    return read_amounts(records.rows.frame[column]).values
 
 
 def _unclear(column: str) -> CallError:

@@ -48,7 +48,7 @@ class Study:
     responses: Responses
     log_posteriors: Array
     first_steps: int | None
-    notes: tuple[str, ...]  # for the terminal alone, since they quote parts of the table that are not used
+    notes: tuple[str, ...]  # for the terminal alone, since they name columns that are not used
     warnings: tuple[Diagnostic, ...]
 
     @cached_property
@@ -227,9 +227,9 @@ class Study:
         }
 
 
-def study(path: Path, options: Options, *, encoding: str = "utf-8", sheet: str = "") -> Study:
+def study(path: Path, options: Options, *, encoding: str = "", sheet: str = "", decimal: str = "") -> Study:
     """Raises CaseError for a table that cannot be read, or whose likelihoods rule out every hypothesis."""
-    records = Records(TableFile(path, COLUMNS, encoding=encoding, sheet=sheet))
+    records = Records(TableFile(path, COLUMNS, encoding=encoding, sheet=sheet, decimal=decimal))
     responses = read_responses(records, options)
     logs = log_posteriors(responses)
     if len(impossible := responses.rows[np.isnan(logs).any(axis=1)]):

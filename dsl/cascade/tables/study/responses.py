@@ -11,6 +11,7 @@ import polars as pl
 from cascade.diagnostics.messages import CallError
 from cascade.engine.arithmetic import Array
 from cascade.syntax.naming import one_line
+from cascade.tables.identifiers import identifiers
 from cascade.tables.io.cells import as_text, loose_key
 from cascade.tables.io.records import Labels, Records
 from cascade.tables.study.columns import (
@@ -82,7 +83,8 @@ def read_responses(records: Records, options: Options) -> Responses:
         hint = f"it needs {', '.join(COLUMNS)} and a column for each hypothesis"
         raise records.fault(f"this table has no column named {listing(missing, 'or')}", hint)
     assessor, case, step, kind, truth = own = [column for column in found.values() if column]
-    assessors, cases, truths = map(records.labels, (assessor, case, truth))
+    assessors, cases = identifiers(records, assessor), identifiers(records, case)
+    truths = records.labels(truth)
     kinds, steps = _kinds(records, kind), records.whole_numbers(step, 1).astype(np.int64)
     keys = (assessors.codes * len(cases.names) + cases.codes) * len(KINDS) + kinds
     _, heads, runs = np.unique(keys, return_index=True, return_inverse=True)
@@ -170,7 +172,8 @@ def _refuse_lost_likelihoods(
         frame.select(skipped).to_series().to_numpy() & (kinds == LIKELIHOOD),
         column,
         "this assessor's likelihoods lack an earlier step of this case, so this posterior cannot be calculated",
-        "put the row back; if the datum was passed over, give every hypothesis the same number in it",
+        "put that row back, or correct its assessor and case; if the datum was passed over, give every hypothesis "
+        "the same number in it",
     )
 
 
