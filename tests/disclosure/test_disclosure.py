@@ -125,7 +125,8 @@ def test_a_cohort_report_keeps_what_its_columns_use_and_no_more(tmp_path):
     text = 'include "library.casc"\nhypothesis ill\nhypothesis well\nask guard about ill # SECRET\n'
     case = saved(tmp_path, text + "event fever\n given ill: 0.8\n otherwise: 0.1\n")
     table, report = saved(tmp_path, "guard,fever\nyes,no\nno,no\n", "t.csv"), tmp_path / "r.html"
-    assert run("batch", case, table, "-o", tmp_path / "out.csv", "--report", report).exit_code == 0
+    result = run("batch", case, table, "-o", tmp_path / "out.csv", "--report", report)
+    assert result.exit_code == 0 and "never used" not in result.stderr + everything_in(report)
     assert "event fever" in everything_in(report) and "secret" not in everything_in(report).lower()
 
 

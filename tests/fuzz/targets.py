@@ -10,6 +10,7 @@ from cascade.disclosure.disclose import disclose
 from cascade.exchange.exporting import export_case
 from cascade.exchange.importing import import_network
 from cascade.report.case.compose import compose
+from cascade.report.case.provenance import build
 from cascade.report.writers.html import to_html
 from cascade.text.display import HIDDEN_CHARACTER
 from command_line import run, saved
@@ -90,7 +91,8 @@ def samples(suffix: str) -> list[str]:
         ]
     if suffix == ".html":
         page = to_html(compose(disclose(cascade.parse(folder.joinpath("cab.casc").read_text("utf-8"))))[0])
-        return [re.sub(r"@font-face.*\n", "", page)]
+        # Most of a page is fonts, so the second has none, and has to be from another build.
+        return [page, re.sub(r"@font-face.*\n", "", page).replace(build(), "0" * 12)]
     if suffix != ".casc":
         cases = [
             cascade.parse(folder.joinpath(f"{name}.casc").read_text("utf-8")) for name in ("asia", "cab")
@@ -134,8 +136,8 @@ def _is_accepted_by_command(path: Path) -> bool:
             run("fit", path, "--truth", "truth"),
         ]
     for result in results:
-        assert result.exit_code == 0 or "error:" in result.stderr, result.output
-    return results[0].exit_code == 0
+        assert result.exit_code in (0, 3) or "error:" in result.stderr, result.output
+    return results[0].exit_code in (0, 3)
 
 
 def _check_places(diagnostics: tuple[cascade.Diagnostic, ...]) -> None:

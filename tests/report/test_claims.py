@@ -163,10 +163,9 @@ def test_sources_that_failed_a_test_of_independence_are_not_simply_called_indepe
         f'source {each}\n correct 0.8 either way\n independence rejected in "r.csv"\nreport {each} says x\n'
         for each in "ab"
     )
-    assert (
-        "failed a test of that"
-        in Page(rendered(HYPOTHESES + event() + sources, tmp_path)).text["assumptions"]
-    )
+    text = Page(rendered(HYPOTHESES + event() + sources, tmp_path)).text
+    assert "failed a test of that" in text["conclusion"] and "failed a test of that" in text["assumptions"]
+    assert "share no cause of error" not in text["assumptions"]
 
 
 def test_the_first_page_says_when_the_ratio_rests_on_an_intervals_tail(tmp_path):

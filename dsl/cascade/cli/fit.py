@@ -5,9 +5,10 @@ from pathlib import Path
 import click
 
 from cascade.cli.console import columns, complain, say, say_bytes, say_json
-from cascade.cli.options import OUTPUT, json_option, sheet_option, table_argument
+from cascade.cli.options import OUTPUT, force_option, json_option, sheet_option, table_argument
 from cascade.cli.table_options import decimal_option, encoding_option
-from cascade.files.outputs import format_of, write_whole
+from cascade.files.generated import write_generated
+from cascade.files.outputs import format_of
 
 
 @click.command("fit", epilog="Example: cascade fit readings.csv --truth biopsy -o rates.casc")
@@ -24,6 +25,7 @@ from cascade.files.outputs import format_of, write_whole
 @click.option("--use", "used", multiple=True, metavar="COLUMN", help="Take only these columns as raters.")
 @click.option("--ignore", "ignored", multiple=True, metavar="COLUMN", help="A column that is not a rater.")
 @click.option("-o", "--output", type=OUTPUT, help="The .casc file to write. [default: standard output]")
+@force_option
 @decimal_option
 @encoding_option
 @sheet_option
@@ -40,6 +42,7 @@ def command(
     used: tuple[str, ...],
     ignored: tuple[str, ...],
     output: Path | None,
+    force: bool,
     decimal: str | None,
     encoding: str,
     sheet: str,
@@ -63,7 +66,7 @@ def command(
         say(note, err=True)
     complain(fitted.warnings)
     if output:
-        write_whole(output, text, [table])
+        write_generated(output, text, [table], "fit", force=force)
     if as_json:
         say_json(fitted.to_dict())
     elif not output:

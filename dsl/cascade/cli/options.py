@@ -11,6 +11,7 @@ import click
 from cascade.audit.sampling import DRAWS, MOST_DRAWS, SEED, Sampling
 from cascade.cli.console import complain
 from cascade.compile.build import build_case
+from cascade.compile.lints.unused import warnings_for_a_table
 from cascade.diagnostics.messages import CaseError, Diagnostic
 from cascade.diagnostics.spans import SourceFile
 from cascade.files.disk import DiskFolder, read_file
@@ -41,9 +42,6 @@ sources_option = click.option(
 )
 force_option = click.option("--force", is_flag=True, help="Replace a file that someone wrote or edited.")
 table_argument = click.argument("table", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-encoding_option = click.option(
-    "--encoding", default="utf-8", show_default=True, help="Of a CSV file with no byte-order mark."
-)
 sheet_option = click.option(
     "--sheet", default="", metavar="NAME", help="Of a workbook. [default: the first that fits]"
 )
@@ -100,7 +98,7 @@ def read_case(
     """Unless `quietly`, warnings are printed, and so is each expectation that is not met."""
     case = build_case(read_input(file), DiskFolder(file.parent), changes, for_table=for_table)
     if not quietly:
-        complain(case.warnings)
+        complain(warnings_for_a_table(case) if for_table else case.warnings)
         complain(_unmet(case))
     return case
 

@@ -18,3 +18,7 @@ JAESCHKE = (
     "an article about a diagnostic test. B. What are the results and will they help me in caring for my patients? "
     "JAMA 271(9), 703–707."
 )
+LINDQUIST = (
+    "Lindquist, E. F. (1953). Design and Analysis of Experiments in Psychology and Education. Houghton Mifflin. "
+    "As cited by Kaplan and Newman."
+)

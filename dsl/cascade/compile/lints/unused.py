@@ -1,7 +1,7 @@
 """Warnings of declarations that nothing uses."""
 
 from cascade.compile.names import Names
-from cascade.diagnostics.messages import Log
+from cascade.diagnostics.messages import Diagnostic, Log
 from cascade.model.case import Case
 from cascade.syntax.tree import Name
 from cascade.text.phrases import listing
@@ -40,3 +40,9 @@ def warn_of_unused(case: Case, names: Names, log: Log) -> None:
             f"an event counts only through evidence, such as 'observed {events[0].text} …' or "
             f"'report SOURCE says {events[0].text} …', or through a 'given' row that names it",
         )
+
+
+def warnings_for_a_table(case: Case) -> list[Diagnostic]:
+    """Without the one of unused events, since a column may be what uses them."""
+    declarations = {event.span for event in case.events}
+    return [each for each in case.warnings if each.span not in declarations]

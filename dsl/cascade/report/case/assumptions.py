@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from cascade.compile.lints.dependent_sources import dependent_sources
+from cascade.compile.lints.dependent_sources import DependentSources, dependent_sources
 from cascade.derivation.strands import Strands, witnesses_of
 from cascade.inference.terms import settled_by
 from cascade.model.case import Case
@@ -116,16 +116,20 @@ def _shared(composer: Composer) -> Iterator[Text]:
         )
 
 
+def dependence_sentence(group: DependentSources) -> Text:
+    return say(
+        "The calculation takes {} to err independently, but the raters in {} failed a test of that. "
+        "So their reports may be given the wrong weight.",
+        names(group.names),
+        words(group.record),
+    )
+
+
 def _independent(composer: Composer) -> Iterator[Text]:
     case, workings = composer.case, composer.derivation.workings
     events = [working.event for working in workings if working.event]
-    for group in dependent_sources(case):
-        yield say(
-            "The calculation takes {} to err independently, but the raters in {} failed a test of that. "
-            "So their reports may be given the wrong weight.",
-            names(group.names),
-            words(group.record),
-        )
+    dependent = dependent_sources(case)
+    yield from map(dependence_sentence, dependent)
     for event in events[:MOST_BULLETS]:
         sources = [case.variables[each.witness.links[-1][1]].source for each in event.witnesses]
         if len(sources) > 1:
@@ -137,6 +141,11 @@ def _independent(composer: Composer) -> Iterator[Text]:
                 wording = (
                     "In reporting on {subject}, none of the sources {sources} was influenced by another. "
                     "At given rates they make their mistakes independently"
+                )
+            if any(len(set(group.names).intersection(sources)) > 1 for group in dependent):
+                wording = (
+                    "In reporting on {subject}, the sources {sources} are treated as independent, against the result "
+                    "of that test"
                 )
             wording += "" if event.is_direct else ". Their rates are the same under every hypothesis"
         elif event.is_direct:

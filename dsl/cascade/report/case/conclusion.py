@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from cascade.audit.leave_one_out import VISIBLE, change
+from cascade.compile.lints.dependent_sources import dependent_sources
 from cascade.decisions.verbal_scales import strength
 from cascade.derivation.formulas import ReportedEvent
 from cascade.inference.expectations import unmet_expectations
 from cascade.inference.results import Belief, Ratio
+from cascade.report.case.assumptions import dependence_sentence
 from cascade.report.case.beliefs import posterior_table
 from cascade.report.case.composer import Composer
 from cascade.report.case.decisions import verdict_sentences
@@ -44,6 +46,7 @@ def conclusion(composer: Composer) -> Iterator[Block]:
     yield from _unmet_expectations(composer)
     if reliance := [
         *_reliance(composer),
+        *map(dependence_sentence, dependent_sources(case)[:1]),
         *sharing_sentence(composer),
         *_other_versions(composer),
         *_cautions(composer),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cascade.compile.lints.unused import warnings_for_a_table
 from cascade.disclosure.disclose import disclose
 from cascade.report.cohort.truth import share, shown
 from cascade.report.document import Block, Bullets, Column, Heading, Paragraph, Text
@@ -32,6 +33,8 @@ def the_table(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
     ]
     if matching.truth is not None:
         rows.append([name(titles[matching.truth]), "The truth: never evidence", ""])
+    if matching.identifier is not None:
+        rows.append([name(titles[matching.identifier]), "The identifier of each case", ""])
     if rows:
         caption = "The columns that were used. A blank means that the question was not asked, and carries no weight."
         yield from numbering.table(caption, [Column("Column"), Column("Taken as"), numeric("Given in")], rows)
@@ -61,12 +64,12 @@ def record(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
         "integrated out. Rows are numbered as a spreadsheet shows them. The intervals treat the cases as independent."
     )
     yield table_digest(cohort.table.path.name, cohort.table.digest)
-    if case.warnings:
+    if warnings := warnings_for_a_table(case):
         yield Heading("Warnings")
         yield Bullets(
             [
                 say("At {}: {}", words(case.place(each.span)), words(sentence(each.message)))
-                for each in case.warnings
+                for each in warnings
             ]
         )
     yield from as_written(disclosure, numbering, "The model as written")

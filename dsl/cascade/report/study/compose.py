@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cascade.report.document import Block, Bullets, Column, Document, Facts, Heading, Paragraph, Text
 from cascade.report.listings import table_digest
-from cascade.report.literature import KAPLAN_AND_NEWMAN
+from cascade.report.literature import KAPLAN_AND_NEWMAN, LINDQUIST
 from cascade.report.numbering import Numbering, numeric
 from cascade.report.prose import name, names, say, sentence, series, words
 from cascade.report.study.cells import KIND_TITLES, mean_of, median_of
@@ -18,10 +18,6 @@ from cascade.text.phrases import counted
 from cascade.version import VERSION
 
 TITLE = "Judged likelihoods against direct opinions"
-LINDQUIST = (
-    "Lindquist, E. F. (1953). Design and Analysis of Experiments in Psychology and Education. Houghton Mifflin. "
-    "As cited by Kaplan and Newman."
-)
 
 
 def study_document(study: Study, title: str = "") -> Document:
