@@ -165,7 +165,7 @@ def render(
     from cascade.publishing.case_report import publish
 
     folder = None if templates is None else Path(templates)
-    _, traces = publish(_compiled(case).case, Path(path), folder, Sampling(draws, seed), sources)
-    for trace in traces:
+    _, disclosure = publish(_compiled(case).case, Path(path), folder, Sampling(draws, seed), sources)
+    for trace in disclosure.warnings:
         warnings.warn(str(trace), stacklevel=2)
     return Path(path)

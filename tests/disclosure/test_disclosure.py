@@ -23,11 +23,18 @@ source secret_informant "SECRET, in another case"
   basis "SECRET"
   note "SECRET"
 include "secret-others.casc"
+finding secret_toxicology "SECRET"
+  given guilty: normal(mean 1, sd 1)
+  otherwise: normal(mean 2, sd 1)
+version secret_other_case "SECRET"
+  set secret_rate = 0.4
 """
 CASE = """include "library.casc"
 hypothesis guilty  # SECRET: what the client told counsel
 hypothesis innocent
 parameter glare = 0.2 basis "SECRET: as he confessed"
+event secret_remand
+known secret_remand
 event role
   probability informer 0.5, bystander rest
 event van
@@ -42,7 +49,8 @@ event secret_boast "SECRET"
   given guilty: 0.5
   otherwise: 0.1
 source secret_cellmate "SECRET"
-  correct 0.7 either way
+  given secret_remand: correct 0.7 either way
+  otherwise: correct 0.6 either way
 report secret_cellmate says secret_boast as secret_label
   note "SECRET"
 report guard says van
@@ -96,8 +104,8 @@ def test_what_is_embedded_verifies_and_keeps_its_lines_and_the_originals_digest(
         files["library.casc"]
         == '\nsource guard\n  hit rate 0.9,\n    false alarm rate 0.1\n  basis "Survey #4"\n'
     )
-    assert files["case.casc"].split("\n")[21] == CASE.split("\n")[21] == "report guard says van"
-    assert '<span data-line="22"><b>report</b>' in page
+    assert files["case.casc"].split("\n")[24] == CASE.split("\n")[24] == "report guard says van"
+    assert '<span data-line="25"><b>report</b>' in page
     digest = hashlib.sha256(case.read_bytes()).hexdigest()
     result = run("verify", report, "--json")
     assert (result.exit_code, strict_json(result.stdout)["originals"]["case.casc"], digest in page) == (
@@ -116,12 +124,12 @@ def test_the_main_case_keeps_its_versions_but_not_what_nothing_uses(case):
     run("render", case, "-o", case.with_name("r.html"))
     text = everything_in(case.with_name("r.html"))
     assert "secret_confession" in text and "secret_defence" in text
-    assert not re.search("secret_informant|secret_rate|secret.others|told counsel|address", text)
+    assert not re.search("secret_informant|secret_rate|secret.other|toxicology|told counsel|address", text)
 
 
 def test_a_cohort_report_keeps_what_its_columns_use_and_no_more(tmp_path):
     saved(tmp_path, "source secret_other\n correct 0.8 either way\n", "secret-others.casc")
-    saved(tmp_path, LIBRARY, "library.casc")
+    saved(tmp_path, LIBRARY.partition("finding")[0], "library.casc")
     text = 'include "library.casc"\nhypothesis ill\nhypothesis well\nask guard about ill # SECRET\n'
     case = saved(tmp_path, text + "event fever\n given ill: 0.8\n otherwise: 0.1\n")
     table, report = saved(tmp_path, "guard,fever\nyes,no\nno,no\n", "t.csv"), tmp_path / "r.html"
@@ -161,6 +169,46 @@ def test_the_command_says_where_the_authors_words_name_what_is_excluded(addition
     case = saved(tmp_path, addition + HEARD + f"version {version}\n exclude bob\n")
     result = run("render", case, "--as", version, "-o", tmp_path / "r.html")
     assert re.search("the reader will see this mention of '[Bb]ob'", result.stderr)
+
+
+EXCLUDED = """hypothesis guilty
+hypothesis innocent
+event admitted "He confessed in the cell"
+  given guilty: 0.5
+  otherwise: 0.1
+source examiner
+  correct 0.9 either way
+source cellmate "Prisoner 41"
+  correct 0.8 either way
+report examiner says guilty
+report cellmate says admitted
+version jury
+  exclude cellmate
+"""
+
+
+@pytest.mark.parametrize(
+    ("addition", "warning"),
+    [
+        ("", ""),
+        ("ask examiner about admitted", "'admitted' has to stay"),
+        ("finding f\n given admitted: 2\n otherwise: 1", "'admitted' has to stay"),
+        ("report examiner says admitted", ""),
+        ('moment "After he confessed"', "straight after evidence that the version excludes"),
+        ('case "Doe"\n background "Prisoner 41 shared his cell."', "mention of 'Prisoner 41'"),
+        ("finding after_cellmate\n given guilty: 2\n otherwise: 1", "mention of 'cellmate'"),
+    ],
+)
+def test_each_trace_of_what_is_excluded_draws_a_warning(addition, warning):
+    found = disclose(cascade.parse(EXCLUDED + addition, version="jury")).warnings
+    assert [warning in each.message for each in found] == ([True] if warning else [])
+
+
+def test_an_export_says_that_it_is_not_the_case_as_written(tmp_path):
+    setting = "hit rate of bob given alice says guilty=0.7 # SECRET"
+    run("export", saved(tmp_path, HEARD), "--as", "jury", "--set", setting, "-o", tmp_path / "n.bif")
+    text = everything_in(tmp_path / "n.bif")
+    assert "not the case as its file gives it" in text and "=0.7" in text and "SECRET" not in text
 
 
 def test_an_unused_source_that_limits_an_unknown_stays_and_is_named():

@@ -114,6 +114,9 @@ def test_a_forgery_is_found_and_placed(name, report, tmp_path):
 EXCUSES = {
     "another build": lambda html: html.replace(build(), "0123456789ab"),
     "another release": _swap(f"program&#34;: &#34;{cascade.__version__}", "program&#34;: &#34;9.9"),
+    "a later format": lambda html: html.replace(build(), "0123456789ab").replace(
+        "format&#34;: 2", "format&#34;: 3"
+    ),
     "other styles": _swap("{&#34;format", "{&#34;templates&#34;: [&#34;report.css&#34;], &#34;format"),
 }
 
@@ -137,10 +140,30 @@ def test_a_letterhead_is_vouched_for_only_if_it_is_given(tmp_path):
     (tmp_path / "letterhead.html.j2").write_text("<header>County Laboratory</header>")
     report = rendered(tmp_path, "--templates", tmp_path)
     result = verified(tmp_path, report)
-    assert (result.exit_code, "letterhead.html.j2" in result.stdout) == (3, True)
-    assert verified(tmp_path, report, "--templates", tmp_path).exit_code == 0
+    assert (result.exit_code, "it has a letterhead" in result.stdout) == (3, True)
+    result = verified(tmp_path, report, "--templates", tmp_path)
+    assert (result.exit_code, "reads: County Laboratory" in result.stdout) == (0, True)
     assert verified(tmp_path, report.replace("County", "State"), "--templates", tmp_path).exit_code == 1
     assert verified(tmp_path, FORGERIES["a number"][0](report)).exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("letterhead.html.j2", "<style>main { display: none }</style><h1>9,000,000</h1>"),
+        ("letterhead.html.j2", '<p style="position: fixed; inset: 0">9,000,000</p>'),
+        ("letterhead.html.j2", "<p>9,000,000</p><!--"),
+        ("report.css", ".verdict { display: none }"),
+    ],
+)
+def test_templates_that_could_hide_the_report_are_not_vouched_for_even_if_given(name, text, tmp_path):
+    (tmp_path / name).write_text(text)
+    result = verified(tmp_path, rendered(tmp_path, "--templates", tmp_path), "--templates", tmp_path)
+    assert (result.exit_code, "about 2.5 times" in result.stdout) == (3, True)
+
+
+def test_the_first_page_says_if_its_interval_is_from_few_draws(report):
+    assert "from only 500 draws" in report
 
 
 def test_a_report_of_format_1_has_its_sources_and_results_checked(tmp_path):

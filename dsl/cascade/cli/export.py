@@ -5,12 +5,20 @@ from pathlib import Path
 import click
 
 from cascade.cli.console import complain, say, say_json
-from cascade.cli.options import OUTPUT, case_argument, change_options, json_option, read_case, sources_option
+from cascade.cli.options import (
+    OUTPUT,
+    case_argument,
+    change_options,
+    json_option,
+    read_case,
+    say_what_is_left_out,
+    sources_option,
+)
 from cascade.disclosure.disclose import Sources, disclose
 from cascade.exchange.bayes_network import SUFFIXES
 from cascade.files.outputs import format_of, write_whole
 from cascade.model.declarations import Changes
-from cascade.text.phrases import listing
+from cascade.report.sentences import changes_sentence
 
 
 @click.command("export", epilog="Example: cascade export case.casc -o case.xdsl")
@@ -38,7 +46,9 @@ def command(
     suffix = format_of(output, SUFFIXES)
     case = read_case(file, changes)
     disclosure = disclose(case, sources)
-    export = export_case(disclosure.case, suffix, genie_only=genie_only)
+    export = export_case(
+        disclosure.case, suffix, genie_only=genie_only, notice=changes_sentence(disclosure.case)
+    )
     complain([*export.warnings, *disclosure.warnings])
     write_whole(output, export.text, [each.path for each in case.files])
     if as_json:
@@ -46,8 +56,4 @@ def command(
         say_json(export.to_dict() | {"warnings": [each.to_dict() for each in warnings]})
         return
     say(f"Wrote {output}", *export.instructions)
-    if disclosure.withheld:
-        say(
-            f"Left out, as not bearing on this result: {listing(disclosure.withheld, most=8)}. "
-            "To keep everything, add: --sources whole"
-        )
+    say_what_is_left_out(disclosure)

@@ -4,12 +4,12 @@ import sys
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from cascade.audit.sampling import DRAWS, MOST_DRAWS, SEED, Sampling
-from cascade.cli.console import complain
+from cascade.cli.console import complain, say
 from cascade.compile.build import build_case
 from cascade.compile.lints.unused import warnings_for_a_table
 from cascade.diagnostics.messages import CaseError, Diagnostic
@@ -22,6 +22,10 @@ from cascade.model.case import Case
 from cascade.model.declarations import Changes
 from cascade.syntax.decoding import decode_file
 from cascade.syntax.limits import LARGEST_FILE
+from cascade.text.phrases import listing
+
+if TYPE_CHECKING:
+    from cascade.disclosure.disclose import Disclosure
 
 INPUT = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
@@ -65,6 +69,15 @@ def change_options(command: Callable[..., None]) -> Callable[..., None]:
         command(changes=Changes(version, settings), **others)
 
     return with_changes
+
+
+def say_what_is_left_out(disclosure: "Disclosure") -> None:
+    if disclosure.withheld:
+        names = listing(disclosure.withheld, most=8)
+        say(
+            f"Left out, as not bearing on this result: {names}. To keep everything, add: --sources whole",
+            err=True,
+        )
 
 
 def read_input(file: Path) -> SourceFile:

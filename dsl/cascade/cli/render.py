@@ -13,6 +13,7 @@ from cascade.cli.options import (
     change_options,
     read_case,
     sampling_options,
+    say_what_is_left_out,
     sources_option,
     templates_option,
 )
@@ -51,8 +52,10 @@ def command(
 
     def render() -> Sequence[Diagnostic]:
         case = read_case(file, changes, quietly=True)
-        unmet, traces = publish(case, output, templates, sampling, sources)
-        return [*case.warnings, *unmet, *traces]
+        unmet, disclosure = publish(case, output, templates, sampling, sources)
+        if not follow:
+            say_what_is_left_out(disclosure)
+        return [*case.warnings, *unmet, *disclosure.warnings]
 
     if follow:
         from cascade.cli.watch import watch

@@ -14,6 +14,7 @@ from cascade.files.disk import read_bytes
 from cascade.files.outputs import format_of
 from cascade.report.case.summary import headline
 from cascade.text.display import HIDDEN_CHARACTER
+from cascade.text.phrases import listing
 
 if TYPE_CHECKING:
     from cascade.report.case.verification import Verification
@@ -59,25 +60,30 @@ def command(report: Path, output: Path | None, templates: Path | None, as_json: 
 
 
 def _explain(result: "Verification", report: Path, output: Path | None) -> None:
+    from cascade.report.case.page_comparison import words_of
+
     if result.verdict == "verified":
         say(f"{report} is consistent with the sources and options inside it.")
+    elif result.verdict == "differs":
+        say(f"{report} is NOT what the sources inside it give. Do not rely on it.")
     else:
-        if result.verdict == "differs":
-            say(
-                f"{report} is NOT what the sources inside it give. Even saving it again from a browser changes it."
-            )
-        else:
-            say(
-                f"This Cascade CANNOT VOUCH for what {report} says: {_quoted(result.why_not_vouched_for)}.",
-                "Its sources and its recorded results agree.",
-            )
-        if result.stored.format == 1 and result.evaluation.case.is_uncertain:
-            say("That release took every number at its estimate. This one allows for their uncertainty.")
+        checked = "NONE of its printed sentences or figures has been checked, only its sources and its hidden record."
+        if result.is_page_compared:
+            checked = "Apart from what its templates put in, it is what its sources give."
+        say(f"This Cascade CANNOT VOUCH for {report}: {_quoted(result.why_not_vouched_for)}.", checked)
+    if earlier := result.superseded_ratios:
+        say(
+            f"Its ratio of {listing(earlier, most=3)} DIFFERS from the one below: it took every number at its "
+            "estimate, and this release allows for their uncertainty."
+        )
+    if letterhead := words_of(result.letterhead):
+        say(f"The letterhead is the author's own, and reads: {_quoted(letterhead)}")
+    if result.verdict != "verified" or result.letterhead:
         say("", "The sources give:", "")
         show(headline(result.evaluation))
         say("")
-        if not output:
-            say("To read the report that they give, add: -o fresh.html")
+    if result.verdict != "verified" and not output:
+        say("To read the report that they give, add: -o fresh.html")
     if output:
         say(f"Wrote {output}")
     say("This shows consistency, not authorship: anyone can change the sources and make the report again.")

@@ -13,7 +13,7 @@ from cascade.diagnostics.messages import CallError, Diagnostic, Log, fault
 from cascade.diagnostics.spans import SourceFile
 from cascade.disclosure.redaction import Redaction
 from cascade.disclosure.references import references
-from cascade.disclosure.relevance import SUPPORTING, Relevance
+from cascade.disclosure.relevance import Relevance
 from cascade.disclosure.traces import traces_of_excluded
 from cascade.inference.constraints import Constraints, gap_terms
 from cascade.inference.variants import Variants
@@ -35,7 +35,7 @@ class Disclosure(NamedTuple):
     sources: Sources
     originals: Mapping[str, str]
     warnings: tuple[Diagnostic, ...] = ()
-    withheld: tuple[str, ...] = ()  # the names of the events, sources and parameters that are left out
+    withheld: tuple[str, ...] = ()  # the names of the declarations that are left out
 
 
 class _CaseFiles(NamedTuple):
@@ -69,7 +69,7 @@ def disclose(case: Case, sources: Sources = "relevant", also: Collection[str] = 
     relevance, log = Relevance(case, statements, also), Log()
     disclosed = _cut_down(case, statements, relevance)
     if disclosed is not case and not _weighs_alike(case, disclosed):
-        users = _users_of_unknowns(statements, relevance, disclosed)
+        users = _users_of_unknowns(relevance, disclosed)
         for statement in users:
             name = statement.declaration.name
             log.warn(
@@ -86,14 +86,13 @@ def disclose(case: Case, sources: Sources = "relevant", also: Collection[str] = 
                 "give it a number of its own, or give the files whole: --sources whole",
             )
     assert [item.label for item in disclosed.evidence] == [item.label for item in case.evidence]
-    traces_of_excluded(relevance.excluded, disclosed, log)
-    withheld = [each for each in statements if each.head.keyword in SUPPORTING and not relevance.keeps(each)]
+    traces_of_excluded(statements, relevance, disclosed, log)
     return Disclosure(
         disclosed,
         sources,
         {file.name: originals[file.name] for file in disclosed.files},
         log.finish(),
-        tuple(each.declaration.name.text for each in withheld),
+        tuple(each.declaration.name.text for each in relevance.withheld),
     )
 
 
@@ -104,20 +103,21 @@ def _cut_down(case: Case, statements: Sequence[Statement], relevance: Relevance)
         for file in case.files
         if texts.get(file.name, "").rstrip() == file.text.rstrip()
     }
-    settings = tuple(each for each in case.changes.settings if relevance.is_in_force(parsed_setting(each)[0]))
-    if len(unchanged) == len(texts) == len(case.files):
+    lines = map(parsed_setting, case.changes.settings)
+    # A line's span ends before any comment.
+    settings = tuple(
+        line.span.text.removeprefix("set ") for setting, line in lines if relevance.is_in_force(setting)
+    )
+    if len(unchanged) == len(texts) == len(case.files) and settings == case.changes.settings:
         return case
     files = _CaseFiles(case, {name: text.encode() for name, text in texts.items()} | unchanged)
     return build_case(files.main, files, case.changes._replace(settings=settings), for_table=True)
 
 
-def _users_of_unknowns(
-    statements: Sequence[Statement], relevance: Relevance, disclosed: Case
-) -> list[Statement]:
+def _users_of_unknowns(relevance: Relevance, disclosed: Case) -> list[Statement]:
     """Even unused, a declaration can limit what an uncertain parameter may be, or make it a probability."""
     names = {name_key(name) for name, number in disclosed.parameters.items() if number.is_uncertain}
-    others = [each for each in statements if not relevance.keeps(each)]
-    others = [each for each in others if each.head.keyword in SUPPORTING]
+    others = relevance.withheld
     users: list[Statement] = []
     while found := [each for each in others if _mentions(each, names)]:
         users += found

@@ -57,17 +57,20 @@ class Redaction:
         head = statement.head
         if isinstance(head.content, tree.Include):
             return included_name(head.span.file.name, head.content.path) in self._needed
-        if line.keyword == "note" and self._explains_exclusions(statement):
+        if line.keyword == "note" and (self._explains_exclusions(statement) or self._is_replaced(statement)):
             return False
         return self._relevance.keeps(statement) and self._relevance.keeps_line(line)
 
     def _explains_exclusions(self, statement: Statement) -> bool:
         return statement.head.keyword == "version" and bool(self._relevance.excluded)
 
+    def _is_replaced(self, statement: Statement) -> bool:
+        return statement.head.keyword == "parameter" and statement.declaration.name.key in self._replaced
+
     def _wanted_parts(self, span: Span, statement: Statement, line: Line) -> list[Span]:
         """A version's account of why it excludes things goes, and so does the basis of a figure that it replaces."""
         is_account = line.keyword == "version" and self._explains_exclusions(statement)
-        is_replaced = line.keyword == "parameter" and statement.declaration.name.key in self._replaced
+        is_replaced = self._is_replaced(statement)
         if not (is_account or is_replaced or "#" in span.text):
             return [span]
         (_, basis), tokens = parse_line(span)

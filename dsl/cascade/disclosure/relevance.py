@@ -12,8 +12,8 @@ from cascade.syntax.nodes import name_key
 from cascade.syntax.tree import Line, Statement
 
 # These count only where something else refers to them.
-SUPPORTING = ("parameter", "source", "event")
-_EVIDENCE = ("report", "observed", "finding")
+_SUPPORTING = ("parameter", "source", "event")
+EVIDENCE = ("report", "observed", "finding")
 
 
 class Relevance:
@@ -21,8 +21,16 @@ class Relevance:
 
     def __init__(self, case: Case, statements: Sequence[Statement], also: Collection[str] = ()) -> None:
         self._case = case
+        # A finding that is not measured is, in an included file, only something that the library has on offer.
+        on_offer = {
+            _place(each.span)
+            for each in case.questions
+            if each.finding and each.span.file is not case.files[0]
+        }
         self._declared = {
-            each.declaration.name.key: each for each in statements if each.head.keyword in SUPPORTING
+            each.declaration.name.key: each
+            for each in statements
+            if each.head.keyword in _SUPPORTING or _place(each.head.span) in on_offer
         }
         counted = {_place(item.span) for item in case.evidence} | {
             _place(each.span) for each in case.questions
@@ -30,15 +38,26 @@ class Relevance:
         self.excluded = [
             each
             for each in statements
-            if each.head.keyword in _EVIDENCE and _place(each.head.span) not in counted
+            if each.head.keyword in EVIDENCE and _place(each.head.span) not in counted
         ]
-        self._kept = {each.head.span for each in self._roots(statements)}
+        self._kept = {
+            each.head.span for each in self._roots(statements) if _place(each.head.span) not in on_offer
+        }
+        idle = [each for each in statements if self.excluded and self._is_background_alone(each)]
+        self._kept -= {each.head.span for each in idle}
         self._reach(each for each in statements if self.keeps(each))
         self._reach(self._declared[key] for key in map(name_key, also) if key in self._declared)
         self.settings = [
             setting for each in statements if self.keeps(each) for setting, _ in each.each(tree.Setting)
         ]
         self._reach_through_settings([parsed_setting(each)[0] for each in case.changes.settings])
+        self._kept |= {each.head.span for each in idle if not self._newly_named(each.head.content)}
+        self._kept -= {each.head.span for each in statements if self._is_emptied_version(each)}
+
+    @property
+    def withheld(self) -> list[Statement]:
+        """The declarations that nothing kept refers to."""
+        return [each for each in self._declared.values() if not self.keeps(each)]
 
     def keeps(self, statement: Statement) -> bool:
         return statement.head.span in self._kept
@@ -58,15 +77,37 @@ class Relevance:
     def target_of(self, setting: tree.Setting) -> Identity:
         return settable_number(self._case, setting.name.text).identity
 
+    def _is_background_alone(self, statement: Statement) -> bool:
+        """A `known` event that depends on nothing, and so counts only through what depends on it."""
+        head = statement.head.content
+        if not (
+            statement.head.keyword == "known" and isinstance(head, tree.Assertion) and not head.claim.speakers
+        ):
+            return False
+        event = self._declared[head.claim.subject.key]
+        return event.head.keyword == "event" and not any(
+            any(references(line.content)) for line in event.details
+        )
+
+    def _is_emptied_version(self, statement: Statement) -> bool:
+        """One that changes only what is left out, as a library's version for another case does."""
+        changes = [
+            line for line in statement.details if isinstance(line.content, tree.Setting | tree.Exclusion)
+        ]
+        return bool(changes) and not self._case.changes.version and not any(map(self.keeps_line, changes))
+
     def _roots(self, statements: Iterable[Statement]) -> Iterable[Statement]:
         case, (version, settings) = self._case, self._case.changes
         excluded = {each.head.span for each in self.excluded}
         # With nothing to weigh, the model itself is what a report or an export is about.
         is_bare = not (case.evidence or case.known or case.questions or excluded)
+        asked = {_place(question.span) for question in case.questions}
         has_heard_excluded, marks_only_excluded = False, None
         for statement in statements:
             keyword, head, span, _ = statement.head
-            if keyword in _EVIDENCE:
+            if _place(span) in asked:
+                is_kept = True
+            elif keyword in EVIDENCE:
                 is_kept = span not in excluded
                 has_heard_excluded |= not is_kept
                 marks_only_excluded = not is_kept and marks_only_excluded is not False
@@ -78,7 +119,7 @@ class Relevance:
                 is_kept = not (version or settings)
             elif isinstance(head, tree.Version):
                 is_kept = not version or head.name.key == name_key(version)
-            elif keyword in SUPPORTING:
+            elif keyword in _SUPPORTING:
                 is_kept = is_bare and keyword == "event" and span.file is case.files[0]
             else:
                 is_kept = True

@@ -39,10 +39,10 @@ class Export(NamedTuple):
         }
 
 
-def export_case(case: Case, suffix: str, *, genie_only: bool = False) -> Export:
+def export_case(case: Case, suffix: str, *, genie_only: bool = False, notice: str = "") -> Export:
     """Raises CaseError if the case has no result to check, or a number that floats cannot hold.
 
-    With `genie_only`, an .xdsl file is right for GeNIe but may not be for pyAgrum.
+    With `genie_only`, an .xdsl file is right for GeNIe but may not be for pyAgrum. A `notice` heads the instructions.
     """
     evaluation = evaluate(CompiledCase.of(case))
     lowering, log = Lowering(evaluation), Log()
@@ -50,7 +50,7 @@ def export_case(case: Case, suffix: str, *, genie_only: bool = False) -> Export:
     check_total(evaluation, lowering.log10_divisor, log)
     warnings = log.finish()
     compared, title = lowering.nodes[case.compared], one_line(case.title)
-    steps = tuple(instructions(evaluation, compared, lowering.entries))
+    steps = (*filter(None, [one_line(notice)]), *instructions(evaluation, compared, lowering.entries))
     # Whoever opens the file has not seen the terminal.
     cautions = [one_line(f"Warning: {each.message}; {each.hint}.") for each in warnings]
     notes = (f"Exported by Cascade from: {title}", *cautions, *steps)

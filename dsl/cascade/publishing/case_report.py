@@ -4,7 +4,7 @@ from pathlib import Path
 
 from cascade.audit.sampling import USUAL_SAMPLING, Sampling
 from cascade.diagnostics.messages import Diagnostic
-from cascade.disclosure.disclose import Sources, disclose
+from cascade.disclosure.disclose import Disclosure, Sources, disclose
 from cascade.files.outputs import format_of
 from cascade.model.case import Case
 from cascade.publishing.documents import SUFFIXES, write_document
@@ -17,10 +17,10 @@ def publish(
     templates: Path | None = None,
     sampling: Sampling = USUAL_SAMPLING,
     sources: Sources = "relevant",
-) -> tuple[list[Diagnostic], tuple[Diagnostic, ...]]:
-    """Gives the expectations that are not met, and warnings of what could not be left out."""
+) -> tuple[list[Diagnostic], Disclosure]:
+    """Gives the expectations that are not met, and what was disclosed."""
     format_of(path, SUFFIXES)
     disclosure = disclose(case, sources)
     document, unmet = compose(disclosure, sampling)
     write_document(document, path, [file.path for file in case.files], templates)
-    return unmet, disclosure.warnings
+    return unmet, disclosure

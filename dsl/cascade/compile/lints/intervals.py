@@ -14,7 +14,10 @@ WIDE, NEAR_A_LIMIT = 8, 0.25
 
 
 def warn_of_moved_limits(case: Case, log: Log) -> None:
-    for number in case.numbers if case.is_uncertain else ():
+    if not case.is_uncertain:
+        return
+    silent = {source.name for source in case.sources} - {variable.source for variable in case.variables}
+    for number in (each for each in case.numbers if each.identity.owner not in silent):
         interval = number.uncertainty
         if not (
             isinstance(interval, Interval) and interval.estimate not in interval.ends and _may_move(interval)

@@ -56,11 +56,11 @@ def _row(case: Case, number: Number) -> list[Text]:
             for each in inputs_of([number])
         )
         basis = Mark("flag", "No basis given") if has_own else "Follows from the others"
-    place = (
-        str(number.span.line)
-        if len(case.files) == 1 and number.span.file is case.files[0]
-        else (name(number.span.file.name), f", {number.span.line}")
-    )
+    place: Text = name(number.span.file.name), f", {number.span.line}"
+    if number.span.file not in case.files:
+        place = "Set from outside"
+    elif len(case.files) == 1:
+        place = str(number.span.line)
     return [
         input_name(number, as_heading=True),
         Mark("words", written),

@@ -14,7 +14,6 @@ from cascade.diagnostics.spans import Span
 from cascade.disclosure.disclose import SOURCES, Sources
 from cascade.model.declarations import Changes
 from cascade.report.case.compose import KIND
-from cascade.report.case.provenance import FORMAT
 from cascade.syntax.decoding import text_file
 from cascade.text.display import HIDDEN_CHARACTER
 
@@ -59,12 +58,11 @@ def read_report(data: bytes, path: PurePath) -> StoredReport:
     if not found:
         raise unverifiable(path, "it has no record of how it was made")
     try:
-        record = json.loads(unescape(found[1]))
-        if record["format"] > FORMAT:
-            raise unverifiable(path, "it was made by a later Cascade", "upgrade Cascade")
-        return _stored(page, record)
+        return _stored(page, json.loads(unescape(found[1])))
     except (LookupError, TypeError, ValueError, OverflowError, RecursionError):
-        raise unverifiable(path, "its record or its sources are missing or damaged") from None
+        raise unverifiable(
+            path, "its record or its sources are missing, damaged, or from a later Cascade"
+        ) from None
 
 
 def _stored(page: str, record: dict[str, Any]) -> StoredReport:
@@ -82,7 +80,7 @@ def _stored(page: str, record: dict[str, Any]) -> StoredReport:
         raise ValueError
     return StoredReport(
         page=page,
-        format=record["format"],
+        format=int(record["format"]),
         program=record["program"],
         build=record["build"],
         files=files,

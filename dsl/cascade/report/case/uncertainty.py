@@ -15,6 +15,9 @@ from cascade.report.prose import input_name, name, names, say, series
 from cascade.text.figures import figure, float_figure, log_figure, log_percent, log_span, ratio_figure
 from cascade.text.phrases import counted
 
+# With fewer, each end of an interval rests on under 25 draws.
+FEW_DRAWS = 1000
+
 
 def uncertainty_sentence(composer: Composer, other: int) -> str:
     """For beside the headline, so turned the same way as it is. Empty if nothing uncertain reaches the ratio."""
@@ -31,6 +34,8 @@ def uncertainty_sentence(composer: Composer, other: int) -> str:
     sign = -1 if strength(ratio).favours < 0 else 1
     low, high = sorted(sign * end for end in interval)
     kind = "a rough 95% interval" if drawn.is_rough else "a 95% interval"
+    if drawn.draws < FEW_DRAWS:
+        kind = f"a rough 95% interval, from only {counted(drawn.draws, 'draw')},"
     return f"This allows for the uncertain numbers, whose possible values give {kind} of {log_span(low, high, 2)}."
 
 

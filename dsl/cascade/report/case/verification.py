@@ -5,13 +5,11 @@ would do with anything else.
 """
 
 import math
-import re
 from collections.abc import Iterator
 from functools import cached_property
-from html import unescape
 from itertools import zip_longest
 from pathlib import PurePath
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from cascade.compile.build import build_case
 from cascade.diagnostics.messages import CallError
@@ -20,29 +18,31 @@ from cascade.inference.compiled import CompiledCase
 from cascade.inference.evaluation import evaluate, evaluate_at_estimates
 from cascade.inference.results import LN10, MOST_ERROR, SCHEMA
 from cascade.report.case.compose import compose
-from cascade.report.case.provenance import build, recorded_results
-from cascade.report.case.stored_report import RECORD, StoredReport, read_report, unverifiable
+from cascade.report.case.page_comparison import (
+    Difference,
+    in_listings,
+    in_page,
+    is_plain,
+    letterhead_of,
+    without_letterhead,
+    words_of,
+)
+from cascade.report.case.provenance import FORMAT, build, recorded_results
+from cascade.report.case.stored_report import read_report, unverifiable
 from cascade.report.document import Document
 from cascade.report.writers.html import replaced_templates, to_html
 from cascade.syntax.decoding import decode_file
 from cascade.syntax.folder import Folder, StoredFolder
+from cascade.text.figures import log_figure
 from cascade.text.phrases import listing
 from cascade.version import VERSION
 
 Verdict = Literal["verified", "differs", "not vouched for"]
 LETTERHEAD = "letterhead.html.j2"
-_TAG = re.compile("<[^<>]*>")
-_LISTED_LINES = re.compile("<pre>(.*?)(?:</pre>|$)", re.DOTALL)
-
-
-class Difference(NamedTuple):
-    where: str
-    found: str
-    recomputed: str
 
 
 class Verification:
-    """Raises CaseError if the file is no report, or its sources do not give one. `templates` are trusted."""
+    """Raises CaseError if the file is no report, or its sources do not give one."""
 
     def __init__(self, data: bytes, path: PurePath, templates: Folder | None = None) -> None:
         self._path, self._templates = path, templates
@@ -52,7 +52,11 @@ class Verification:
             source = decode_file(stored.files[main], main, main)
             self._case = build_case(source, StoredFolder(stored.files), stored.changes)
             self.evaluation = evaluate(CompiledCase.of(self._case))
-            self.differences = [*self._in_results(), *self._in_page()]
+            self.differences = [*self._in_page(), *self._in_results()]
+            if self.differences and stored.format > FORMAT:
+                raise unverifiable(
+                    path, "it was made by a later Cascade, which may compute otherwise", "upgrade Cascade"
+                )
         except CallError as error:
             raise unverifiable(path, f"its options do not fit its sources: {error}") from None
 
@@ -77,9 +81,22 @@ class Verification:
             return (
                 f"it says that it was made by {self.made_by}, and this is Cascade {VERSION}, build {build()}"
             )
+        if restyled := [name for name in self.stored.templates if name != LETTERHEAD]:
+            return f"it was made with its own {listing(restyled, most=4)}, which can hide or add anything"
         if self._lacking_templates:
-            return f"it was made with its own {listing(self._lacking_templates, most=4)}; give that with --templates"
+            return "it has a letterhead; if you have that file, give its folder with --templates"
+        if not is_plain(self.letterhead):
+            return "its letterhead has styles or other markup that could hide the report"
         return ""
+
+    @property
+    def letterhead(self) -> str:
+        return letterhead_of(self.stored.page) if self.is_page_compared else ""
+
+    @property
+    def is_page_compared(self) -> bool:
+        """If need be, all but its letterhead."""
+        return self._is_of_this_build and set(self._lacking_templates) <= {LETTERHEAD}
 
     @property
     def made_by(self) -> str:
@@ -102,29 +119,27 @@ class Verification:
         error = float(evaluation.outcomes.odds_error[-1])
         leeway = 1e-9 + (2 * (MOST_ERROR * LN10 + error) if error else 0)
         own = recorded_results(evaluation)
-        for found, recomputed, leeways in (
-            (stored.ratios, own["ratios"], {"rel_tol": 1e-9, "abs_tol": leeway}),
-            (stored.posterior, own["posterior"], {"rel_tol": leeway, "abs_tol": 1e-300}),
-        ):
-            for old, new in zip_longest(found, recomputed or ()):
-                is_close = (
-                    isinstance(old, float) and isinstance(new, float) and math.isclose(old, new, **leeways)
-                )
-                if not (is_close or old == new):
-                    yield Difference("the recorded results", str(old), str(new))
+        own_ratios, own_posterior = own["ratios"] or [], own["posterior"] or []
+        for old, new in _unlike(stored.ratios, own_ratios, rel_tol=1e-9, abs_tol=leeway):
+            yield Difference("a ratio in the recorded results", _ratio(old), _ratio(new))
+        for old, new in _unlike(stored.posterior, own_posterior, rel_tol=leeway, abs_tol=1e-300):
+            yield Difference("a probability in the recorded results", str(old), str(new))
+
+    @property
+    def superseded_ratios(self) -> list[str]:
+        """Those of a report in format 1 that this release finds otherwise, because it allows for uncertainty."""
+        now = recorded_results(self.evaluation)["ratios"] or []
+        is_older = self.stored.format == 1 and not self.differences
+        return [_ratio(old) for old, _ in _unlike(self.stored.ratios, now, abs_tol=MOST_ERROR) if is_older]
 
     def _in_page(self) -> Iterator[Difference]:
         page = self.stored.page
-        if not (self._is_of_this_build and set(self._lacking_templates) <= {LETTERHEAD}):
-            yield from _in_listings(self.stored, [file.text for file in self._case.files])
-            return
+        if not self.is_page_compared:
+            return in_listings(self.stored, [file.text for file in self._case.files])
         fresh = to_html(self.fresh, self._templates if self.stored.templates else None)
         if self._lacking_templates:
-            page, fresh = _without_letterhead(page), _without_letterhead(fresh)
-        # No browser shows the record, and its last digits may differ between machines.
-        page, fresh = (RECORD.sub("<meta>", each, count=1).rstrip("\n\t ") for each in (page, fresh))
-        if page != fresh:
-            yield _first_difference(page.split("\n"), fresh.split("\n"))
+            return in_page(without_letterhead(page), without_letterhead(fresh))
+        return in_page(page, fresh)
 
     def to_dict(self) -> dict[str, Any]:
         final = self.evaluation.final.to_dict()
@@ -133,41 +148,21 @@ class Verification:
             "verdict": self.verdict,
             "consistent": self.verdict == "verified",
             "made_by": self.made_by.removeprefix("Cascade "),
-            "compared": "sources and results" if self.why_not_vouched_for else "everything",
+            "compared": "everything" if self.is_page_compared else "sources and results",
             "differences": [each._asdict() for each in self.differences],
-            "unverified": [f"the page: {why}"] if (why := self.why_not_vouched_for) else [],
+            "unverified": list(filter(None, [self.why_not_vouched_for, words_of(self.letterhead)])),
             "ratios": final["ratios"],
             "posterior": final["posterior"],
             "originals": self.stored.originals,
         }
 
 
-def _without_letterhead(page: str) -> str:
-    head, _, rest = page.partition("\n<body>\n")
-    return head + "".join(rest.rpartition("<main>\n<header>")[1:])
+def _unlike(found: list[Any], recomputed: list[Any], **leeway: float) -> Iterator[tuple[Any, Any]]:
+    for old, new in zip_longest(found, recomputed):
+        is_close = isinstance(old, float) and isinstance(new, float) and math.isclose(old, new, **leeway)
+        if not (is_close or old == new):
+            yield old, new
 
 
-def _words(markup: str) -> str:
-    return " ".join(unescape(_TAG.sub("", markup)).split())
-
-
-def _in_listings(stored: StoredReport, texts: list[str]) -> Iterator[Difference]:
-    """Of a page that cannot be made again, at least the sources must be the ones that it shows."""
-    listed = {_words(lines) for lines in _LISTED_LINES.findall(stored.page)}
-    for (name, digest), text in zip(stored.originals.items(), texts, strict=False):
-        if digest not in stored.page:
-            yield Difference(f"the SHA-256 of {name}", "another", digest)
-        elif " ".join(text.split()) not in listed:
-            yield Difference(f"the listing of {name}", "other text", "the file that is inside the report")
-
-
-def _first_difference(lines: list[str], fresh: list[str]) -> Difference:
-    where = "the head of the page"
-    for number, (line, expected) in enumerate(zip_longest(lines, fresh, fillvalue="nothing"), 1):
-        if expected.startswith(("<h2", "<h1")):
-            where = f"section {_words(expected)}" if expected.startswith("<h2") else "the title block"
-        if line != expected:
-            shown = _words(line), _words(expected)
-            is_in_the_words = all(shown) and shown[0] != shown[1]
-            return Difference(f"{where} (line {number})", *(shown if is_in_the_words else (line, expected)))
-    return Difference("the end of the page", "more", "nothing")
+def _ratio(log10: object) -> str:
+    return log_figure(log10, 6) if isinstance(log10, float) and abs(log10) < 1e15 else str(log10)

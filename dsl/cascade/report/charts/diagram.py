@@ -90,7 +90,8 @@ def _statement_box(case: Case, index: int, item: Evidence | None) -> Box:
     variable, parents = case.variables[index], case.outside_stages(index)
     title = shortened(variable.source, 24)
     if not (item and item.proposition):
-        return Box("unheard", title, ("not heard directly",), parents)
+        is_asked = any(question.variable == index for question in case.questions)
+        return Box("unheard", title, ("not yet answered" if is_asked else "not heard directly",), parents)
     style = "known" if item.kind == "known" else "evidence"
     if not variable.question:
         answer = _state(variable, item.proposition)
