@@ -6,10 +6,20 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from scipy import optimize, special
+from scipy import optimize, special, stats
 
 import cascade
-from fit_tables import FALSE_ALARMS, HITS, YES_NO_CASE, as_csv, drawn, fit, fitted, included, written
+from fit_tables import (
+    FALSE_ALARMS,
+    HITS,
+    YES_NO_CASE,
+    as_csv,
+    drawn,
+    fit,
+    fitted,
+    included,
+    written,
+)
 
 # Ten ill, of whom a finds 9 and b 10 and, of 20 well, a flags 2 and b none of the 19 that it saw.
 TRACK_RECORD = "patient,a,b,biopsy\n" + "".join(
@@ -107,11 +117,10 @@ def test_the_intervals_follow_the_curvature_found_by_differences(tmp_path, with_
     fit(tmp_path, as_csv("abcd", with_gaps).replace("-1", ""))
     hit_rates = included(tmp_path, YES_NO_CASE).numbers[::2]
     for number, logit, error in zip(hit_rates, best[1:5], errors[1:5], strict=True):
-        reach = 2 * math.asinh(1.96 * error / 2)
         written = [number.uncertainty.low, number.value, number.uncertainty.high]
-        assert list(map(float, written)) == pytest.approx(
-            special.expit([logit - reach, logit, logit + reach]), abs=1e-3
-        )
+        # The Beta with this mode and curvature on the logit scale, where the variance is 1/a + 1/b.
+        low, high = stats.beta(*1 / (error**2 * special.expit([-logit, logit]))).interval(0.95)
+        assert list(map(float, written)) == pytest.approx([low, special.expit(logit), high], abs=1e-3)
 
 
 def test_raters_who_never_disagree_are_not_written_as_perfect(tmp_path):

@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
+import cascade
 from fit_tables import YES_NO_CASE, as_csv, drawn, fit, fitted, included, written
 
 # Twenty items, the first ten of them ill. Reader n misses n of the ill, and flags n − 1 of the well.
@@ -184,3 +185,24 @@ def test_a_short_row_is_not_padded(tmp_path):
     message = refusal(tmp_path, "t,a,b\nyes,yes,yes\nno,yes\nno,no,no\nyes,yes,yes\n", "--truth", "t")
     assert "table.csv:3:" in message
     assert "2 cells" in message
+
+
+def test_the_hint_for_a_study_can_be_typed_as_it_stands(tmp_path):
+    hint = refusal(tmp_path, "TP,FN,FP,TN\n9,1,2,18\n8,2,1,9\n")
+    rates = " ".join(hint[hint.index("hit rate") :].split())
+    for cell, count in {"TP": "9", "FN": "1", "FP": "2", "TN": "18"}.items():
+        rates = rates.replace(cell, count)
+    case = cascade.parse(f"hypothesis ill\nhypothesis well\nsource test\n  {rates}\nreport test says ill")
+    assert [float(each.value) for each in case.numbers] == pytest.approx([9.5 / 11, 2.5 / 21])
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "a,truth\nyes,yes\n,yes\nno,no\n,yes\nyes,no\n",
+        "item,rater,rating,truth\n1,a,yes,yes\n2,a,,yes\n3,a,no,no\n4,a,NA,yes\n5,a,yes,no\n5,a,,no\n",
+    ],
+    ids=["wide", "long"],
+)
+def test_items_with_no_rating_are_counted_aloud(tmp_path, table):
+    assert "Left out 2 of 5 items, for having no rating" in fit(tmp_path, table, "--truth", "truth").stderr

@@ -2,9 +2,19 @@
 
 import numpy as np
 import pytest
-from scipy import optimize, special
+from scipy import optimize, special, stats
 
-from fit_tables import FALSE_ALARMS, HITS, YES_NO_CASE, as_csv, drawn, fit, fitted, included, written
+from fit_tables import (
+    FALSE_ALARMS,
+    HITS,
+    YES_NO_CASE,
+    as_csv,
+    drawn,
+    fit,
+    fitted,
+    included,
+    written,
+)
 
 
 def without_blanks(header, rows):
@@ -76,12 +86,12 @@ def test_intervals_on_two_scales_follow_the_curvature_found_by_differences(tmp_p
         [sum(a * b * smoothed(best + a * i + b * j) for a in (1, -1) for b in (1, -1)) / 4e-6 for j in steps]
         for i in steps
     ]
-    reach = 2 * np.arcsinh(1.96 * np.sqrt(np.linalg.inv(-np.array(curvature))[2, 2]) / 2)
+    variance = np.linalg.inv(-np.array(curvature))[2, 2]
     table = zip(np.array(["low", "middle", "high"])[grade], rows[:, 0], truth, strict=True)
     fit(tmp_path, without_blanks(["grade", "sign", "ill"], table), "--truth", "ill")
     limits = included(tmp_path, YES_NO_CASE).numbers[-1].uncertainty
     assert [float(limits.low), float(limits.high)] == pytest.approx(
-        special.expit([best[2] - reach, best[2] + reach]), abs=1e-3
+        stats.beta(*1 / (variance * special.expit([-best[2], best[2]]))).interval(0.95), abs=1e-3
     )
 
 
@@ -101,7 +111,8 @@ def test_ten_items_rated_thrice_are_as_uncertain_as_ten(tmp_path):
     ]
     fit(tmp_path, as_csv(["item", "rater", "rating", "t"], rows), "--truth", "t")
     hit = included(tmp_path, YES_NO_CASE).numbers[0]
-    # Wilson's interval for 27.5 of 31, at a third of that many: 9.17 of 10.33.
+    # 27 yeses and 3 noes, with ½ added to each, at a third of their weight.
+    low, high = stats.beta(27.5 / 3, 3.5 / 3).interval(0.95)
     assert [float(each) for each in (hit.uncertainty.low, hit.value, hit.uncertainty.high)] == pytest.approx(
-        [0.587, 0.887, 0.977], abs=0.001
+        [low, 27.5 / 31, high], abs=0.001
     )

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from cascade.diagnostics.messages import Diagnostic
 from cascade.engine.arithmetic import Array
@@ -16,6 +15,7 @@ from cascade.model.declarations import NO, YES
 from cascade.tables.fit.columns import LONG_COLUMNS, Options
 from cascade.tables.fit.identification import identifiable_part, refuse_chance_agreement, unidentified
 from cascade.tables.fit.independence import Independence, check_independence
+from cascade.tables.fit.intervals import with_interval
 from cascade.tables.fit.latent_classes import (
     HALF,
     Solution,
@@ -32,7 +32,6 @@ from cascade.tables.io.records import Records
 from cascade.text.figures import percent
 from cascade.text.phrases import listing
 
-CONFIDENCE = 0.95
 MOST_PAIRS_NAMED = 5
 
 
@@ -70,14 +69,13 @@ class Fit:
         counts: Array = self.tallies.answers[state, rater, list(self.ratings.raters[rater].places)]
         return counts
 
-    def yes_logits(self, state: int, rater: int) -> tuple[float, float, float]:
-        """The rate of yeses in one class, and the limits of its interval."""
-        yes, no = self._counts(state, rater) + HALF
-        estimate = float(np.log(yes / no))
-        error = np.sqrt(self.inflation[state, rater] * (1 / yes + 1 / no))
-        # Wilson's interval, written in logits. Wald's is far too wide for a rate near 0 or 1.
-        reach = 2 * float(np.arcsinh(special.ndtri((1 + CONFIDENCE) / 2) * error / 2))
-        return estimate, estimate - reach, estimate + reach
+    def yes_rate(self, state: int, rater: int) -> str:
+        """The rate of yeses in one class, as the language reads it."""
+        if self.is_counted(rater):
+            counts = self.effective_counts(state, rater)
+            return f"{counts[YES]} of {sum(counts)}"
+        yes, no = (self._counts(state, rater) + HALF).tolist()
+        return with_interval(yes, no, float(self.inflation[state, rater]))
 
     def effective_counts(self, state: int, rater: int) -> list[int]:
         """The counts that would tell as much, had the truth been known."""

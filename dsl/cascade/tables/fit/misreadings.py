@@ -52,7 +52,7 @@ def _refuse_summaries(records: Records) -> None:
             "each row of this table sums up a study, and holds no ratings; studies differ, so `fit` does not add "
             "them together",
             "take the study that is most like your case, and write its counts under a source: hit rate TP of "
-            "TP + FN, false alarm rate FP of FP + TN",
+            "(TP + FN), false alarm rate FP of (FP + TN)",
             next(iter(cells.values()), None),
         )
 

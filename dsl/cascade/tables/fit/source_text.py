@@ -1,11 +1,9 @@
 """A fit -> the text of a file of `source` declarations, to `include`."""
 
-import math
 import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
-from decimal import Context, Decimal
 
 from cascade.diagnostics.messages import CallError
 from cascade.model.declarations import NO, YES
@@ -19,13 +17,9 @@ from cascade.syntax.naming import (
     wrapped_row,
 )
 from cascade.syntax.nodes import is_name
-from cascade.tables.fit.fitting import CONFIDENCE, Fit, prevalence_in_words
+from cascade.tables.fit.fitting import Fit, prevalence_in_words
 from cascade.tables.fit.independence import LEVEL
 from cascade.text.phrases import counted, listing
-
-DIGITS = 3
-# Odds of 10¹⁵ are past anything that a table can show.
-LARGEST_LOGIT = 35
 
 
 def source_names(fit: Fit) -> tuple[str, ...]:
@@ -109,12 +103,8 @@ def declarations(fit: Fit) -> str:
 
 
 def yes_rates(fit: Fit, rater: int) -> list[str]:
-    """The hit rate and the false alarm rate, as the language reads them."""
-    if fit.is_counted(rater):
-        counts = [fit.effective_counts(state, rater) for state in (YES, NO)]
-        return [f"{row[YES]} of {sum(row)}" for row in counts]
-    figures = [map(_probability, fit.yes_logits(state, rater)) for state in (YES, NO)]
-    return [f"{estimate} ({CONFIDENCE:.0%} CI {low} to {high})" for estimate, low, high in figures]
+    """The hit rate and the false alarm rate."""
+    return [fit.yes_rate(state, rater) for state in (YES, NO)]
 
 
 def _rows(fit: Fit, rater: int) -> Iterator[str]:
@@ -157,10 +147,3 @@ def _basis(fit: Fit, rater: int) -> str:
     if fit.independence.holds is False:
         text += "; the raters failed a test of independence"
     return text
-
-
-def _probability(logit: float) -> str:
-    """Rounded on the side of its nearer end, so that it is never 0 or 1."""
-    smaller = 1 / (1 + math.exp(min(abs(logit), LARGEST_LOGIT)))
-    rounded = Context(prec=DIGITS).create_decimal_from_float(smaller)
-    return f"{Decimal(1) - rounded if logit > 0 else rounded:f}"

@@ -92,8 +92,11 @@ def read_ratings(records: Records, options: Options) -> Ratings:
     given = _tallied(items[:, None], who, said, (len(truth), len(raters), len(answers)))
     named = tuple(rater._replace(name=one_line(rater.name)) for rater in raters)
     ratings = Ratings(named, answers, given, weights, classes, truth)
-    if not len(kept := np.flatnonzero((given.sum(axis=1) > 0) & (weights > 0))):
+    is_rated = given.sum(axis=1) > 0
+    if not len(kept := np.flatnonzero(is_rated & (weights > 0))):
         raise records.fault("no item can be used", "an item needs a rating, and a count above 0")
+    if unrated := int(weights[~is_rated].sum()):
+        records.note(f"Left out {unrated:,} of {counted(int(weights.sum()), 'item')}, for having no rating.")
     return _without_copies(records, ratings.of_patterns(kept))
 
 
