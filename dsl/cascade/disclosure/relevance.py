@@ -21,38 +21,22 @@ class Relevance:
 
     def __init__(self, case: Case, statements: Sequence[Statement], also: Collection[str] = ()) -> None:
         self._case = case
-        # A finding that is not measured is, in an included file, only something that the library has on offer.
-        on_offer = {
-            _place(each.span)
-            for each in case.questions
-            if each.finding and each.span.file is not case.files[0]
+        self._asked = {_place(question.span) for question in case.questions}
+        self._declared = {each.declaration.name.key: each for each in statements if self._is_supporting(each)}
+        self.excluded = self._excluded(statements)
+
+        roots = list(self._roots(statements))
+        background = {
+            each.head.span: each for each in roots if self.excluded and self._is_background_alone(each)
         }
-        self._declared = {
-            each.declaration.name.key: each
-            for each in statements
-            if each.head.keyword in _SUPPORTING or _place(each.head.span) in on_offer
-        }
-        counted = {_place(item.span) for item in case.evidence} | {
-            _place(each.span) for each in case.questions
-        }
-        self.excluded = [
-            each
-            for each in statements
-            if each.head.keyword in EVIDENCE and _place(each.head.span) not in counted
-        ]
-        self._kept = {
-            each.head.span for each in self._roots(statements) if _place(each.head.span) not in on_offer
-        }
-        idle = [each for each in statements if self.excluded and self._is_background_alone(each)]
-        self._kept -= {each.head.span for each in idle}
-        self._reach(each for each in statements if self.keeps(each))
+        self._kept: set[Span] = set()
+        self._reach(each for each in roots if each.head.span not in background)
         self._reach(self._declared[key] for key in map(name_key, also) if key in self._declared)
-        self.settings = [
-            setting for each in statements if self.keeps(each) for setting, _ in each.each(tree.Setting)
-        ]
+        self.settings = [setting for each in roots for setting, _ in each.each(tree.Setting)]
         self._reach_through_settings([parsed_setting(each)[0] for each in case.changes.settings])
-        self._kept |= {each.head.span for each in idle if not self._newly_named(each.head.content)}
-        self._kept -= {each.head.span for each in statements if self._is_emptied_version(each)}
+
+        self._kept |= {span for span, each in background.items() if not self._newly_named(each.head.content)}
+        self._kept -= {each.head.span for each in roots if self._is_emptied_version(each)}
 
     @property
     def withheld(self) -> list[Statement]:
@@ -76,6 +60,22 @@ class Relevance:
 
     def target_of(self, setting: tree.Setting) -> Identity:
         return settable_number(self._case, setting.name.text).identity
+
+    def _is_supporting(self, statement: Statement) -> bool:
+        """In an included file, a finding that is not measured is only something that the library has on offer."""
+        keyword, _, span, _ = statement.head
+        is_on_offer = (
+            keyword == "finding" and _place(span) in self._asked and span.file is not self._case.files[0]
+        )
+        return keyword in _SUPPORTING or is_on_offer
+
+    def _excluded(self, statements: Iterable[Statement]) -> list[Statement]:
+        counted = self._asked | {_place(item.span) for item in self._case.evidence}
+        return [
+            each
+            for each in statements
+            if each.head.keyword in EVIDENCE and _place(each.head.span) not in counted
+        ]
 
     def _is_background_alone(self, statement: Statement) -> bool:
         """A `known` event that depends on nothing, and so counts only through what depends on it."""
@@ -101,11 +101,12 @@ class Relevance:
         excluded = {each.head.span for each in self.excluded}
         # With nothing to weigh, the model itself is what a report or an export is about.
         is_bare = not (case.evidence or case.known or case.questions or excluded)
-        asked = {_place(question.span) for question in case.questions}
         has_heard_excluded, marks_only_excluded = False, None
         for statement in statements:
             keyword, head, span, _ = statement.head
-            if _place(span) in asked:
+            if self._is_supporting(statement):
+                is_kept = is_bare and keyword == "event" and span.file is case.files[0]
+            elif _place(span) in self._asked:
                 is_kept = True
             elif keyword in EVIDENCE:
                 is_kept = span not in excluded
@@ -119,8 +120,6 @@ class Relevance:
                 is_kept = not (version or settings)
             elif isinstance(head, tree.Version):
                 is_kept = not version or head.name.key == name_key(version)
-            elif keyword in _SUPPORTING:
-                is_kept = is_bare and keyword == "event" and span.file is case.files[0]
             else:
                 is_kept = True
             if is_kept:

@@ -165,4 +165,4 @@ def _unlike(found: list[Any], recomputed: list[Any], **leeway: float) -> Iterato
 
 
 def _ratio(log10: object) -> str:
-    return log_figure(log10, 6) if isinstance(log10, float) and abs(log10) < 1e15 else str(log10)
+    return log_figure(log10, 4) if isinstance(log10, float) and abs(log10) < 1e15 else str(log10)
