@@ -6,10 +6,11 @@ from math import inf, log2
 
 import numpy as np
 import pytest
+from openpyxl import Workbook
 from pytest import approx
 from scipy.stats import binomtest, mannwhitneyu
 
-from cascade.tables.batch.measures import Calibration, Separation
+from cascade.tables.batch.measures import Calibration, Separation, quartiles
 from cascade.tables.io import delimited
 from command_line import run, saved
 from small_cases import HYPOTHESES, event, source, with_prior
@@ -81,7 +82,7 @@ def test_the_report_has_the_measures_of_the_whole_table(tmp_path, monkeypatch):
     assert f"Cllr {0.8 * log2(5 / 4) + 0.2 * log2(5):.3f}" in text
     assert "Brier score is 0.160" in text
     assert "10 guilty 4.0 20%" in text
-    assert "22 column a: 'yse'" in text and "Tippett" in text
+    assert "22 a The cell is not yes or no." in text and "Tippett" in text
 
 
 def test_the_columns_of_a_table_count_the_same_cases(tmp_path):
@@ -100,6 +101,54 @@ def test_nobody_is_named_unless_the_user_names_the_column(tmp_path, name):
     arguments = (tmp_path, with_prior(0.5) + DIRECT, table, "--truth", "outcome")
     assert not re.search("Quill|Marlow|Osric|Pettifer", report(*arguments, name=name).read_text("utf-8"))
     assert "Marlow" in report(*arguments, "--id", "ID", name=name).read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["r.html", "r.tex"])
+def test_no_free_text_reaches_the_report(tmp_path, name):
+    book = Workbook()
+    book.active.title = "Quill"
+    book.create_sheet("other")
+    for row in (
+        ["id", "a", "b", "outcome", "Seen by Dr Quill"],
+        ["no", "Marlow", "yes", "guilty"],
+        [2, "yes", "yes", "ask Osric"],
+        [3, "no", "Pettifer refused", "guilty"],
+    ):
+        book.active.append(row)
+    book.save(tmp_path / "t.xlsx")
+    case = saved(tmp_path, with_prior(0.5) + DIRECT + source("b") + "ask b about guilty")
+    options = "--truth", "outcome", "--missing", "Pettifer refused", "--report", tmp_path / name
+    run("batch", case, tmp_path / "t.xlsx", "-o", tmp_path / "o.csv", *options)
+    text = (tmp_path / name).read_text("utf-8")
+    assert not re.search("Quill|Marlow|Osric|Pettifer", text)
+    assert "Read sheet 1 of 2" in text and "The cell is not guilty or innocent" in text
+    assert "'Marlow' is not yes or no" in (tmp_path / "o.csv").read_text("utf-8")
+
+
+def test_rows_with_no_result_are_counted_by_their_truth(tmp_path):
+    table = TABLE + "s,?,innocent\n" * 6 + "t,?,\nu,yes,\n"
+    text = words_of(report(tmp_path, with_prior(0.5) + DIRECT, table, "--truth", "outcome"))
+    assert "guilty 10 0 innocent 16 6 (37.5%) Not known 2 1 (50%)" in text
+
+
+def test_rows_with_no_evidence_are_counted(tmp_path):
+    path = report(tmp_path, with_prior(0.5) + DIRECT, TABLE + "s,,guilty\nt,NA,\nu,?,\n")
+    result = run("batch", tmp_path / "case.casc", tmp_path / "t.csv", "-o", tmp_path / "o.csv")
+    for text in (words_of(path), result.stdout):
+        assert "There is no evidence in 2 rows of 23" in text and "on the priors alone" in text
+
+
+def test_the_median_lies_between_the_middle_two(tmp_path):
+    """The ratios are 1/16, 1/4, 4 and 16, so the first quartile is 2 to the power -4 + 2 × 3/4."""
+    case = with_prior(0.5) + DIRECT + source("b", 0.8, 0.2) + "ask b about guilty"
+    text = words_of(report(tmp_path, case, "a,b\nno,no\nno,\nyes,\nyes,yes\n"))
+    assert re.search(r"median is 1(\.0)?, and the middle half run from 0.18 to 5.7", text)
+
+
+def test_quartiles_beside_infinite_ratios():
+    assert quartiles(np.array([-inf, 1, 3, inf])) == [-inf, 2, inf]
+    assert quartiles(np.array([-inf, 1, 2, 3, inf])) == [1, 2, 3]
+    assert quartiles(np.array([-inf, inf])) == [-inf, -inf, inf]
 
 
 def test_an_identifier_stays_text(tmp_path):

@@ -127,3 +127,10 @@ def test_records_follow_the_tables_mark(tmp_path):
     records = Records(TableFile(saved(tmp_path, "count;id\n1.250;a\n", "t.csv")))
     with pytest.raises(cascade.CaseError, match=r"(?s)t.csv:2:1.*--decimal"):
         records.numbers("count", "")
+
+
+def test_swiss_thousands(tmp_path):
+    cells = ["13’300", "1'250.500", "2’000’000", "1’250,5 ng/mL", "5'11", "13’30’000"]
+    _, found = batch(tmp_path, "id;level\n" + "".join(f"1;{cell}\n" for cell in cells))
+    weights = map(weight_of, [13300, 1250.5, 2e6, 1250.5])
+    assert found["weight"].to_list() == approx([*weights, None, None])

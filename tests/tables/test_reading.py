@@ -44,6 +44,15 @@ def test_each_dialect_gives_the_same_cells(tmp_path, content):
     assert (text.columns, text.rows()) == (["id", "name", "test"], ROWS)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize(("end", "is_noted"), [("2", True), ("", True), ("235\n", False), ('"235"', False)])
+def test_a_file_that_may_be_cut_in_its_last_cell_draws_a_note(tmp_path, encoding, end, is_noted):
+    table = opened(tmp_path, f"id,level\n1,76\n2,{end}".encode(encoding))
+    assert table.whole().frame.height == 2
+    assert any("cut short, the last cell of row 3" in note for note in table.notes) == is_noted
+    assert not any("cut" in note for note in table.notes_for_a_report)
+
+
 def test_a_title_is_reported_and_rows_keep_their_numbers(tmp_path):
     table = opened(tmp_path, "Ward 7\n\ntest\nyes\n\nno\n", expected=["Test"])
     assert table.notes == ["Skipped 1 title row above the header, which is row 3."]
@@ -85,7 +94,7 @@ def test_quotes_never_join_or_split_rows(tmp_path, monkeypatch, block):
     [
         ("t.csv", "", "t.csv:1:1: error: this table is empty"),
         ("t.csv", "a,b\n" + "1,2\n" * 99 + "1,2,3\n", "t.csv:101:5: error: this row has 3 cells"),
-        ("t.csv", "a,b\n" + "1,2\n" * 99 + "1\n", "t.csv:101:1: error: this row has 1 cell, .* a line break"),
+        ("t.csv", "a,b\n" + "1,2\n" * 99 + "1\n", "t.csv:101:1: error: this row has 1 cell, .* cut short"),
         ("t.csv", 'a,b\n1,2\n3,"4\n5,6\n', "t.csv:3:1: error: a quote"),
         ("t.csv", CLEAN.encode("utf-16-le"), "not text"),
         ("t.csv", "a," * 20_000, "too many columns"),

@@ -129,3 +129,8 @@ def test_a_second_header_in_another_order_stops_the_run(tmp_path):
     assert "t.csv:3:4: error: this row is a second header" in result.stderr and found.is_empty()
     _, found = batch(tmp_path, "id,scan,level\n1,0,300\nid,scan,level\n2,1,500\n")
     assert found["weight"].to_list() == approx([SCORED[0], None, SCORED[1]])
+
+
+def test_only_a_short_last_row_suggests_a_cut_file(tmp_path):
+    problems = batch(tmp_path, "id,scan,level\n1,0\n2,1,500\n2,1,500\n3,1")[1]["problem"]
+    assert "a line break" in problems[0] and "cut short" in problems[3]

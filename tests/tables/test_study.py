@@ -214,7 +214,7 @@ def test_the_report_holds_nothing_of_what_it_does_not_use(tmp_path, suffix):
     lines = ["Secret title", HEADER.strip() + ",email,patient,secret site,secret diary,level,note"]
     for who, case, kind in itertools.product("pq", range(4), ("likelihood", "posterior")):
         private = f"secret-{who}@example.org,Secret {case},secret ward,secret {who}{case}{kind}"
-        remark = "secretly tired" if case == 2 else ""
+        remark = "secretly tired" if len(lines) == 2 else ""
         lines.append(
             f"{who},{case},1,{kind},a,0.{6 + case},0.2,{private},{('easy', 'hard')[case % 2]},{remark}"
         )

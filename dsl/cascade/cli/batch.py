@@ -141,7 +141,7 @@ def command(
             written += f", and the report to {report}"
         say(*(HIDDEN_CHARACTER.sub("\ufffd", " ".join(line.split())) for line in _summary(tally)), written)
     if tally.failed:
-        shown = [f"{table}:{row}:1: error: {text}" for row, text in tally.problems[:MOST_PROBLEMS_SHOWN]]
+        shown = [f"{table}:{row}:1: error: {text}" for row, text, _ in tally.problems[:MOST_PROBLEMS_SHOWN]]
         count = f"{tally.failed:,} of {counted(tally.rows, 'row')}"
         say(*shown, f"No result for {count}; the column 'problem' says why.", err=True)
         sys.exit(1)

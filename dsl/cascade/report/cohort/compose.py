@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from cascade.report.cohort.charts import histogram
-from cascade.report.cohort.counts import counts
+from cascade.report.cohort.counts import counts, losses
 from cascade.report.cohort.record import record, the_table
 from cascade.report.cohort.truth import calibration, discrimination, second_look, share, shown
 from cascade.report.document import Block, Document, Facts, Paragraph
@@ -13,6 +11,7 @@ from cascade.report.numbering import Numbering
 from cascade.report.prose import name, paragraphs, say, words
 from cascade.report.sentences import changes_sentence
 from cascade.tables.batch.cohort import Cohort
+from cascade.tables.batch.measures import quartiles
 from cascade.text.figures import log_figure, score_figure
 from cascade.text.phrases import counted
 from cascade.version import VERSION
@@ -64,6 +63,7 @@ def summary(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
     for note in case.notes:
         if note.keyword == "case":
             yield from (Paragraph(each, is_aside=True) for each in paragraphs(note.text))
+    yield from losses(cohort, numbering)
     if not sound:
         return
     for other, each in cohort.separations.items():
@@ -89,9 +89,7 @@ def weight(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
         if not len(ratios := cohort.ratios(other)):
             continue
         pair = name(hypotheses[0].name), name(hypotheses[other].name)
-        low, middle, high = (
-            log_figure(float(each), 2) for each in np.quantile(ratios, [0.25, 0.5, 0.75], method="nearest")
-        )
+        low, middle, high = (log_figure(each, 2) for each in quartiles(ratios))
         yield Paragraph(
             say(
                 r"$\Lambda$ is how many times more probable a case’s evidence is if {} than if {}. It "

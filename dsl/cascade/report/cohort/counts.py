@@ -43,6 +43,25 @@ def counts(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
             yield from numbering.table(caption, [*headings, *columns], rows)
 
 
+def losses(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
+    """Rows are seldom lost at random: a reading too low to record is commoner among the healthy."""
+    if not cohort.failed_by_truth.any():
+        return
+    totals = cohort.true + cohort.failed_by_truth
+    rows: list[list[Text]] = [
+        [unbroken(each.name), f"{total:,.0f}", share(failed, total)]
+        for each, total, failed in zip(cohort.case.hypotheses, totals, cohort.failed_by_truth, strict=True)
+    ]
+    if unknown := cohort.failed - int(cohort.failed_by_truth.sum()):
+        total = cohort.rows - int(totals.sum())
+        rows.append(["Not known", f"{total:,}", share(unknown, total)])
+    caption = (
+        "Cases with no result, by their truth. If the shares differ, the cases that remain are not a fair "
+        "sample, and the figures here are biased."
+    )
+    yield from numbering.table(caption, [Column("Truth"), numeric("Cases"), numeric("No result in")], rows)
+
+
 def _hypotheses(cohort: Cohort, cases: _Cases, numbering: Numbering) -> list[Block]:
     case, counts = cohort.case, cases.counts
     has_priors = case.priors != "none"

@@ -10,6 +10,8 @@ from cascade.report.listings import as_written, table_digest
 from cascade.report.numbering import Numbering, numeric
 from cascade.report.prose import name, names, say, sentence, words
 from cascade.tables.batch.cohort import Cohort
+from cascade.tables.batch.problems import Cause
+from cascade.text.phrases import counted
 from cascade.version import VERSION
 
 _USES = {
@@ -38,22 +40,36 @@ def the_table(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
     if rows:
         caption = "The columns that were used. A blank means that the question was not asked, and carries no weight."
         yield from numbering.table(caption, [Column("Column"), Column("Taken as"), numeric("Given in")], rows)
-    notes: list[Text] = [words(note) for note in cohort.table.notes]
+    notes: list[Text] = [words(note) for note in cohort.table.notes_for_a_report]
     if matching.unanswered:
         notes.append(say("Questions with no column: {}.", names(matching.unanswered, 40)))
     if matching.others:
-        notes.append(
-            say("Columns that were not used: {}.", names((titles[at] for at in matching.others), 40))
-        )
+        # A heading that the model does not know may be a title or a name.
+        notes.append(f"Nothing was taken from {counted(len(matching.others), 'other column')}.")
     if stated := [item.wording for item in (*cohort.case.known, *cohort.case.evidence)]:
         notes.append(say("The model itself states, for every case: {}.", names(stated, 20)))
     yield from map(Paragraph, notes)
     if cohort.problems:
-        caption = "Rows with no result"
-        if cohort.failed > len(cohort.problems):
-            caption += f": the first {len(cohort.problems)} of {cohort.failed:,}"
-        problems = [[f"{row:,}", words(text.partition(", ")[2])] for row, text in cohort.problems]
-        yield from numbering.table(caption, [Column("Row"), Column("Problem")], problems)
+        yield from _problems(cohort, numbering)
+
+
+def _problems(cohort: Cohort, numbering: Numbering) -> list[Block]:
+    caption = "Rows with no result"
+    if cohort.failed > len(cohort.problems):
+        caption += f": the first {len(cohort.problems)} of {cohort.failed:,}"
+    rows: list[list[Text]] = [
+        [f"{row.number:,}", name(shown(cause.column)) if cause.column else "", words(_in_words(cause))]
+        for row in cohort.problems
+        for cause in row.causes
+    ]
+    columns = [Column("Row"), Column("Column"), Column("Cause")]
+    return numbering.table(f"{caption}. The file of results has their cells.", columns, rows)
+
+
+def _in_words(cause: Cause) -> str:
+    if cause.column is None:
+        return sentence(cause.complaint)
+    return sentence(f"{'a blank' if cause.is_blank else 'the cell'} {cause.complaint}")
 
 
 def record(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:

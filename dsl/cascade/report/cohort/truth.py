@@ -175,7 +175,7 @@ def _surprise(cohort: Cohort, surprise: Surprise, label: int | None) -> list[Tex
     entries: list[Text] = [
         (name(meaning.name), "\u00a0", words(shown(cells[at], 20)))
         for at, meaning in cohort.matching.used.items()
-        if cells[at] is not None
+        if cells.get(at) is not None
     ]
     if len(entries) > MOST_CELLS_SHOWN:
         entries[MOST_CELLS_SHOWN - 1 :] = [f"and {len(entries) - MOST_CELLS_SHOWN + 1} more"]

@@ -28,7 +28,7 @@ class Surprise(NamedTuple):
     truth: int
     rival: int
     log_chance: float | None  # of the truth
-    cells: tuple[Any, ...]
+    cells: dict[int, Any]  # by position: those that were read as an entry, and the identifier
 
 
 class Counts:
@@ -60,6 +60,7 @@ class Cohort(Tally):
         self.alternatives = range(1, min(count, MOST_ALTERNATIVES + 1))
         self.with_result, self.with_truth = Counts(self.case), Counts(self.case)
         self.true = np.zeros(count)
+        self.failed_by_truth = np.zeros(count, dtype=int)
         self.met_by_truth = np.zeros((len(self.met), count), dtype=int)
         self.best_by_truth = np.zeros((len(self.best), count), dtype=int)
         self.calibrations = [
@@ -71,13 +72,14 @@ class Cohort(Tally):
 
     def add(self, rows: RowBatch, scores: Scores) -> None:
         super().add(rows, scores)
-        is_sound = scores.problems.is_null().to_numpy()
+        is_sound = ~scores.problems.rows
         truth = np.full(len(is_sound), -1, dtype=np.int16) if scores.truth is None else scores.truth
         self._ratios.append(
             scores.ratios[: len(self.alternatives), is_sound].round(_DECIMALS).astype(np.float32)
         )
         self._truths.append(truth[is_sound])
         self.with_result.add(scores, is_sound)
+        self.failed_by_truth += np.bincount(truth[~is_sound & (truth >= 0)], minlength=len(self.true))
         is_known = is_sound & (truth >= 0)
         if len(known := np.flatnonzero(is_known)):
             self.with_truth.add(scores, is_known)
@@ -109,10 +111,16 @@ class Cohort(Tally):
                         state,
                         rival,
                         chance,
-                        rows.frame.row(index),
+                        self._cells(rows, scores, index),
                     )
                 )
         self.surprises = sorted(self.surprises, key=lambda each: -each.against)[:MOST_SURPRISES]
+
+    def _cells(self, rows: RowBatch, scores: Scores, index: int) -> dict[int, Any]:
+        """A code for no answer may be any text, so it is left out like a blank."""
+        cells, used = rows.frame.row(index), self.matching.used
+        shown = [at for at in used if used[at].parameter or scores.filled[at][index]]
+        return {at: cells[at] for at in (*shown, self.matching.identifier) if at is not None}
 
     def ratios(self, other: int, truth: int | None = None) -> Array:
         """In log10, for all the rows with a result or those with one `truth`. Undefined ones are left out."""

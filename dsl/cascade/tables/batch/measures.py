@@ -88,3 +88,16 @@ class Calibration:
         low = betaincinv(true, false + 1, 0.025) if true else 0
         high = betaincinv(true + 1, false, 0.975) if false else 1
         return float(low), float(high)
+
+
+def quartiles(ratios: Array) -> list[float]:
+    """Of log ratios, interpolated as usual. numpy's own interpolation gives nan beside an infinite one."""
+    shares = np.array([0.25, 0.5, 0.75])
+    lower, higher = (np.quantile(ratios, shares, method=each).tolist() for each in ("lower", "higher"))
+    found = []
+    for low, high, along in zip(lower, higher, (shares * (len(ratios) - 1) % 1).tolist(), strict=True):
+        if np.isinf(low) and np.isinf(high):
+            found.append(high if along > 0.5 else low)
+        else:
+            found.append((1 - along) * low + along * high)
+    return found

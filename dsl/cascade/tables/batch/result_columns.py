@@ -44,7 +44,7 @@ def result_columns(case: Case, scores: Scores) -> pl.DataFrame:
         columns.append(_listed([standard.text for standard in case.standards], scores.met))
     if case.actions:
         columns.append(_listed([action.name for action in case.actions], scores.best))
-    return pl.DataFrame(dict(zip(result_names(case), [*columns, scores.problems], strict=True)))
+    return pl.DataFrame(dict(zip(result_names(case), [*columns, scores.problems.column()], strict=True)))
 
 
 def _listed(texts: Sequence[str], chosen: Array) -> pl.Series:

@@ -41,7 +41,7 @@ class Scores(NamedTuple):
     best: Array  # by action; true for all that tie
     truth: Array | None  # the true hypothesis, or -1
     filled: dict[int, Array]  # by column, whether it gave anything
-    problems: pl.Series
+    problems: Problems
 
     @property
     def is_weightless(self) -> bool:
@@ -73,6 +73,8 @@ class Scorer:
         case = self.case
         variants, filled = self._read(column_at, len(problems.rows))
         truth = None if self.matching.truth is None else read_truth(case, column_at(self.matching.truth))
+        if truth is not None:
+            truth[problems.is_unread] = -1
         if variants.count:
             check_parameters(case, variants, problems)
             outcomes = self.compiled.outcomes(variants, self._inquiry)
@@ -96,7 +98,7 @@ class Scorer:
             best & ~problems.rows,
             truth,
             {position: each & ~problems.is_unread for position, each in filled.items()},
-            problems.column(),
+            problems,
         )
 
     def _read(self, column_at: Callable[[int], Column], count: int) -> tuple[Variants, dict[int, Array]]:

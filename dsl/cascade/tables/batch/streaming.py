@@ -48,11 +48,12 @@ class ScoredTable:
     def _score(self, rows: RowBatch) -> Scores:
         problems = Problems(pl.Series(rows.numbers))
         problems.set_aside(rows.is_total)
-        by_length = defaultdict(list)
+        alike = defaultdict(list)
         for number, cells in rows.ragged.items():
-            by_length[len(cells)].append(number)
-        for length, numbers in by_length.items():
-            problems.in_whole_rows(np.isin(rows.numbers, numbers), "; ".join(self.table.why_ragged(length)))
+            alike[len(cells), number == self.table.last_row].append(number)
+        for (length, is_last), numbers in alike.items():
+            why = self.table.why_ragged(length, is_last=is_last)
+            problems.in_whole_rows(np.isin(rows.numbers, numbers), "; ".join(why))
         scores = self._scorer.score(lambda position: rows.cells(self.table.names[position]), problems)
         if problems.rows.any():
             self._refuse_second_header(rows.only(problems.rows))

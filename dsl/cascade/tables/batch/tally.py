@@ -1,18 +1,24 @@
 """The counts that `batch` prints, gathered a batch at a time."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-import polars as pl
 
 from cascade.inference.results import SCHEMA
 from cascade.tables.batch.matching import why_no_weight
+from cascade.tables.batch.problems import Cause
 from cascade.tables.batch.scoring import Scores
 from cascade.tables.batch.streaming import ScoredTable
 from cascade.tables.io.reading import RowBatch
-from cascade.text.phrases import listing
+from cascade.text.phrases import counted, listing
 
 MOST_PROBLEMS_KEPT = 20
+
+
+class FailedRow(NamedTuple):
+    number: int
+    message: str  # it quotes the cells, and so is not for a report
+    causes: list[Cause]
 
 
 class Tally:
@@ -21,22 +27,27 @@ class Tally:
         self._options = scored.options
         self.rows = self.failed = self.set_aside = 0  # a row of totals is in neither of the first two
         self._is_weightless = True
-        self.problems: list[tuple[int, str]] = []  # the first few, each with its row's number
+        self.problems: list[FailedRow] = []  # the first few
+        self.without_evidence = 0  # of the rows with a result
         self.filled = dict.fromkeys(self.matching.used, 0)
         self.met = np.zeros(len(self.case.standards), dtype=int)
         self.best = np.zeros(len(self.case.actions), dtype=int)
 
     def add(self, rows: RowBatch, scores: Scores) -> None:
-        failed = (scores.problems.is_not_null() & pl.Series(~rows.is_total)).arg_true()
+        has_problem = scores.problems.rows
+        failed = np.flatnonzero(has_problem & ~rows.is_total)
         self.rows += len(rows.numbers) - len(rows.totals)
         self.set_aside += len(rows.totals)
-        if self._is_weightless and scores.problems.has_nulls():
+        if self._is_weightless and not has_problem.all():
             self._is_weightless = scores.is_weightless
         self.failed += len(failed)
-        self.problems += [
-            (int(rows.numbers[at]), scores.problems[at])
-            for at in failed[: MOST_PROBLEMS_KEPT - len(self.problems)]
-        ]
+        if kept := failed[: MOST_PROBLEMS_KEPT - len(self.problems)].tolist():
+            messages = scores.problems.column()
+            self.problems += [
+                FailedRow(int(rows.numbers[at]), messages[at], scores.problems.causes(at)) for at in kept
+            ]
+        if evidence := [scores.filled[at] for at, each in self.matching.used.items() if each.is_evidence]:
+            self.without_evidence += int(np.count_nonzero(~has_problem & ~np.any(evidence, axis=0)))
         for position, filled in scores.filled.items():
             self.filled[position] += int(np.count_nonzero(filled))
         self.met += scores.met.sum(axis=1)
@@ -51,6 +62,12 @@ class Tally:
         used, header = self.matching.used, self.matching.header
         if empty := [header[at] for at in used if not (self.filled[at] or used[at].parameter)]:
             cautions.append(f"No answer was read under {listing(empty, most=12)}.")
+        if self.without_evidence:
+            rest = "the model’s own evidence" if self.case.evidence else "the priors"
+            cautions.append(
+                f"There is no evidence in {counted(self.without_evidence, 'row')} of {self.rows:,}: every "
+                f"answer is blank. Such a row is counted, and its result rests on {rest} alone."
+            )
         return list(filter(None, cautions))
 
     def to_dict(self) -> dict[str, Any]:
@@ -60,6 +77,7 @@ class Tally:
             "rows": self.rows,
             "problems": self.failed,
             "set_aside": self.set_aside,
+            "without_evidence": self.without_evidence,
             "encoding": self.table.encoding or None,
             "columns": [
                 {"column": header[at], "name": each.name, "kind": each.kind}

@@ -18,13 +18,22 @@ from cascade.syntax.decoding import text_file
 from cascade.syntax.numerals import read_numeral
 from cascade.syntax.tree import Numeral
 from cascade.tables.io.cells import BLANKS, as_text, plain_key
-from cascade.tables.io.decimal_mark import COMMA, EITHER_WAY, POINT, UNSETTLED, forms_in, settled_mark
+from cascade.tables.io.decimal_mark import (
+    APOSTROPHES,
+    COMMA,
+    EITHER_WAY,
+    POINT,
+    UNSETTLED,
+    forms_in,
+    settled_mark,
+)
 
 _NUMERAL = r"(?:\d[\d., ]{0,40}|[.,])?\d+(?:e[-+]?\d{1,4})?(?: ?(?:%|thousand|million|billion|trillion))?"
 _AMOUNT = re.compile(rf"([-+]?) ?({_NUMERAL})(?: ?(/|in) ?({_NUMERAL}))?")
 _EITHER_WAY = rf"^[-+]?{EITHER_WAY}$"
 # The same among other signs, as in 1/1.000 and 1.250%. It is no part of a longer number, and has no exponent.
 _EITHER_WAY_WITHIN = re.compile(r"(?<![\d.,])(?<!\d )(?!0)(\d{1,3})([.,])(\d{3})(?![\d.,e]| \d)")
+_SWISS_THOUSANDS = rf"^[-+]?[1-9][0-9]{{0,2}}(?:[{APOSTROPHES}][0-9]{{3}})+(?:[.,][0-9]+)?$"
 _SIDES = {-1: r"(?i)^(?:<=?|≤|below|under|less than)\s*", 1: r"(?i)^(?:>=?|≥|above|over|more than)\s*"}
 # Folding would run these into the digits before them: 10² is not 102.
 _RAISED_OR_PARTED = "[²³¹⁰-⁹¼-¾⅐-⅞]"
@@ -103,6 +112,8 @@ def _read_odd(cells: pl.Series, mark: Callable[[], str], unit: str) -> Amounts:
     for side, sign in _SIDES.items():
         sides[cells.str.contains(sign).to_numpy()] = side
     cells = cells.str.replace("|".join(_SIDES.values()), "").str.strip_suffix(unit).str.strip_chars()
+    if (is_swiss := cells.str.contains(_SWISS_THOUSANDS)).any():
+        cells = cells.str.replace_all(f"[{APOSTROPHES}]", "").zip_with(is_swiss, cells)
 
     values = _plain(cells.str.replace(",", ".", literal=True))
     is_either_way = cells.str.contains(_EITHER_WAY).to_numpy().copy()

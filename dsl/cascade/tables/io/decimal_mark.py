@@ -19,6 +19,9 @@ FEWEST_SIGNS = 2
 # A number that is a thousand times larger under one mark than under the other.
 EITHER_WAY = r"[1-9][0-9]{0,2}[.,][0-9]{3}"
 
+# The Swiss thousands mark, as it is typed and typeset.
+APOSTROPHES = "'’ʼ"
+
 # Between commas, a cell can show a decimal comma only if it is quoted, or has the form 4.250.000.
 RAW_SIGN_OF_COMMA = r'"|\.[0-9]{3}\.'
 
@@ -35,7 +38,7 @@ def _only_as_decimal(mark: str) -> str:
     own, other = re.escape(mark), re.escape(OTHER_MARK[mark])
     return _cell(
         rf"[0-9]+{own}(?:[0-9]{{1,2}}|[0-9]{{4,}})|(?:0?|[0-9]{{4,}}){own}[0-9]+"  # 4.25, 0.250
-        rf"|[1-9][0-9]{{0,2}}(?:[{other}\s][0-9]{{3}})+{own}[0-9]+"  # 4,250.5
+        rf"|[1-9][0-9]{{0,2}}(?:[{other}\s{APOSTROPHES}][0-9]{{3}})+{own}[0-9]+"  # 4,250.5
         rf"|[1-9][0-9]{{0,2}}(?:{other}[0-9]{{3}}){{2,}}"  # 4,250,000
     )
 

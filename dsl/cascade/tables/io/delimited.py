@@ -71,6 +71,13 @@ class DelimitedFile:
             except UnicodeEncodeError:  # reading the cells will say where
                 return True
 
+    @property
+    def may_be_cut(self) -> bool:
+        """Whether nothing closes its last cell. Many programs end a whole file so."""
+        with self.path.open("rb") as stored:
+            stored.seek(max(0, self.path.stat().st_size - 2))
+            return not stored.read().rstrip(b"\0").endswith((b"\n", b"\r", b'"'))  # UTF-16 pads with 0
+
     def sample(self) -> list[list[str]]:
         with self._opened() as text:
             return list(islice(self._records(_lines(text), 1), ROWS_SAMPLED))

@@ -68,6 +68,7 @@ class TableFile:
         self._stated_encoding, self._stated_mark, self._answers = encoding, decimal, answers
         self._totals: set[int] = set()
         self._found_mark: str | None = None
+        self.last_row = 0  # its number, known by the time that `batches` gives it
         suffix = format_of(path, SUFFIXES)
         self._file: DelimitedFile | Worksheet | ParquetFile
         try:
@@ -107,8 +108,29 @@ class TableFile:
 
     @property
     def notes(self) -> list[str]:
-        """Reports repeat these, so they quote no cell. Some are known only once the table has been read."""
-        notes = list(self._file.notes) if isinstance(self._file, Worksheet) else []
+        """For the terminal. Some are known only once the table has been read."""
+        notes = self._how_it_was_read()
+        if isinstance(self._file, Worksheet) and (sheet := self._file.choice):
+            title = HIDDEN_CHARACTER.sub("\ufffd", " ".join(sheet.title.split()))
+            notes.insert(0, f"Read the sheet '{title}', one of {sheet.among}.")
+        if isinstance(self._file, DelimitedFile) and self.last_row and self._file.may_be_cut:
+            notes.append(
+                f"The file has no final line end. If it was cut short, the last cell of row {self.last_row} "
+                "may be incomplete."
+            )
+        return notes
+
+    @property
+    def notes_for_a_report(self) -> list[str]:
+        """They quote nothing of the file: a sheet's title may be a name."""
+        sheet = self._file.choice if isinstance(self._file, Worksheet) else None
+        return [
+            *([f"Read sheet {sheet.number} of {sheet.among}."] if sheet else []),
+            *self._how_it_was_read(),
+        ]
+
+    def _how_it_was_read(self) -> list[str]:
+        notes = []
         if self.encoding not in ("", "utf-8"):
             is_guessed = not (self._stated_encoding or self.encoding.startswith("utf"))
             advice = " If its letters look wrong, name another with --encoding." if is_guessed else ""
@@ -121,7 +143,7 @@ class TableFile:
         if totals := [str(number) for number in sorted(self._totals)]:
             which = f"{'row' if len(totals) == 1 else 'rows'} {listing(totals, most=MOST_ROWS_NAMED)}"
             notes.append(f"Set aside {counted(len(totals), 'row')} of totals: {which}.")
-        return [HIDDEN_CHARACTER.sub("\ufffd", " ".join(note.split())) for note in notes]
+        return notes
 
     @property
     def decimal_mark(self) -> str:
@@ -159,6 +181,7 @@ class TableFile:
                 self._totals.update(rows.totals)
                 yield rows
                 rows = following
+        self.last_row = int(rows.numbers.max(initial=0))
         if self._ends_in_sums(rows):
             rows = rows._replace(totals=[*rows.totals, int(rows.numbers[-1])])
         self._totals.update(rows.totals)
@@ -200,12 +223,12 @@ class TableFile:
             for number, cells in rows.ragged.items():
                 at = min(len(self.names), len(cells) - 1)
                 span = row_span(self.path, number, cells, at, self.separator or ",")
-                raise fault(span, *self.why_ragged(len(cells)))
+                raise fault(span, *self.why_ragged(len(cells), is_last=number == self.last_row))
             parts.append(rows.cases)
         frame, numbers = pl.concat(each.frame for each in parts), [each.numbers for each in parts]
         return RowBatch(frame, np.concatenate(numbers), stored=parts[0].stored)  # a sheet comes as one batch
 
-    def why_ragged(self, count: int) -> tuple[str, str]:
+    def why_ragged(self, count: int, *, is_last: bool) -> tuple[str, str]:
         """A message and a hint, for a ragged row with this many cells."""
         has, width, usual = (
             f"this row has {counted(count, 'cell')}",
@@ -213,6 +236,11 @@ class TableFile:
             self._layout.usual_cells,
         )
         expected = f"the other rows have {usual:,}" if width <= count < usual else f"the header has {width:,}"
+        if count < usual and is_last:
+            return (
+                f"{has}, but {expected}: it is the last, so the file may have been cut short",
+                "copy or export the file again; if it is whole, keep the row's empty cells",
+            )
         if count < usual:
             return (
                 f"{has}, but {expected}: a cell is missing, or a line break has split the row",

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 import numpy as np
@@ -30,13 +30,21 @@ class _Percentage(float):
     """A number that the sheet shows with a % sign."""
 
 
+class SheetChoice(NamedTuple):
+    """The sheet that was read, where there are several and the user named none."""
+
+    title: str
+    number: int
+    among: int
+
+
 class Worksheet:
     """Held whole, so that each column can keep one type."""
 
     def __init__(self, path: Path, sheet: str, expected: Collection[str] = ()) -> None:
         self.path = path
         self._expected = set(map(loose_key, expected))
-        self.notes: list[str] = []
+        self.choice: SheetChoice | None = None
         try:
             # The warnings are of styles and extensions, which do not matter here.
             with warnings.catch_warnings(action="ignore"):
@@ -72,7 +80,7 @@ class Worksheet:
                     _put_saved_values(rows, formulas, opened(data_only=True)[sheet.title])
                 if any(rows):
                     if len(titles) > 1 and not wanted:
-                        self.notes.append(f"Read the sheet '{sheet.title}', one of {len(titles)}.")
+                        self.choice = SheetChoice(sheet.title, titles.index(sheet.title) + 1, len(titles))
                     return rows
         return []
 

@@ -249,12 +249,12 @@ def _sort_columns(
 
 def _remarks(records: Records, column: str) -> tuple[str, ...]:
     """Only a note on the whole table is shown. Those on single responses are the experimenter's own."""
-    names, codes = records.labels(column, blank=NOT_GIVEN)
+    names = records.labels(column, blank=NOT_GIVEN).names
     written = [name for name in names if name != NOT_GIVEN]
-    if written == [names[0]] and (len(names) == 1 or codes[1:].all()):
+    if written and len(names) == 1:
         return (names[0],)
     if written:
-        records.note(f"Not shown: '{column}', which is not one note on every row, or on the first alone.")
+        records.note(f"Not shown: '{column}', which is not one note on every row.")
     return ()
 
 
