@@ -8,6 +8,7 @@ from pypdf import PdfReader
 
 import cascade
 from cascade.report.writers.latex import to_latex
+from cascade.report.writers.latex_fonts import fallback_fonts
 from report_cases import AWKWARD, DOE, HOSTILE, SCENARIOS, crowd, forty_events, rendered
 from word_cases import LONG_FORMULA, NUMBERS, WIDE_TABLE, holding
 
@@ -91,3 +92,25 @@ def test_a_template_cannot_run_a_command(lualatex, tmp_path):
     )
     assert "Chambers" in pages(rendered(DOE, tmp_path, "pdf", templates=tmp_path / "own"))[0]
     assert not witness.exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "font", "tag"),
+    [
+        ("شاهد", "Noto Naskh Arabic", "arab"),
+        ("۱۲", "Noto Naskh Arabic", "arab"),
+        ("עד", "Noto Serif Hebrew", "hebr"),
+        ("साक्षी", "Noto Serif Devanagari", "dev2"),
+        ("৳", "Noto Serif Bengali", "bng2"),
+        ("พยาน", "Noto Serif Thai", "thai"),
+        ("ᱥᱟ", "Noto Sans Ol Chiki", "olck"),
+        ("ᐃᓄᒃ", "Noto Sans Canadian Aboriginal", "cans"),
+    ],
+)
+def test_each_script_is_given_its_font_and_its_opentype_tag(text, font, tag):
+    assert (font, f"script={tag};") in fallback_fonts(text)
+
+
+def test_latin_greek_cyrillic_and_symbols_need_no_shaping():
+    assert fallback_fonts("Müller’s") == []
+    assert {options for _, options in fallback_fonts("Łódź μάρτυρας Свидетель ★")} == {""}

@@ -7,7 +7,8 @@ from markupsafe import Markup
 from cascade.report.charts import drawing
 from cascade.report.document import Document, Table
 from cascade.report.writers.formula_breaks import short_pieces
-from cascade.report.writers.latex_text import escaped, fallback_fonts, inline, is_right_to_left
+from cascade.report.writers.latex_fonts import fallback_fonts, is_right_to_left
+from cascade.report.writers.latex_text import escaped, inline
 from cascade.report.writers.table_layout import GUTTER, column_shares, in_parts
 from cascade.report.writers.templating import Sandbox
 from cascade.syntax.folder import Folder

@@ -2,9 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-
-from fontTools import unicodedata as scripts
 
 from cascade.report.document import Mark, Text
 
@@ -85,53 +82,3 @@ def inline(text: Text) -> str:
     if not isinstance(text, Mark):
         return "".join(map(inline, text))
     return f"${text.text}$" if text.kind == "math" else f"\\{_MARKS[text.kind]}{{{escaped(text.text)}}}"
-
-
-_CJK = (
-    "Noto Serif CJK SC",
-    "Noto Sans CJK SC",
-    "WenQuanYi Micro Hei",
-    "Songti SC",
-    "SimSun",
-    "Yu Gothic",
-    "Malgun Gothic",
-)
-_GENERAL = (
-    "Noto Serif",
-    "DejaVu Serif",
-    "DejaVu Sans",
-    "FreeSerif",
-    "Times New Roman",
-    "Nirmala UI",
-    "Arial Unicode MS",
-)
-_SYMBOLS = (
-    "Noto Sans Symbols",
-    "Noto Sans Symbols2",
-    "Noto Sans Math",
-    "Symbola",
-    "Segoe UI Symbol",
-    "Noto Color Emoji",
-)
-
-
-def fallback_fonts(characters: Iterable[str]) -> list[tuple[str, str]]:
-    """Fonts to try for what Latin Modern lacks, each with its shaping options. TeX uses those it can find."""
-    beyond = {c for c in characters if c > "\xff" and c not in "‘’“”–—…"}
-    fonts: list[tuple[str, str]] = []
-    for script in sorted({scripts.script(character) for character in beyond}):
-        if script in ("Hani", "Hira", "Kana", "Hang", "Bopo"):
-            fonts += [(font, "") for font in _CJK]
-        elif script not in ("Latn", "Grek", "Cyrl", "Zyyy", "Zinh", "Zzzz"):
-            tag, name = scripts.ot_tags_from_script(script)[0].strip(), scripts.script_name(script)
-            families = ("Noto Naskh", "Noto Sans") if script == "Arab" else ("Noto Serif", "Noto Sans")
-            candidates = (*(f"{family} {name}" for family in families), "Nirmala UI", "FreeSerif")
-            fonts += [(font, f"script={tag};") for font in candidates]
-    general = [(font, "") for font in (*_GENERAL, *_SYMBOLS)]
-    has_wide = any(unicodedata.east_asian_width(character) in "WF" for character in beyond)
-    wide = [(font, "") for font in _CJK] if has_wide else []
-    return list(dict.fromkeys([general[0], *fonts, *general, *wide])) if beyond else []
-
-
-def is_right_to_left(characters: Iterable[str]) -> bool:
-    return any(unicodedata.bidirectional(character) in ("R", "AL") for character in characters)

@@ -10,7 +10,6 @@ from zipfile import ZipFile
 # Each package, with the distribution that it comes in.
 PURE_PYTHON = {
     "anyascii": "anyascii",
-    "fontTools": "fonttools",
     "jinja2": "Jinja2",
     "lark": "lark",
     "latex2mathml": "latex2mathml",
@@ -21,13 +20,11 @@ PURE_PYTHON = {
     "webencodings": "webencodings",
 }
 # No answer waits for these: they are for reports and imports.
-LATER = ("anyascii", "fontTools", "mpmath", "sympy")
+LATER = ("anyascii", "mpmath", "sympy")
 _OUR_DATA = ("cascade.grammar", "cascade.templates")
 _UNUSED_FOLDERS = {"__pycache__", "tests", "benchmarks", "f2py", "include", "_examples", "_pyinstaller"}
 _UNUSED_SUFFIXES = (".pyi", ".pyc", ".pxd", ".pyx", ".c", ".h", ".a", ".so", ".pyd", ".dylib", ".typed")
 _UNUSED_OF_OURS = ("cascade/cli/", "cascade/tables/", "cascade/workbench/building/")
-# LaTeX's writer asks it only which script a character is in.
-_OF_FONT_TOOLS = ("__init__.py", "unicodedata", "misc")
 
 
 def _folder_of(package: str) -> Path:
@@ -40,13 +37,7 @@ def _files_of(package: str) -> Iterator[tuple[str, bytes]]:
     folder = _folder_of(package)
     for path in sorted(folder.rglob("*")):
         parts = path.relative_to(folder).parts
-        is_wanted = package != "fontTools" or parts[0] in _OF_FONT_TOOLS
-        if (
-            is_wanted
-            and _UNUSED_FOLDERS.isdisjoint(parts)
-            and path.suffix not in _UNUSED_SUFFIXES
-            and path.is_file()
-        ):
+        if _UNUSED_FOLDERS.isdisjoint(parts) and path.suffix not in _UNUSED_SUFFIXES and path.is_file():
             yield "/".join([*package.split("."), *parts]), path.read_bytes()
 
 
