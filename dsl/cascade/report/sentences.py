@@ -14,7 +14,7 @@ from cascade.model.case import Case
 from cascade.model.declarations import VerbalScale
 from cascade.report.document import Text
 from cascade.report.prose import name, quoted, say, series
-from cascade.text.figures import digits_for, figure, ratio_figure
+from cascade.text.figures import digits_for, figure, power_of_ten, ratio_figure
 from cascade.text.phrases import counted, listing
 
 _SCALE_PHRASES = {"enfsi": "{band} support for", "clinical": "a {band} shift towards"}
@@ -65,8 +65,9 @@ def _sides(turned: Strength) -> tuple[str, str]:
 
 def factor_figure(ratio: Ratio, edges: Collection[Fraction | int] = (1,), digits: int = 2) -> str:
     """With as many more figures as keep it from being rounded onto one of the `edges`, or past one."""
-    value = None if ratio.is_range else ratio.rational
-    return ratio_figure(ratio, digits_for(value, digits, edges) if value else digits)
+    if ratio.log10 is not None and math.isfinite(ratio.log10) and not ratio.is_range:
+        digits = digits_for(ratio.exact or power_of_ten(ratio.log10), digits, edges)
+    return ratio_figure(ratio, digits)
 
 
 def step_figure(log10: float) -> str:

@@ -4,13 +4,21 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from functools import cache, lru_cache
 from typing import Protocol
 
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 NO_FIGURE = "–"
 _FEW_FIGURES, _SURE_FIGURES = 8, 11
-_SMALLEST_PERCENT = Fraction(1, 100_000)
+# A probability below one in this many is not given as a percentage.
+_RAREST_PERCENT = 100_000
+# Turning an integer of more bits into a Decimal is slow, since that takes quadratic time.
+_MOST_BITS_CONVERTED = 2000
+# Enough for every digit of a float between 1 and 10.
+_FIGURES_IN_A_FLOAT = 60
+
+Real = Fraction | Decimal | float
 
 
 class _Ratio(Protocol):
@@ -35,28 +43,37 @@ def superscript(number: int) -> str:
     return str(number).translate(_SUPERSCRIPTS)
 
 
-def rounded(value: Fraction, digits: int) -> Decimal:
+def rounded(value: Real, digits: int) -> Decimal:
     """A few figures are taken from the first eleven, so that 0.1875 rounds alike whatever a float's last bits are."""
     if digits > _FEW_FIGURES:
         return _rounded_once(value, digits)
     return _context(digits).plus(_rounded_once(value, _SURE_FIGURES))
 
 
+@cache
 def _context(digits: int) -> Context:
     return Context(prec=digits, rounding=ROUND_HALF_UP, Emax=MAX_EMAX, Emin=MIN_EMIN)
 
 
-def _rounded_once(value: Fraction, digits: int) -> Decimal:
-    above, below = value.numerator, value.denominator
+def _rounded_once(value: Real, digits: int) -> Decimal:
     context = _context(digits)
-    if max(above.bit_length(), below.bit_length()) < 2000:
-        return context.divide(Decimal(above), Decimal(below))
-    # Turning a long integer into a Decimal takes quadratic time, so divide first.
+    if isinstance(value, Decimal):
+        return context.plus(value)
+    above, below = value.as_integer_ratio()
+    if above.bit_length() < _MOST_BITS_CONVERTED and below.bit_length() < _MOST_BITS_CONVERTED:
+        return context.divide(above, below)
     shift = digits + 5 - int((above.bit_length() - below.bit_length()) * math.log10(2))
     quotient = abs(above) * 10 ** max(0, shift) // (below * 10 ** max(0, -shift))
     return Decimal(quotient if above > 0 else -quotient).scaleb(-shift, context)
 
 
+def power_of_ten(log10: float) -> Decimal:
+    """Of a finite logarithm. Unlike a float, it has no limit to its range."""
+    return _context(_FIGURES_IN_A_FLOAT).scaleb(Decimal(10 ** (log10 % 1)), math.floor(log10))
+
+
+# With three or four figures, the same numbers come up again and again in a long table.
+@lru_cache(maxsize=16384)
 def _spelled(number: Decimal, zeros_to: int = 0) -> str:
     """`zeros_to` keeps that many significant digits, to show that 2.00 is rounded and 2 is not."""
     if not number:
@@ -71,14 +88,16 @@ def _spelled(number: Decimal, zeros_to: int = 0) -> str:
     return ("−" if sign else "") + text
 
 
-def figure(value: Fraction, digits: int = 4) -> str:
+def figure(value: Fraction | Decimal, digits: int = 4) -> str:
     number = rounded(value, digits)
-    is_exact = abs(number.adjusted()) < 5000 and Fraction(number) == value
+    is_exact = abs(number.adjusted()) < 5000 and number.as_integer_ratio() == value.as_integer_ratio()
     return _spelled(number, 0 if is_exact else digits)
 
 
 def float_figure(value: float, digits: int = 3) -> str:
-    return _spelled(rounded(Fraction(value), digits)) if math.isfinite(value) else "∞" if value > 0 else "−∞"
+    if not math.isfinite(value):
+        return "∞" if value > 0 else "−∞"
+    return _spelled(rounded(value, digits))
 
 
 def log_figure(log10: float | None, digits: int = 3) -> str:
@@ -87,9 +106,7 @@ def log_figure(log10: float | None, digits: int = 3) -> str:
         return "undefined"
     if math.isinf(log10):
         return "infinite" if log10 > 0 else "0"
-    mantissa, exponent = rounded(Fraction(10 ** (log10 % 1)), digits).as_tuple()[1:]
-    assert isinstance(exponent, int)
-    return _spelled(Decimal((0, mantissa, exponent + math.floor(log10))), digits)
+    return _spelled(rounded(power_of_ten(log10), digits), digits)
 
 
 def ratio_figure(ratio: _Ratio, digits: int = 3) -> str:
@@ -108,12 +125,11 @@ def log_span(low: float, high: float, digits: int) -> str:
 
 def _digits_to_tell(value: float, others: Iterable[float]) -> int:
     """Three, or as many as leave rounding a small part of the way to the nearest of the others."""
-    gap = min((abs(value - each) for each in others if each != value), default=math.inf)
-    return (
-        3
-        if not value or math.isinf(gap)
-        else min(max(3, 1 + math.ceil(math.log10(abs(value) / gap) + 0.3)), 10)
-    )
+    gaps = [abs(value - each) for each in others if each != value]
+    if not value or math.isinf(gap := min(gaps, default=math.inf)):
+        return 3
+    needed = 1 + math.ceil(math.log10(abs(value) / gap) + 0.3)
+    return min(max(3, needed), 10)
 
 
 def figure_beyond(value: float, others: Sequence[float], *, upwards: bool) -> str:
@@ -122,7 +138,7 @@ def figure_beyond(value: float, others: Sequence[float], *, upwards: bool) -> st
         return float_figure(value)
     digits = _digits_to_tell(value, [*others, 1] if value < 1 else others)
     # A search leaves a limit of 0.35 at 0.3499999, which must not be rounded down to 0.349.
-    tidied = _rounded_once(Fraction(value), min(digits + 3, _SURE_FIGURES))
+    tidied = _rounded_once(value, min(digits + 3, _SURE_FIGURES))
     return _spelled(Context(prec=digits, rounding=ROUND_CEILING if upwards else ROUND_FLOOR).plus(tidied))
 
 
@@ -134,50 +150,56 @@ def range_figures(*values: float) -> list[str]:
     ]
 
 
-def digits_for(value: Fraction, digits: int, edges: Collection[Fraction | int]) -> int:
+def digits_for(value: Real, digits: int, edges: Collection[Fraction | int]) -> int:
     """As many more as keep it from being rounded onto one of the `edges`, or past one."""
+    if not edges:
+        return digits
+    sure = rounded(value, _SURE_FIGURES)
 
-    def sides(of: Fraction) -> list[int]:
-        return [(of > edge) - (of < edge) for edge in edges]
+    def is_misplaced(shown: Decimal) -> bool:
+        low, high = (shown, sure) if shown < sure else (sure, shown)
+        return low != high and any(low <= edge <= high for edge in edges)
 
-    near = Fraction(rounded(value, _SURE_FIGURES))
-    while edges and digits < _SURE_FIGURES and sides(Fraction(rounded(value, digits))) != sides(near):
+    while digits < _SURE_FIGURES and is_misplaced(rounded(value, digits)):
         digits += 1
     return digits
 
 
+def _is_rare(part: int, whole: int) -> bool:
+    return 0 < part * _RAREST_PERCENT < whole
+
+
 def chance_figure(probability: Fraction, digits: int = 3) -> str:
     """A percentage or, where that would be lost among its zeros, so many to one."""
-    is_tiny = 0 < probability < _SMALLEST_PERCENT
-    return (
-        f"1 in {figure(Fraction(rounded(1 / probability, 2)))}" if is_tiny else percent(probability, digits)
-    )
+    if _is_rare(*probability.as_integer_ratio()):
+        return f"1 in {figure(rounded(1 / probability, 2))}"
+    return percent(probability, digits)
 
 
 def log_percent(natural_log: float, digits: int = 3) -> str:
     """A probability found in floats, which cannot show that it is exactly 1."""
-    return (
-        "0%"
-        if natural_log == -math.inf
-        else percent(Fraction(min(max(math.exp(natural_log), 1e-9), 1 - 1e-9)), digits)
-    )
+    if natural_log == -math.inf:
+        return "0%"
+    return percent(Fraction(min(max(math.exp(natural_log), 1e-9), 1 - 1e-9)), digits)
 
 
 def percent(probability: Fraction, digits: int = 3) -> str:
-    if 0 < probability < _SMALLEST_PERCENT:
+    part, whole = probability.as_integer_ratio()
+    if _is_rare(part, whole):
         return "less than 0.001%"
-    if 0 < 1 - probability < _SMALLEST_PERCENT:
+    if _is_rare(whole - part, whole):
         return "more than 99.999%"
-    while probability < 1 and rounded(probability, digits) == 1:
-        digits += 1
     # Whether a float is exactly 90%, and so is shown without a zero, must not turn on its last bits.
-    return figure(100 * Fraction(rounded(probability, _SURE_FIGURES)), digits) + "%"
+    sure = _context(_SURE_FIGURES).scaleb(rounded(probability, _SURE_FIGURES), 2)
+    while (shown := _context(digits).plus(sure)) == 100 and part < whole:
+        digits += 1
+    return _spelled(shown, 0 if shown == sure else digits) + "%"
 
 
 def in_decimal(value: Fraction, digits: int = 12) -> str:
     """For messages; safe far outside the range of a float."""
-    rounded = Context(prec=digits).divide(Decimal(value.numerator), Decimal(value.denominator)).normalize()
-    return f"{rounded:f}" if -7 < rounded.adjusted() < 16 else f"{rounded:e}"
+    number = Context(prec=digits).divide(value.numerator, value.denominator).normalize()
+    return f"{number:f}" if -7 < number.adjusted() < 16 else f"{number:e}"
 
 
 def mean_percent(probability: float) -> str:
@@ -192,7 +214,9 @@ def percentage_points(difference: float) -> str:
 
 
 def p_value(p: float | None) -> str:
-    return NO_FIGURE if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
+    if p is None:
+        return NO_FIGURE
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def two_places(value: float | None, *, signed: bool = False) -> str:
@@ -201,7 +225,9 @@ def two_places(value: float | None, *, signed: bool = False) -> str:
     size = "∞" if math.isinf(value) else f"{abs(value):,.2f}"
     if size == "0.00":
         return figure(Fraction(value), 1) if signed else size
-    return ("−" if value < 0 else "+" if signed else "") + size
+    if value < 0:
+        return f"−{size}"
+    return f"+{size}" if signed else size
 
 
 def score_figure(value: float) -> str:

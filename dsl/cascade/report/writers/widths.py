@@ -1,7 +1,7 @@
 """How wide text will be, in ems of a face like Times. No writer can ask the program that will set it."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from xml.etree.ElementTree import Element
 
 from cascade.report.document import Mark, Text
@@ -28,9 +28,19 @@ _SPACE_AROUND = {**dict.fromkeys("=≈≥≤<>∣", 0.65), **dict.fromkeys("+−
 _BREAK = re.compile(r"(?<! ×) (?!× 10)|(?<=[\u3040-\u30ff\u3400-\u9fff])")
 
 
+@cache
+def _character_width(character: str) -> float:
+    return _EMS.get(character) or min(1, _OTHER * display_width(character))
+
+
 @lru_cache(maxsize=65536)
 def _plain_width(text: str) -> float:
-    return sum(_EMS.get(character) or min(1, _OTHER * display_width(character)) for character in text)
+    return sum(map(_character_width, text))
+
+
+@lru_cache(maxsize=65536)
+def _widest_plain_word(text: str) -> float:
+    return max(map(_plain_width, text.split(" ") if text.isascii() else _BREAK.split(text)))
 
 
 def _node_width(node: Element) -> float:
@@ -66,7 +76,9 @@ def width(text: Text) -> float:
 def widest_word(text: Text) -> float:
     """The least width in which it can be set without breaking a word, a number or a formula."""
     if isinstance(text, str):
-        return max(map(_plain_width, _BREAK.split(text)))
+        return _widest_plain_word(text)
     if not isinstance(text, Mark):
         return max(map(widest_word, text), default=0)
-    return width(text) if text.kind in ("math", "code") else widest_word(text.text) * _WIDER.get(text.kind, 1)
+    if text.kind in ("math", "code"):
+        return width(text)
+    return _widest_plain_word(text.text) * _WIDER.get(text.kind, 1)
