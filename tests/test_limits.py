@@ -121,7 +121,6 @@ def test_an_interrupt_leaves_the_earlier_output_whole(tmp_path):
 
 def test_a_write_that_runs_out_of_room_leaves_the_earlier_output_whole(tmp_path):
     case, output = saved(tmp_path, BASE + "report alice says x"), saved(tmp_path, "earlier", "out.net")
-    cascade.load(case)  # so that the grammar's cache is not the file that runs out of room
     result = subprocess.run(
         [sys.executable, "-B", "-m", "cascade", "export", case, "-o", output],
         capture_output=True,

@@ -3,9 +3,13 @@ import re
 from fractions import Fraction
 
 import pytest
+from cascade.grammar import generate
+from lark import Lark
 
 import cascade
-from cascade.syntax import grammar
+from cascade.files.disk import read_file
+from cascade.syntax.parse_tables import PATTERNS, STATES
+from cascade.syntax.parser import lexed_lines
 from small_cases import BASE, HYPOTHESES, assert_marked, diagnostics, event, ratio, witness
 
 REPORTED = BASE + "report alice says x\n"
@@ -150,24 +154,33 @@ def test_a_message_shows_the_line_with_a_caret():
 
 def test_no_word_could_be_two_terminals_in_one_place():
     """The scanner would pick one of them, and refuse the lines that need the other."""
-    terminals = [each for each in grammar._lark().terminals if each.priority >= 2]
-    words = {
-        each.name: set(re.findall(r"[a-z]{2,}", each.pattern.to_regexp().replace("\\", "\\ ")))
-        for each in terminals
+    keywords = {
+        name: pattern for name, pattern in PATTERNS.items() if "(?i:" in pattern and name != "NUMERAL"
     }
-    patterns = {each.name: re.compile(each.pattern.to_regexp()) for each in terminals}
-    matched = {
-        word: {name for name in patterns if patterns[name].fullmatch(word)}
-        for own in words.values()
-        for word in own
-    }
+    words = {word for pattern in keywords.values() for word in re.findall(r"(?<!\\)[a-z]{2,}", pattern)}
+    matched = {word: {name for name in keywords if re.fullmatch(keywords[name], word)} for word in words}
     assert "BELOW" in matched["below"]
     assert not {
         word
-        for state in grammar._tables().states.values()
+        for state in STATES
         for word, names in matched.items()
-        if len(names & state.keys()) > 1
+        if len(names.intersection(state.expected)) > 1
     }
+
+
+def test_the_tables_are_those_of_the_grammar():
+    stored = (generate.FOLDER / "casc.json").read_text(encoding="utf-8")
+    assert stored.splitlines() == generate.generated().splitlines(), "run: python grammar/generate.py"
+
+
+def test_lines_have_the_tokens_that_larks_own_parser_finds():
+    lark = Lark((generate.FOLDER / "casc.lark").read_text(encoding="utf-8"), parser="lalr", start="line")
+    scenarios = sorted(generate.FOLDER.parent.glob("scenarios/*.casc"))
+    assert scenarios
+    for path in scenarios:
+        for line, tokens in lexed_lines(read_file(path)):
+            expected = lark.parse_interactive(line.text).exhaust_lexer()
+            assert [(each.type, each.text) for each in tokens] == [(each.type, each) for each in expected]
 
 
 def test_a_standard_on_a_state_may_be_below():

@@ -12,7 +12,7 @@ from cascade.diagnostics.messages import fault
 from cascade.model.declarations import Clauses, Variable
 from cascade.model.quantities import Quantity
 from cascade.model.roles import Identity, Role
-from cascade.syntax.mistakes import accuracy_is_not_enough
+from cascade.syntax.openings import accuracy_is_not_enough
 from cascade.syntax.spelling import as_written
 from cascade.syntax.tree import Assertion, Row, Stage, Statement
 

@@ -9,9 +9,10 @@ from cascade.syntax.characters import SAVE_AS_TEXT, foreign_character
 from cascade.syntax.keywords import KEYWORDS
 from cascade.syntax.misprinted_intervals import about_an_interval
 from cascade.syntax.nodes import CALLS
+from cascade.syntax.openings import accuracy_is_not_enough, intended_keyword, opening_of
 from cascade.syntax.repairs import repairs
 from cascade.text.phrases import listing
-from cascade.text.suggestions import did_you_mean, nearest
+from cascade.text.suggestions import did_you_mean
 
 _EXPECTED = {
     "NUMERAL": "a number",
@@ -51,55 +52,6 @@ _BOUNDS = (
     ("above", 0, rf"(?:(?:more|greater)\s+than|over|>){_BOUND}"),
     ("below", 0, rf"(?:(?:less|fewer)\s+than|under|<){_BOUND}"),
 )
-_OTHER_WORDS = {
-    **dict.fromkeys(("witness", "test", "expert"), "source"),
-    **dict.fromkeys(("if", "when"), "given"),
-    "else": "otherwise",
-    "evidence": "finding",
-    "fact": "observed",
-    "let": "parameter",
-    "title": "case",
-    "as of": "as at",
-    **dict.fromkeys(("hide posteriors", "no posteriors"), "posteriors hidden"),
-    **dict.fromkeys(("same as", "as for", "is like", "uses"), "like"),
-    **dict.fromkeys(("template", "type"), "profile"),
-    **dict.fromkeys(("cause", "causes", "caused", "due to", "because of"), "caused by"),
-    **dict.fromkeys(("leak", "other cause", "others", "other"), "other causes"),
-    **dict.fromkeys(("only for", "only under", "only"), "only in"),
-    "true positive rate": "hit rate",
-    "false negative rate": "miss rate",
-    "true negative rate": "correct rejection rate",
-}
-
-
-def accuracy_is_not_enough(span: Span) -> CaseError:
-    return fault(
-        span,
-        "an overall accuracy is not enough: it does not say how the mistakes divide into misses and "
-        "false alarms, and a report's weight depends on that",
-        "give 'hit rate 0.9, false alarm rate 0.2'; if both mistakes are equally likely, "
-        "write 'correct 90% either way'",
-    )
-
-
-def _opening(text: str) -> tuple[str, int] | None:
-    """The keyword that a line opens with, or seems to, and where the words that stand for it end."""
-    if re.match(r"(?i)[\w-]+\s+(?:says|answers)\b", text[:300]):
-        return "report", 0
-    matches = (re.match(rf"[^\W\d]+(?:[\s_-]+[^\W\d]+){{{more}}}", text[:60]) for more in (2, 1, 0))
-    openings = {re.sub(r"[\s_-]+", " ", match[0].lower()): match.end() for match in matches if match}
-    for words, end in openings.items():
-        if words in KEYWORDS or words in _OTHER_WORDS:
-            return _OTHER_WORDS.get(words, words), end
-    for words, end in reversed(openings.items()):
-        if keyword := nearest(words, KEYWORDS):
-            return keyword, end
-    return None
-
-
-def intended_keyword(text: str) -> str | None:
-    opening = _opening(text)
-    return opening[0] if opening else None
 
 
 def explain(line: Span, stuck_at: int, accepted: set[str], parses: Callable[[str], bool]) -> CaseError:
@@ -159,7 +111,7 @@ def _unknown_opening(line: Span, word: Span, is_sound: Callable[[str], bool]) ->
     hint = (
         "a line starts with a keyword, such as hypothesis, event, source or report; a comment starts with #"
     )
-    if opening := _opening(text):
+    if opening := opening_of(text):
         keyword, end = opening
         written = "judged by" if keyword == "judged" else keyword
         repaired = f"{written} {text[end:].lstrip()}"

@@ -10,8 +10,8 @@ from cascade.syntax.characters import check_nothing_is_hidden
 from cascade.syntax.grammar import parse_line, pattern_of
 from cascade.syntax.keywords import KEYWORDS
 from cascade.syntax.limits import Volume
-from cascade.syntax.mistakes import intended_keyword
 from cascade.syntax.nodes import Token
+from cascade.syntax.openings import intended_keyword
 from cascade.syntax.spelling import name_key, words_of
 from cascade.syntax.tree import Line, Name, Statement, Unreadable
 from cascade.text.display import HIDDEN_CHARACTER

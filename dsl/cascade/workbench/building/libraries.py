@@ -15,7 +15,6 @@ PURE_PYTHON = {
     "latex2mathml": "latex2mathml",
     "markupsafe": "MarkupSafe",
     "mpmath": "mpmath",
-    "platformdirs": "platformdirs",
     "sympy": "sympy",
     "webencodings": "webencodings",
 }

@@ -72,9 +72,6 @@ def write_compiled(archive: ZipFile) -> None:
             is_ours = spec.name.partition(".")[0] == "cascade"
             name = importlib.util.cache_from_source(spec.origin) if is_ours else f"{spec.origin}c"
             archive.writestr(name.lstrip("/"), _HEADER + marshal.dumps(spec.loader.get_code(spec.name)))
-    # The parser's tables, which are slow to make.
-    (tables,) = (Path.home() / ".cache").rglob("*.lark")
-    archive.write(tables)
 
 
 if __name__ == "__main__":
