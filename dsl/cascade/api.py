@@ -31,21 +31,21 @@ def _compiled(case: Case) -> CompiledCase:
 
 class Evaluation(evaluation.Evaluation):
     def _repr_html_(self) -> str:
-        from cascade.report.case.notebook import evaluation_html
+        from cascade.report.case_notebook import evaluation_html
 
         return evaluation_html(self)
 
 
 class Derivation(formulas.Derivation):
     def _repr_html_(self) -> str:
-        from cascade.report.case.notebook import derivation_html
+        from cascade.report.case_notebook import derivation_html
 
         return derivation_html(self)
 
 
 class Audit(result.Audit):
     def _repr_html_(self) -> str:
-        from cascade.report.case.notebook import audit_html
+        from cascade.report.case_notebook import audit_html
 
         return audit_html(self)
 

@@ -9,8 +9,8 @@ import cascade
 from cascade.disclosure.disclose import disclose
 from cascade.exchange.exporting import export_case
 from cascade.exchange.importing import import_network
-from cascade.report.case.compose import compose
 from cascade.report.case.provenance import build
+from cascade.report.compose import compose
 from cascade.report.writers.html import to_html
 from cascade.text.display import HIDDEN_CHARACTER
 from command_line import run, saved

@@ -6,7 +6,7 @@ import pytest
 
 import cascade
 from cascade.compile.build import build_case
-from cascade.report.case.stored_report import read_report
+from cascade.report.verification.stored_report import read_report
 from cascade.syntax.decoding import text_file
 from command_line import run, saved
 

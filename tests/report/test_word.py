@@ -11,8 +11,8 @@ import pytest
 
 import cascade
 from cascade.disclosure.disclose import disclose
-from cascade.report.case.compose import compose
 from cascade.report.charts.drawing import Drawing, Label, Pen
+from cascade.report.compose import compose
 from cascade.report.document import Equation, Figure, Mark, Paragraph, Table, unmarked
 from cascade.report.writers.word import to_word
 from command_line import run, saved

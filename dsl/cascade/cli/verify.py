@@ -17,7 +17,7 @@ from cascade.text.display import HIDDEN_CHARACTER
 from cascade.text.phrases import listing
 
 if TYPE_CHECKING:
-    from cascade.report.case.verification import Verification
+    from cascade.report.verification.verify import Verification
 
 LONGEST_QUOTE = 300
 EXIT_STATUS = {"verified": 0, "differs": 1, "not vouched for": 3}
@@ -36,7 +36,7 @@ def command(report: Path, output: Path | None, templates: Path | None, as_json: 
     release cannot vouch for the page. None of these shows who wrote it.
     """
     from cascade.publishing.documents import SUFFIXES, template_folder, write_document
-    from cascade.report.case.verification import Verification
+    from cascade.report.verification.verify import Verification
 
     if output:
         format_of(output, SUFFIXES)
@@ -60,7 +60,7 @@ def command(report: Path, output: Path | None, templates: Path | None, as_json: 
 
 
 def _page_in(report: Path) -> bytes:
-    from cascade.report.case.stored_report import LARGEST_REPORT, unverifiable
+    from cascade.report.verification.stored_report import LARGEST_REPORT, unverifiable
 
     data = read_bytes(report, LARGEST_REPORT)
     if other := OTHER_FORMATS.get(data[:4]):
@@ -74,7 +74,7 @@ def _page_in(report: Path) -> bytes:
 
 
 def _explain(result: "Verification", report: Path, output: Path | None) -> None:
-    from cascade.report.case.page_comparison import words_of
+    from cascade.report.verification.page_comparison import words_of
 
     if result.verdict == "verified":
         say(f"{report} is consistent with the sources and options inside it.")

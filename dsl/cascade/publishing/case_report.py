@@ -8,7 +8,7 @@ from cascade.disclosure.disclose import Disclosure, Sources, disclose
 from cascade.files.outputs import check_writable, format_of
 from cascade.model.case import Case
 from cascade.publishing.documents import SUFFIXES, write_document
-from cascade.report.case.compose import compose
+from cascade.report.compose import compose
 
 
 def publish(

@@ -20,6 +20,6 @@ def is_report(path: Path) -> bool:
 
 def read_report_side(path: Path, templates: Path | None = None) -> Side:
     from cascade.report.addendum.sides import side_in_report
-    from cascade.report.case.stored_report import LARGEST_REPORT
+    from cascade.report.verification.stored_report import LARGEST_REPORT
 
     return side_in_report(read_bytes(path, LARGEST_REPORT), path, template_folder(templates))

@@ -7,6 +7,10 @@ from cascade.report.document import Block, Heading, Section
 from cascade.report.writers.html import html_environment
 
 
+def blocks_html(blocks: Sequence[Block], appendix: Sequence[Block]) -> str:
+    return html_environment(None).fill("notebook.j2", blocks=blocks, appendix=appendix)
+
+
 def sections_html(sections: Sequence[Section]) -> str:
     blocks: list[Block] = [
         block
@@ -15,7 +19,7 @@ def sections_html(sections: Sequence[Section]) -> str:
         for block in (Heading(each.title), *each.blocks)
     ]
     appendix = [block for each in sections if each.anchor == "appendix" for block in each.blocks]
-    return html_environment(None).get_template("notebook.j2").render(blocks=blocks, appendix=appendix)
+    return blocks_html(blocks, appendix)
 
 
 def written_text_html(text: str) -> str:

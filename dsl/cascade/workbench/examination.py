@@ -10,10 +10,10 @@ from cascade.comparison.result import Side
 from cascade.model.declarations import Changes
 from cascade.report.addendum.compose import compose_addendum
 from cascade.report.addendum.sides import side_in_report
-from cascade.report.case.page_comparison import words_of
-from cascade.report.case.verification import Verification
 from cascade.report.document import Block, Document, Facts, Heading, Paragraph, Text
 from cascade.report.prose import say, words
+from cascade.report.verification.page_comparison import words_of
+from cascade.report.verification.verify import Verification
 from cascade.text.display import HIDDEN_CHARACTER
 from cascade.text.phrases import listing
 from cascade.workbench.case_files import Json, contents_of, page_file

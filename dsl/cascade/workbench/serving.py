@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from cascade.disclosure.disclose import Sources, disclose
 from cascade.model.case import Case
 from cascade.model.declarations import Changes
-from cascade.report.case.compose import compose
+from cascade.report.compose import compose
 from cascade.report.document import Document
 from cascade.text.phrases import listing
 from cascade.workbench.case_files import Json

@@ -4,7 +4,7 @@ import hashlib
 from pathlib import PurePath
 
 from cascade.comparison.result import ReportCheck, Side
-from cascade.report.case.verification import Verification
+from cascade.report.verification.verify import Verification
 from cascade.syntax.folder import Folder
 
 

@@ -1,1 +1,1 @@
-"""The report on one case. `compose.py` lists its sections, each of which is a module."""
+"""The results for one case, and the sections of its workings. `report/compose.py` lists those, after the opinion."""

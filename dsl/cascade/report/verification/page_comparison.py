@@ -6,7 +6,7 @@ from html import unescape
 from itertools import zip_longest
 from typing import NamedTuple
 
-from cascade.report.case.stored_report import RECORD, StoredReport
+from cascade.report.verification.stored_report import RECORD, StoredReport
 
 _TAG = re.compile("<[^<>]*>")
 _LISTED_LINES = re.compile("<pre>(.*?)(?:</pre>|$)", re.DOTALL)

@@ -12,20 +12,16 @@ from cascade.report.case.contrasts import Writer, contrast_parts, own_parts
 from cascade.report.case.derivation import derivation
 from cascade.report.case.sequence import sequence
 from cascade.report.document import Block, Heading
+from cascade.report.notebook import blocks_html
 from cascade.report.opinion.answer import answer_section
 from cascade.report.opinion.doubts import doubts
 from cascade.report.opinion.draft import Draft
 from cascade.report.opinion.question import legend
-from cascade.report.writers.html import html_environment
 
 
 def _fragment(composer: Composer, *sections: Callable[[Composer], Iterable[Block]]) -> str:
     blocks = [block for section in sections for block in section(composer)]
-    return (
-        html_environment(None)
-        .get_template("notebook.j2")
-        .render(blocks=blocks, appendix=composer.whole_appendix())
-    )
+    return blocks_html(blocks, composer.whole_appendix())
 
 
 def _with_contrasts(writers: Sequence[Writer]) -> Callable[[Composer], Iterable[Block]]:

@@ -1,4 +1,4 @@
-"""A case -> the document. Sections with nothing to say are left out."""
+"""A case -> its report: the opinion, and then the workings. Sections with nothing to say are left out."""
 
 from itertools import chain
 
@@ -25,13 +25,13 @@ from cascade.report.case.record import record
 from cascade.report.case.results import results
 from cascade.report.case.sequence import sequence
 from cascade.report.document import Document, Facts, Paragraph, Section
+from cascade.report.kinds import OPINION_ALONE, REPORT
 from cascade.report.opinion.compose import opinion
 from cascade.report.opinion.draft import Draft
 from cascade.report.prose import date_text, paragraphs, words
 from cascade.report.sentences import changes_sentence
 from cascade.version import VERSION
 
-KIND, BRIEF = "Report on the weight of evidence", "Opinion on the weight of evidence"
 FOUNDATIONS = (
     ("Exhibits", exhibits),
     ("Assumptions in full", assumptions),
@@ -67,7 +67,7 @@ def compose(
     details = _details(case)
     sections, draft = opinion(composer, details, is_alone=brief)
     document = Document(
-        kind=BRIEF if brief else KIND,
+        kind=OPINION_ALONE if brief else REPORT,
         title=" ".join(case.title.split()),
         reference=" ".join(case.details.reference.split()),
         details=details,

@@ -17,8 +17,11 @@ from cascade.disclosure.disclose import Disclosure, disclose
 from cascade.inference.compiled import CompiledCase
 from cascade.inference.evaluation import evaluate, evaluate_at_estimates
 from cascade.inference.results import LN10, MOST_ERROR, SCHEMA
-from cascade.report.case.compose import compose
-from cascade.report.case.page_comparison import (
+from cascade.report.case.posteriors_hidden import as_reported
+from cascade.report.case.provenance import FORMAT, build, recorded_results
+from cascade.report.compose import compose
+from cascade.report.document import Document
+from cascade.report.verification.page_comparison import (
     Difference,
     in_listings,
     in_page,
@@ -27,10 +30,7 @@ from cascade.report.case.page_comparison import (
     without_letterhead,
     words_of,
 )
-from cascade.report.case.posteriors_hidden import as_reported
-from cascade.report.case.provenance import FORMAT, build, recorded_results
-from cascade.report.case.stored_report import read_report, unverifiable
-from cascade.report.document import Document
+from cascade.report.verification.stored_report import read_report, unverifiable
 from cascade.report.writers.html import replaced_templates, to_html
 from cascade.syntax.decoding import decode_file
 from cascade.syntax.folder import Folder, StoredFolder
@@ -38,7 +38,6 @@ from cascade.text.figures import log_figure
 from cascade.text.phrases import listing
 from cascade.version import VERSION
 
-Verdict = Literal["verified", "differs", "not vouched for"]
 LETTERHEAD = "letterhead.html.j2"
 
 
@@ -62,7 +61,7 @@ class Verification:
             raise unverifiable(path, f"its options do not fit its sources: {error}") from None
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> Literal["verified", "differs", "not vouched for"]:
         if self.differences:
             return "differs"
         return "not vouched for" if self.why_not_vouched_for else "verified"

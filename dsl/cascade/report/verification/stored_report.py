@@ -13,8 +13,7 @@ from cascade.diagnostics.messages import CaseError, fault
 from cascade.diagnostics.spans import Span
 from cascade.disclosure.disclose import SOURCES, Sources
 from cascade.model.declarations import Changes
-from cascade.report.addendum.kind import ADDENDUM
-from cascade.report.case.compose import BRIEF, KIND
+from cascade.report.kinds import ADDENDUM, OPINION_ALONE, REPORT
 from cascade.syntax.decoding import text_file
 from cascade.text.display import HIDDEN_CHARACTER
 
@@ -56,13 +55,13 @@ def read_report(data: bytes, path: PurePath) -> StoredReport:
             "it is an addendum, which does not hold the two cases that it compares",
             "get both, compare their SHA-256 with those under Record, and run 'cascade diff' on them",
         )
-    if not found and kind and kind[1] == BRIEF:
+    if not found and kind and kind[1] == OPINION_ALONE:
         raise unverifiable(
             path,
             "it is an opinion alone, which does not hold the case that it was made from",
             "ask for the full report, verify that, and compare its first pages with these",
         )
-    if not found and kind and kind[1] != KIND:
+    if not found and kind and kind[1] != REPORT:
         raise unverifiable(
             path,
             f"it is headed '{unescape(kind[1])}', and such a report does not hold the table that it was made from",
