@@ -1,6 +1,7 @@
 """The `cascade` command. Each subcommand is a module, loaded only when it is called."""
 
 import gc
+import os
 import signal
 import sys
 import warnings
@@ -85,6 +86,8 @@ def _leave(number: int, frame: object) -> NoReturn:
 def main() -> None:
     # A large case is many small objects and no garbage. Looking as often as Python would doubles the time.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    # From the moment that numpy loads, its idle threads would spin for 2^28 cycles, and take the processor from us.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     prepare_streams()
     for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
@@ -94,3 +97,5 @@ def main() -> None:
         cascade(prog_name="cascade", windows_expand_args=False)
     except OSError as error:  # such as a full disk under standard output
         give_up(error)
+    finally:
+        gc.freeze()  # or Python searches all that is loaded for garbage, on its way out

@@ -1,7 +1,6 @@
 """Reading from the disk: a file, the folder that a case may include from, and a digest."""
 
 import errno
-import hashlib
 from pathlib import Path
 
 from cascade.diagnostics.messages import fault
@@ -33,6 +32,8 @@ def read_file(path: Path) -> SourceFile:
 
 
 def sha256_of(path: Path) -> str:
+    import hashlib  # it loads OpenSSL, which reading a case has no use for
+
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-import shutil
+import stat
 import sys
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -45,7 +45,7 @@ def replacing(path: Path, inputs: Iterable[str | Path]) -> Iterator[Path]:
     """Gives a path to write. It takes the place of `path` only if the block finishes."""
     with _draft_for(path, inputs) as (draft, target):
         if target.exists():
-            shutil.copymode(target, draft)
+            draft.chmod(stat.S_IMODE(target.stat().st_mode))
         yield draft
         # Some file systems tell of a full disk only now.
         with draft.open("rb+") as written:

@@ -98,7 +98,7 @@ class Poisson(CountFamily):
     def mass_formula(self, algebra: Any, arguments: Sequence[Any], count: Any) -> Any:
         return arguments[0] ** count * algebra.exp(-arguments[0]) / algebra.factorial(count)
 
-    def draws(self, arguments: Sequence[Any], random: np.random.Generator, count: int) -> Array:
+    def draws(self, arguments: Sequence[Any], random: "np.random.Generator", count: int) -> Array:
         return random.poisson(arguments[0], (1, count))
 
 
@@ -131,7 +131,7 @@ class Binomial(CountFamily):
         rate, trials = arguments
         return algebra.binomial(trials, count) * rate**count * (1 - rate) ** (trials - count)
 
-    def draws(self, arguments: Sequence[Any], random: np.random.Generator, count: int) -> Array:
+    def draws(self, arguments: Sequence[Any], random: "np.random.Generator", count: int) -> Array:
         return random.binomial(np.asarray(arguments[1]).astype(int), arguments[0], (1, count))
 
 

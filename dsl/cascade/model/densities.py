@@ -38,7 +38,7 @@ class Family(ABC):
         """The textbook form, in sympy as `algebra`. It is written apart from the logarithm, to check that."""
 
     @abstractmethod
-    def draws(self, arguments: Sequence[Any], random: np.random.Generator, count: int) -> Array:
+    def draws(self, arguments: Sequence[Any], random: "np.random.Generator", count: int) -> Array:
         """As (dimension, draw)."""
 
     def excludes(self, measured: Sequence[Any]) -> Any:
@@ -57,7 +57,7 @@ class ContinuousFamily(Family):
     def at_scores(self, arguments: Sequence[Any], scores: Array) -> Array:
         """The measurements at standard normal scores. Both are (dimension, point)."""
 
-    def draws(self, arguments: Sequence[Any], random: np.random.Generator, count: int) -> Array:
+    def draws(self, arguments: Sequence[Any], random: "np.random.Generator", count: int) -> Array:
         return self.at_scores(arguments, random.standard_normal((self.dimensions, count)))
 
     def grain(self, arguments: Sequence[Any], values: Array) -> Any:
