@@ -52,7 +52,7 @@ def test_someones_own_file_is_kept(name, generate, tmp_path):
 def test_a_signal_leaves_no_draft(name, tmp_path):
     case = saved(tmp_path, HYPOTHESES + "source a\n correct 0.8 either way\nask a about guilty\n")
     output, number = saved(tmp_path, "earlier\n", "out.csv"), getattr(signal, name)
-    call = [sys.executable, "-m", "cascade", "simulate", case, "-n", "1000000000", "-o", output]
+    call = [sys.executable, "-m", "cascade", "simulate", case, "-n", "1000000000", "-o", output, "--force"]
     with subprocess.Popen(call, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
         while process.poll() is None and not any(each.stat().st_size for each in tmp_path.glob(".cascade*")):
             time.sleep(0.02)

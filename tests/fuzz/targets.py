@@ -134,7 +134,7 @@ def _is_accepted_by_command(path: Path) -> bool:
     else:
         case, output = saved(path.parent, EVERY_CONSTRUCT, "for-table.casc"), path.with_name("results.csv")
         results = [
-            run("batch", case, path, "--truth", "truth", "-o", output),
+            run("batch", case, path, "--truth", "truth", "-o", output, "--force"),
             run("fit", path, "--truth", "truth"),
         ]
     for result in results:

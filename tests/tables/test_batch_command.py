@@ -96,7 +96,7 @@ def test_text_never_becomes_a_formula(tmp_path):
 def test_a_late_fault_leaves_the_earlier_output_whole(tmp_path, monkeypatch, output):
     monkeypatch.setattr(delimited, "CHARACTERS_IN_BLOCK", 256)
     saved(tmp_path, "earlier", output)
-    assert batch(tmp_path, "id,a\n" + "1,yes\n" * 100 + '2,"no\n', output=output).exit_code == 1
+    assert batch(tmp_path, "id,a\n" + "1,yes\n" * 100 + '2,"no\n', "--force", output=output).exit_code == 1
     assert (tmp_path / output).read_text() == "earlier"
     assert len(list(tmp_path.iterdir())) == 3
 

@@ -106,6 +106,6 @@ def test_half_of_the_positions_fall_within_the_cep_that_is_set(tmp_path):
 
 def test_the_seed_fixes_the_cases(tmp_path):
     first, again, other = (
-        simulated(tmp_path, MIXED, "--seed", seed, count=20).read_text() for seed in (1, 1, 2)
+        simulated(tmp_path, MIXED, "--seed", seed, "--force", count=20).read_text() for seed in (1, 1, 2)
     )
     assert first == again != other

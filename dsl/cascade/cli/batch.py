@@ -12,6 +12,7 @@ from cascade.cli.options import (
     OUTPUT,
     case_argument,
     change_options,
+    force_option,
     json_option,
     read_case,
     sheet_option,
@@ -56,6 +57,7 @@ def _pairs(advice: str) -> Callable[[click.Context, click.Parameter, Sequence[st
 @case_argument
 @table_argument
 @click.option("-o", "--output", type=OUTPUT, required=True, help="A .csv, .tsv, .xlsx or .parquet file.")
+@force_option
 @click.option("--truth", metavar="COLUMN", help="The column with the true hypothesis. It is never evidence.")
 @click.option(
     "--truth-code",
@@ -113,6 +115,7 @@ def command(
     changes: Changes,
     table: Path,
     output: Path,
+    force: bool,
     truth: str | None,
     truth_codes: Sequence[tuple[str, str]],
     compared: Sequence[str],
@@ -139,7 +142,7 @@ def command(
 
     from cascade.tables.batch.cohort import Cohort
     from cascade.tables.batch.options import Options
-    from cascade.tables.batch.result_columns import result_columns, result_names
+    from cascade.tables.batch.result_columns import holds_earlier_results, result_columns, result_names
     from cascade.tables.batch.streaming import ScoredTable
     from cascade.tables.batch.tally import Tally
     from cascade.tables.io.writing import write_table
@@ -173,7 +176,8 @@ def command(
                 advance(rows.progress)
 
     header, inputs = scored.table.header, [str(table), *(each.path for each in case.files)]
-    write_table(output, [*header, *result_names(case)], frames(), inputs, like=scored.table)
+    force = force or holds_earlier_results(output, scored.table)
+    write_table(output, [*header, *result_names(case)], frames(), inputs, force=force, like=scored.table)
     if report and isinstance(tally, Cohort):
         from cascade.publishing.documents import write_document
         from cascade.report.cohort.compose import cohort_document

@@ -7,7 +7,7 @@ import click
 
 from cascade.audit.sampling import SEED
 from cascade.cli.console import say
-from cascade.cli.options import OUTPUT, case_argument, change_options, read_case
+from cascade.cli.options import OUTPUT, case_argument, change_options, force_option, read_case
 from cascade.cli.progress import progress_bar
 from cascade.model.declarations import Changes
 from cascade.text.phrases import counted
@@ -26,8 +26,9 @@ MOST_CASES = 10**9
     help="The same seed gives the same cases.",
 )
 @click.option("-o", "--output", type=OUTPUT, required=True, help="A .csv, .tsv, .xlsx or .parquet file.")
+@force_option
 @change_options
-def command(file: Path, changes: Changes, count: int, seed: int, output: Path) -> None:
+def command(file: Path, changes: Changes, count: int, seed: int, output: Path, force: bool) -> None:
     """Draw a table of cases from the model.
 
     Each has its true hypothesis, in the column `truth`, and an answer to every open question.
@@ -47,5 +48,5 @@ def command(file: Path, changes: Changes, count: int, seed: int, output: Path) -
                 yield frame
                 advance((done := done + frame.height) / count)
 
-    write_table(output, simulation.header, frames(), [each.path for each in case.files])
+    write_table(output, simulation.header, frames(), [each.path for each in case.files], force=force)
     say(*simulation.notes, f"Wrote {counted(count, 'simulated case')} to {output}")

@@ -1,6 +1,7 @@
 """The columns that `batch` adds to a table."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -11,6 +12,8 @@ from cascade.engine.arithmetic import Array
 from cascade.model.case import Case
 from cascade.tables.batch.scoring import Scores
 from cascade.tables.io.layout import distinct_names
+from cascade.tables.io.overwriting import stored_header
+from cascade.tables.io.reading import TableFile
 
 # The digits beyond these show only the order in which the evidence was multiplied.
 DIGITS = 12
@@ -27,6 +30,21 @@ def result_names(case: Case) -> list[str]:
     if case.actions:
         names.append("best_action")
     return distinct_names([*names, "problem"])
+
+
+def results_among(header: Sequence[str]) -> list[str]:
+    """The headings that `batch` seems to have added, for whatever case."""
+    if not any(heading.startswith("log10_ratio_") for heading in header):
+        return []
+    openings = ("log10_", "p_", "standards_met", "best_action", "problem")
+    return [heading for heading in header if heading.startswith(openings)]
+
+
+def holds_earlier_results(path: Path, table: TableFile) -> bool:
+    """Whether the file has results, and otherwise only columns of this table. Someone may have added any other."""
+    header = stored_header(path)
+    results = results_among(header)
+    return bool(results) and set(header) <= {*results, *table.header, *table.names}
 
 
 def check_room(case: Case, header: Sequence[str], locate: Callable[[int], Span]) -> None:

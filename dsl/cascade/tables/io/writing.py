@@ -15,6 +15,7 @@ from cascade.diagnostics.messages import CallError
 from cascade.files.outputs import format_of, replacing
 from cascade.tables.io.cells import as_text
 from cascade.tables.io.decimal_mark import COMMA, POINT
+from cascade.tables.io.overwriting import are_alike, someones_work, stored_header
 from cascade.tables.io.reading import TableFile
 from cascade.tables.io.workbook import MOST_ROWS
 
@@ -36,11 +37,18 @@ def write_table(
     frames: Iterable[pl.DataFrame],
     inputs: Iterable[str | Path],
     *,
+    force: bool,
     like: TableFile | None = None,
 ) -> None:
-    """Whole or not at all. If the frames extend the rows of a table, CSV is written `like` it."""
+    """Whole or not at all. If the frames extend the rows of a table, CSV is written `like` it.
+
+    Unless by `force`, it replaces only an empty file, or one that holds just what it would write.
+    """
     suffix = format_of(path, SUFFIXES)
     with replacing(path, inputs) as draft:
+        is_guarded = not force and path.exists() and path.stat().st_size > 0
+        if is_guarded and stored_header(path) != list(header):  # known without the wait
+            raise someones_work(path)
         try:
             if suffix == ".parquet":
                 _write_parquet(draft, frames)
@@ -50,6 +58,8 @@ def write_table(
                 _write_delimited(draft, header, frames, _dialect(suffix, like))
         except pl.exceptions.PolarsError as error:
             raise CallError(f"cannot write {path}: {str(error).splitlines()[0]}") from None
+        if is_guarded and not are_alike(path, draft):
+            raise someones_work(path)
 
 
 def _dialect(suffix: str, like: TableFile | None) -> _Dialect:

@@ -12,6 +12,7 @@ from cascade.syntax.naming import one_line
 from cascade.tables.batch.columns import FIRST_CELLS, Column
 from cascade.tables.batch.missing_codes import Blanked, MissingCodes, blanked_in_words
 from cascade.tables.batch.problems import Problems
+from cascade.tables.batch.result_columns import results_among
 from cascade.tables.io.cells import holds_plus, loose_key
 from cascade.tables.io.in_memory import InMemory
 from cascade.tables.io.reading import TableFile
@@ -33,6 +34,7 @@ class PastCases:
         self.name = one_line(source.name) if isinstance(source, Path) else "the table"
         self.notes, self.warnings = self._records.notes, self._records.warnings
         self.missing = MissingCodes(self.header, options.for_batch)
+        self.results = set(results_among(self.header))
         self.blanked: Blanked = Counter()  # in the columns that have been read
 
     def heading(self, position: int) -> str:

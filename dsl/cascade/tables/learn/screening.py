@@ -163,14 +163,9 @@ def _examined(
 def _why_not_read(cases: PastCases, position: int, named: set[int]) -> str:
     if not cases.header[position].strip():
         return "has no heading"
-    is_a_result = _is_a_result(cases, cases.heading(position)) and position not in named
+    # That model may have been learnt from these very rows.
+    is_a_result = cases.header[position] in cases.results and position not in named
     return "is a result of an earlier model" if is_a_result else ""
-
-
-def _is_a_result(cases: PastCases, heading: str) -> bool:
-    """That model may have been learnt from these very rows."""
-    was_scored = any(each.startswith("log10_ratio_") for each in cases.header)
-    return was_scored and heading.startswith(("log10_", "p_", "standards_met", "best_action", "problem"))
 
 
 def _why_unusable(reading: Reading, truth: Worded) -> str:
