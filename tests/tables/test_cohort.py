@@ -181,3 +181,25 @@ def test_the_report_as_pdf(tmp_path, lualatex):
 
     path = report(tmp_path, with_prior(0.5) + DIRECT, TABLE, "--truth", "outcome", name="r.pdf")
     assert "Tippett" in "".join(page.extract_text() for page in PdfReader(path).pages)
+
+
+def test_hidden_posteriors_stay_out_of_the_report_but_not_out_of_the_results(tmp_path):
+    standards = 'standard "Probable": guilty above 50%\nstandard "Telling": ratio above 3\n'
+    action = (
+        "action charge\n given guilty: 1\n otherwise: -1\naction release\n given guilty: 0\n otherwise: 0\n"
+    )
+    case = with_prior(0.3) + DIRECT + standards + action
+    of_posteriors = "Brier", "Calibration", "Expected", "Probability of the truth", "Best in", "Probable"
+
+    def figures(text):
+        return words_of(report(tmp_path, text, TABLE, "--truth", "outcome")).partition(
+            "The model as written"
+        )[0]
+
+    shown, hidden = figures(case), figures('case "Audit"\n  posteriors hidden\n' + case)
+    assert [each for each in of_posteriors if each in shown] == list(of_posteriors)
+    assert [each for each in of_posteriors if each in hidden] == []
+    # A ratio of 4 is given to 8 guilty cases and 2 innocent ones.
+    assert re.search(r"Telling \D+3 10 \(50%\) 8 \(80%\) 2 \(20%\)", hidden)
+    # 0.3 × 4 against 0.7.
+    assert (tmp_path / "o.csv").read_text().splitlines()[1].split(",")[4] == f"{12 / 19:.12}"

@@ -22,10 +22,12 @@ from cascade.cli.progress import progress_bar
 from cascade.cli.table_options import decimal_option, encoding_option, missing_option
 from cascade.files.outputs import format_of
 from cascade.model.declarations import Changes
-from cascade.text.display import HIDDEN_CHARACTER
+from cascade.syntax.naming import one_line
 from cascade.text.phrases import counted, listing
 
 if TYPE_CHECKING:
+    from cascade.tables.batch.cohort import Cohort
+    from cascade.tables.batch.streaming import ScoredTable
     from cascade.tables.batch.tally import Tally
 
 MOST_PROBLEMS_SHOWN = 5
@@ -140,7 +142,6 @@ def command(
     """
     import polars as pl
 
-    from cascade.tables.batch.cohort import Cohort
     from cascade.tables.batch.options import Options
     from cascade.tables.batch.result_columns import holds_earlier_results, result_columns, result_names
     from cascade.tables.batch.streaming import ScoredTable
@@ -153,54 +154,47 @@ def command(
         format_of(report, SUFFIXES)
     case = read_case(file, changes, for_table=True)
     options = Options(
-        truth,
-        identifier,
-        observed,
-        known,
-        renamed,
-        missing,
-        decimal or "",
-        allow_extreme,
-        truth_codes,
-        compared,
-        about,
+        truth=truth,
+        identifier=identifier,
+        observed=observed,
+        known=known,
+        renamed=renamed,
+        missing=missing,
+        decimal=decimal or "",
+        allow_extreme=allow_extreme,
+        truth_codes=truth_codes,
+        compared=compared,
+        about=about,
     )
     scored = ScoredTable(case, table, options, encoding, sheet)
-    tally = Cohort(scored) if report else Tally(scored)
+    cohort = _cohort(scored) if report else None
+    # The terminal, like `eval`, has the posteriors that a report hides.
+    tally = cohort if cohort and not case.details.hides_posteriors else Tally(scored, scored.case)
 
     def frames() -> Iterator[pl.DataFrame]:
         with progress_bar("Scoring") as advance:
             for rows, scores in scored.batches():
                 tally.add(rows, scores)
+                if cohort and cohort is not tally:
+                    cohort.add(rows, scores)
                 yield rows.frame.hstack(result_columns(case, scores))
                 advance(rows.progress)
 
     header, inputs = scored.table.header, [str(table), *(each.path for each in case.files)]
     force = force or holds_earlier_results(output, scored.table)
     write_table(output, [*header, *result_names(case)], frames(), inputs, force=force, like=scored.table)
-    if report and isinstance(tally, Cohort):
-        from cascade.publishing.documents import write_document
-        from cascade.report.cohort.compose import cohort_document
-
-        write_document(cohort_document(tally), report, inputs)
+    written = f"Wrote {counted(tally.rows + tally.set_aside, 'row')} to {output}"
+    if report and cohort:
+        _write_report(cohort, report, inputs)
+        written += f", and the report to {report}"
 
     if as_json:
         say_json(tally.to_dict())
     else:
-        written = f"Wrote {counted(tally.rows + tally.set_aside, 'row')} to {output}"
-        if report:
-            written += f", and the report to {report}"
-        say(*map(_shown, _summary(tally)))
-        if tally.validation:
-            from cascade.cli.terminal import show
-            from cascade.report.cohort.validation import for_a_terminal
-
-            say("")
-            show(for_a_terminal(tally.validation))
-            say("")
+        _show(tally)
         say(written)
     for warning in tally.validator.warnings():
-        say(_shown(f"{table}: warning: {warning}"), err=True)
+        say(one_line(f"{table}: warning: {warning}"), err=True)
     if tally.failed:
         shown = [f"{table}:{row}:1: error: {text}" for row, text, _ in tally.problems[:MOST_PROBLEMS_SHOWN]]
         count = f"{tally.failed:,} of {counted(tally.rows, 'row')}"
@@ -208,20 +202,47 @@ def command(
         sys.exit(1)
 
 
-def _shown(line: str) -> str:
-    return HIDDEN_CHARACTER.sub("\ufffd", " ".join(line.split()))
+def _cohort(scored: "ScoredTable") -> "Cohort":
+    from cascade.report.case.posteriors_hidden import as_reported
+    from cascade.tables.batch.cohort import Cohort
+
+    return Cohort(scored, as_reported(scored.case))
+
+
+def _write_report(cohort: "Cohort", path: Path, inputs: Sequence[str]) -> None:
+    from cascade.publishing.documents import write_document
+    from cascade.report.cohort.compose import cohort_document
+
+    write_document(cohort_document(cohort), path, inputs)
+    if cohort.case.priors != cohort.as_written.priors:
+        say(
+            "The report has no posteriors, because of 'posteriors hidden'. The file of results has them.",
+            err=True,
+        )
+
+
+def _show(tally: "Tally") -> None:
+    say(*map(one_line, _summary(tally)))
+    if tally.validation:
+        from cascade.cli.terminal import show
+        from cascade.report.cohort.validation import for_a_terminal
+
+        say("")
+        show(for_a_terminal(tally.validation))
+        say("")
 
 
 def _summary(tally: "Tally") -> Iterator[str]:
-    header, used, truth, identifier, unanswered, *_ = tally.matching
+    matching = tally.matching
+    header, used, truth, identifier = matching.header, matching.used, matching.truth, matching.identifier
     yield from tally.table.notes
     groups = {title: [header[at] for at in used if used[at].kind == kind] for kind, title in _KINDS.items()}
     groups["Truth"] = [] if truth is None else [header[truth]]
-    groups["Scores compared"] = [header[each.position] for each in tally.matching.scores]
+    groups["Scores compared"] = [header[each.position] for each in matching.scores]
     groups["Identifier"] = [] if identifier is None else [header[identifier]]
-    groups["Columns not used"] = [tally.table.names[at] for at in tally.matching.others]
-    groups["Questions with no column"] = unanswered
-    groups["Parameters with no column, so the same in every row"] = tally.matching.fixed_beside(tally.case)
+    groups["Columns not used"] = [tally.table.names[at] for at in matching.others]
+    groups["Questions with no column"] = matching.unanswered
+    groups["Parameters with no column, so the same in every row"] = matching.fixed_beside(tally.case)
     yield from (f"{title}: {listing(names, most=60)}" for title, names in groups.items() if names)
     yield from tally.blanked
     yield from tally.cautions

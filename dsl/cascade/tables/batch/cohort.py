@@ -50,10 +50,14 @@ class Counts:
 
 
 class Cohort(Tally):
-    """Arrays `by_truth` have a column for each true hypothesis."""
+    """Arrays `by_truth` have a column for each true hypothesis.
 
-    def __init__(self, scored: ScoredTable) -> None:
-        super().__init__(scored)
+    The `case` is the scored one as it is reported, which may be without its priors and all that rests on them.
+    """
+
+    def __init__(self, scored: ScoredTable, case: Case) -> None:
+        super().__init__(scored, case)
+        self._is_reported = [standard in case.standards for standard in scored.case.standards]
         count = len(self.case.hypotheses)
         self.alternatives = range(1, min(count, MOST_ALTERNATIVES + 1))
         self.with_result, self.with_truth = Counts(self.case), Counts(self.case)
@@ -69,6 +73,11 @@ class Cohort(Tally):
         return self.validator.true
 
     def add(self, rows: RowBatch, scores: Scores) -> None:
+        if self.case.priors == "none":
+            scores = scores._replace(posterior=None)
+        scores = scores._replace(
+            met=scores.met[self._is_reported], best=scores.best[: len(self.case.actions)]
+        )
         super().add(rows, scores)
         is_sound = ~scores.problems.rows
         truth = np.full(len(is_sound), -1, dtype=np.int16) if scores.truth is None else scores.truth.states

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cascade.inference.results import SCHEMA
+from cascade.model.case import Case
 from cascade.tables.batch.matching import why_no_weight
 from cascade.tables.batch.missing_codes import Blanked, blanked_in_words
 from cascade.tables.batch.problems import Cause
@@ -27,8 +28,8 @@ class FailedRow(NamedTuple):
 
 
 class Tally:
-    def __init__(self, scored: ScoredTable) -> None:
-        self.case, self.table, self.matching = scored.case, scored.table, scored.matching
+    def __init__(self, scored: ScoredTable, case: Case) -> None:
+        self.case, self.table, self.matching = case, scored.table, scored.matching
         self.as_written, self.asked, self._options = scored.as_written, scored.asked, scored.options
         self.rows = self.failed = self.set_aside = 0  # a row of totals is in neither of the first two
         self._is_weightless = True
