@@ -22,13 +22,11 @@ class Diff(Comparison):
 
     def write(self, path: StrPath, *, templates: StrPath | None = None) -> Path:
         """Writes the addendum, in the format that the suffix names. The file is replaced whole or not at all."""
-
         folder = None if templates is None else Path(templates)
         write_document(compose_addendum(self), Path(path), self._inputs, folder)
         return Path(path)
 
     def _repr_html_(self) -> str:
-
         return sections_html(summary_sections(compose_addendum(self)))
 
 
@@ -37,7 +35,6 @@ def diff(old: Case | StrPath, new: Case | StrPath) -> Diff:
 
     A report that does not verify draws a warning, and is compared by the sources inside it.
     """
-
     sides, inputs = [], []
     for given in (old, new):
         if not isinstance(given, Case) and is_report(Path(given)):

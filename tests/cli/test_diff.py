@@ -198,3 +198,31 @@ def test_an_addendum_gives_the_interval_and_a_change_of_the_best_course(tmp_path
     assert "it was “Send home”, and is now “Admit”" in shown
     assert "from 0.25 (that is, 4 the other way) to 4" in shown
     assert "95% interval of 3." in shown and "“A/1: Notes” is now “A/1: Triage notes”" in shown
+
+
+def test_evidence_and_inputs_are_named_as_in_the_opinion(tmp_path):
+    test = 'source dimer "The D-dimer test"\n sensitivity 0.9, specificity 0.6\nreport dimer says guilty\n'
+    text = addendum(tmp_path, OLD, OLD.replace("guilty: 0.8", "guilty: 0.7") + test)
+    assert "Added to the evidence: “The D-dimer test” is positive." in text
+    number = "the probability of “His van was in the yard” (given “The defendant was the burglar”)"
+    assert f"Changed: {number}, from 0.8 to 0.7." in text
+
+
+def test_a_definition_keeps_its_brackets(tmp_path):
+    events = "".join(f'event {name} "{name.upper()}"\n probability 0.5\n' for name in "ab")
+    text = addendum(tmp_path, OLD, OLD + events + "event c = van_ev and a or b\nobserved c\n")
+    assert "it is so just when (“His van was in the yard” and “A”) or “B”" in text
+
+
+def test_a_change_far_down_a_chain_of_hearsay_can_be_seen(tmp_path):
+    sources = "".join(f"source s{each}\n correct 0.9 either way\n" for each in range(5))
+    chain = "".join(f"s{each} says " for each in range(5))
+    text = addendum(tmp_path, *(f"{OLD}{sources}report {chain}{each}\n" for each in ("guilty", "innocent")))
+    assert f"({chain}guilty)" in text and f"({chain}innocent)" in text
+
+
+def test_a_change_at_the_end_of_a_long_proposition_draws_a_caution(tmp_path):
+    old = OLD.replace("Someone else", "Someone else, " + "somehow, " * 100 + "alone")
+    assert "The propositions are worded differently." in addendum(
+        tmp_path, old, old.replace("alone", "helped")
+    )

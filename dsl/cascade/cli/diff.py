@@ -15,7 +15,7 @@ from cascade.diagnostics.messages import CallError
 from cascade.files.outputs import format_of
 from cascade.model.declarations import Changes
 from cascade.report.document import Block, Heading, Table, Text, unmarked
-from cascade.text.display import HIDDEN_CHARACTER
+from cascade.syntax.naming import one_line
 
 # About what a column of figures takes, with the gap before it.
 NARROW_COLUMN = 11
@@ -56,15 +56,16 @@ def command(
     ]
     comparison, traces = compare(*sides)
     for doubt in doubts(comparison):
-        say(f"cascade: warning: {HIDDEN_CHARACTER.sub(chr(0xFFFD), unmarked(doubt))}", err=True)
-    addendum = compose_addendum(comparison)
-    if output:
+        say(f"cascade: warning: {one_line(unmarked(doubt))}", err=True)
+    # It draws the intervals, which the JSON does not have.
+    addendum = compose_addendum(comparison) if output or not as_json else None
+    if addendum and output:
         complain(traces)
         included = [Path(file.path) for side in sides if not side.report for file in side.case.files]
         write_document(addendum, output, [old, new, *included], templates)
     if as_json:
         say_json(comparison.to_dict())
-    else:
+    elif addendum:
         sections = summary_sections(addendum)
         show(_narrowed(block) for each in sections for block in (Heading(each.title), *each.blocks))
     if output:

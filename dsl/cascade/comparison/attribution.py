@@ -24,6 +24,7 @@ STATEMENTS_FOR_A_CASE = 60
 MOST_CELLS = 300_000_000
 # However large a case is, four changes are split exactly.
 FEWEST_MIXTURES = 16
+# In log10: how nearly the parts have to add up to the whole gap.
 ADDS_UP = 1e-10
 # Floats leave about this of a part that is really 0.
 ROUNDING = 1e-12
@@ -104,6 +105,7 @@ class _Splitter:
     def __init__(self, mixtures: Mixtures, start: Array, end: Array, errors: Array, share: float = 1) -> None:
         self._mixtures, self._start, self._end, self._share = mixtures, start, end, share
         self._is_finite = np.isfinite(start) & np.isfinite(end)
+        # How far a mixture with none or all of the differences may be from the case that it stands for.
         self._leeway = 1e-7 + np.where(errors > 0, 3 * errors + MOST_ERROR, 0)
         with np.errstate(invalid="ignore"):
             self._gaps = end - start
@@ -145,14 +147,17 @@ class _Splitter:
         """None if every order can be afforded."""
         mixtures, count = self._mixtures, len(parts)
         apart = sum(not mixtures.is_in_columns(part) for part in parts)
-        cases = max(
-            FEWEST_MIXTURES, int(self._share * MOST_STATEMENTS / (mixtures.size + STATEMENTS_FOR_A_CASE))
-        )
-        columns = max(FEWEST_MIXTURES, int(self._share * MOST_CELLS / mixtures.cells))
-        if count <= MOST_EXACT and 2**apart <= cases and 2**count <= columns:
+        cost_of_a_case = mixtures.size + STATEMENTS_FOR_A_CASE
+        most_cases = max(FEWEST_MIXTURES, int(self._share * MOST_STATEMENTS / cost_of_a_case))
+        most_columns = max(FEWEST_MIXTURES, int(self._share * MOST_CELLS / mixtures.cells))
+        affords_every_case = 2**apart <= most_cases
+        if count <= MOST_EXACT and affords_every_case and 2**count <= most_columns:
             return None
-        pairs = min(usual_pairs(count), columns // (2 * count))
-        return max(2, pairs if 2**apart <= cases else min(pairs, cases // (2 * apart)))
+        # Each of a pair's two orders costs a column for every part, and a case for every part that is apart.
+        pairs = min(usual_pairs(count), most_columns // (2 * count))
+        if not affords_every_case:
+            pairs = min(pairs, most_cases // (2 * apart))
+        return max(2, pairs)  # a standard error needs two
 
     def _finite_ratios(self, parts: Sequence[Part], made: Array) -> Array:
         found = self._ratios(parts, made)[self._is_finite]

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from cascade.comparison.attribution import Attribution, attribute
 from cascade.comparison.differences import Difference, differences_between
-from cascade.comparison.entries import SUPPORTING, Entries, Key, entries_of, statements_of
+from cascade.comparison.entries import SUPPORTING, Entries, Entry, Key, entries_of, reachable, statements_of
 from cascade.comparison.meaning import restated_variables
 from cascade.comparison.mixtures import Mixtures, Part
 from cascade.comparison.ratios import like_ratios
 from cascade.comparison.renaming import renamed, renamings
-from cascade.comparison.result import Account, Change, Comparison, Side, StandardOutcome
+from cascade.comparison.result import Assessment, Change, Comparison, Side, StandardOutcome
 from cascade.decisions.standards import verdict_on
 from cascade.diagnostics.messages import Diagnostic, fault
 from cascade.diagnostics.spans import Span
@@ -19,7 +19,6 @@ from cascade.disclosure.disclose import Disclosure, disclose
 from cascade.inference.compiled import CompiledCase
 from cascade.inference.evaluation import evaluate
 from cascade.model.case import Case
-from cascade.syntax import tree
 from cascade.syntax.spelling import name_key, typed_key
 
 _SUBJECTS_IN_ORDER = ("evidence", "input", "structure", "wording")
@@ -36,15 +35,12 @@ def compare(old: Side, new: Side) -> tuple[Comparison, list[Diagnostic]]:
 
     names, former_names = renamings(old_statements, new_statements), {}
     if names and (in_new_names := renamed(old_case, old_statements, names)):
-        declared = [
-            head.name for each in old_statements if isinstance(head := each.head.content, tree.Declaration)
-        ]
-        former_names = {name_key(names[each.key]): each.text for each in declared if each.key in names}
+        former_names = {name_key(new_name): old_name.text for old_name, new_name in names.items()}
         old_case, old_statements = in_new_names, statements_of(in_new_names)
 
     restated = restated_variables(old_case, new_case)
-    before = _account(old, disclosures[0], old_case, entries_of(old_case, old_statements, restated))
-    after = _account(new, disclosures[1], new_case, entries_of(new_case, new_statements, restated))
+    before = _assessment(old, disclosures[0], old_case, entries_of(old_case, old_statements, restated))
+    after = _assessment(new, disclosures[1], new_case, entries_of(new_case, new_statements, restated))
     differences = differences_between(before.entries, after.entries, former_names)
     ratios = like_ratios(before.evaluation, before.entries, after.evaluation, after.entries)
 
@@ -72,10 +68,10 @@ def compare(old: Side, new: Side) -> tuple[Comparison, list[Diagnostic]]:
     return comparison, [warning for each in disclosures for warning in each.warnings]
 
 
-def _account(side: Side, disclosure: Disclosure, case: Case, entries: Entries) -> Account:
+def _assessment(side: Side, disclosure: Disclosure, case: Case, entries: Entries) -> Assessment:
     digests = side.report.originals if side.report else disclosure.originals
     digests = {name: digests[name] for name in disclosure.originals}
-    return Account(evaluate(CompiledCase.of(case)), entries, digests, side.report)
+    return Assessment(evaluate(CompiledCase.of(case)), entries, digests, side.report)
 
 
 def _changes(
@@ -90,7 +86,7 @@ def _changes(
     declared = {
         each.key: each
         for each in differences
-        if each.kind != "changed" and each.key[0] in SUPPORTING and each not in weighed
+        if each.kind != "changed" and each.key.sort in SUPPORTING and each not in weighed
     }
     parts |= {(each,): nothing for each in differences if each not in weighed and each.key not in declared}
 
@@ -115,26 +111,33 @@ def _needs(part: Part, old: Entries, new: Entries) -> set[Key]:
     """The declarations of just one case that the part refers to, directly or through others of them."""
     found: set[Key] = set()
     for difference in part:
-        for entry, own, other in ((difference.old, old, new), (difference.new, new, old)):
-            waiting = [entry] if entry and difference.subject != "wording" else []
-            while waiting:
-                fresh = {key for key in waiting.pop().needs if key not in other} - found
-                found |= fresh
-                waiting += [own[key] for key in fresh]
+        if difference.subject != "wording":
+            found |= _needs_on_one_side(difference.old, old, new)
+            found |= _needs_on_one_side(difference.new, new, old)
     return found
+
+
+def _needs_on_one_side(entry: Entry | None, own: Entries, other: Entries) -> set[Key]:
+    def unshared(user: Entry) -> list[Key]:
+        return [key for key in user.needs if key not in other]
+
+    return reachable(unshared(entry), lambda key: unshared(own[key])) if entry else set()
 
 
 def _rank(change: Change) -> tuple[object, ...]:
     """The largest first. Rounded, so that no order turns on a float's last bits."""
+    # A part with no size comes after any that has one, and before those of 0.
     size = max((1e-9 if each is None else round(abs(each), 9) for each in change.parts), default=0)
     return -size, _SUBJECTS_IN_ORDER.index(change.subject), change.label.casefold(), change.kind
 
 
-def _standards(before: Account, after: Account) -> Iterator[StandardOutcome]:
+def _standards(before: Assessment, after: Assessment) -> Iterator[StandardOutcome]:
     old, new = ({typed_key(each.text): each for each in side.case.standards} for side in (before, after))
     for key, standard in (old | new).items():
         was, now = old.get(key), new.get(key)
-        tests = {side.entries["standard", key].structure["test"] for side in (before, after) if was and now}
+        tests = {
+            side.entries[Key("standard", key)].structure["test"] for side in (before, after) if was and now
+        }
         yield StandardOutcome(
             standard,
             was and verdict_on(was, before.evaluation.final),

@@ -55,7 +55,7 @@ class Difference:
         """In the names of the file, as the audit gives them."""
         entry = self.entry
         if self.subject == "input":
-            return ", ".join(input_label(new) for _, new in self.inputs)
+            return ", ".join(_input_label(new) for _, new in self.inputs)
         noun = "" if entry.sort in ("evidence", "finding") else _NOUNS.get(entry.sort, entry.sort)
         if entry.item and entry.item.kind == "known":
             noun = "known"
@@ -75,7 +75,7 @@ class Difference:
         return settings
 
 
-def input_label(each: Input) -> str:
+def _input_label(each: Input) -> str:
     identity = each.numbers[0].identity
     if identity.role in SHARES:
         return f"probabilities of {identity.owner}{identity.condition.suffix}"
@@ -88,7 +88,7 @@ def differences_between(old: Entries, new: Entries, former_names: Mapping[str, s
     for key in sorted(old.keys() | new.keys()):
         before, after = old.get(key), new.get(key)
         if before and after:
-            former_name = former_names.get(key[1], "") if _is_declared(after) else ""
+            former_name = former_names.get(key.name, "") if _is_declared(after) else ""
             found += sorted(_within(before, after, former_name), key=lambda each: each.label.casefold())
         else:
             found.append(Difference(_subject(key), before, after))
@@ -100,9 +100,9 @@ def _is_declared(entry: Entry) -> bool:
 
 
 def _subject(key: Key) -> Subject:
-    if key[0] in ("evidence", "finding"):
+    if key.sort in ("evidence", "finding"):
         return "evidence"
-    return "wording" if key[0] == "case" else "structure"
+    return "wording" if key.sort == "case" else "structure"
 
 
 def _within(old: Entry, new: Entry, former_name: str) -> Iterator[Difference]:
@@ -125,7 +125,7 @@ def _within(old: Entry, new: Entry, former_name: str) -> Iterator[Difference]:
 
 def _settings(old: Entry, before: Input, new: Entry, after: Input) -> dict[Identity, Setting] | None:
     """Counts have no expressions to set, and the entries of a row move each other when only some are set."""
-    is_row = before.numbers[0].role in SHARES or before.numbers[0].role is Role.PRIOR
+    is_row = before.role in (*SHARES, Role.PRIOR)
     is_entangled = any(is_row or identity.within for identity in (*old.settings, *new.settings))
     if is_entangled or before.counts or after.counts or len(before.numbers) != len(after.numbers):
         return None

@@ -1,19 +1,19 @@
 """A case -> its entries: each statement that counts, with what it means set apart from how it is worded."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from cascade.comparison.inputs import Input, Row, certainty_in, inputs_of, place, rows_of
+from cascade.comparison.inputs import Input, KeyedRow, certainty_in, inputs_of, place, rows_of
 from cascade.comparison.meaning import condition_key
 from cascade.compile.numbers import Setting, Settings
 from cascade.compile.revisions import parsed_setting, plain_value, settable_number
 from cascade.diagnostics.messages import Log
 from cascade.disclosure.references import references
 from cascade.model.case import Case
-from cascade.model.declarations import Clauses, Evidence
+from cascade.model.declarations import Clauses, Event, Evidence
 from cascade.model.quantities import Number
 from cascade.model.roles import Identity, Role
 from cascade.syntax import tree
@@ -22,13 +22,17 @@ from cascade.syntax.includes import Expansion
 from cascade.syntax.spelling import name_key, typed_key
 from cascade.syntax.tree import Line, Statement
 
-# What sort of thing it is, and which one. Keys give the entries an order that no file's layout can change.
-Key: TypeAlias = tuple[str, str]
-
 # These count only where something refers to them.
 SUPPORTING = ("parameter", "profile", "source", "event")
 # Every ratio rests on these, and on all that they refer to.
 WEIGHED = ("evidence", "finding", "hypothesis", "compare")
+
+
+class Key(NamedTuple):
+    """Keys give the entries an order that no file's layout can change."""
+
+    sort: str  # its keyword, or "evidence" or "measurement"
+    name: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +45,7 @@ class Entry:
     statement: Statement
     settings: Settings  # from a version or from outside, of its own numbers
     structure: Mapping[str, Hashable]
-    rows: tuple[Row, ...]
+    rows: tuple[KeyedRow, ...]
     inputs: Mapping[Hashable, Input]
     wording: Mapping[str, tuple[str, ...]]
     needs: frozenset[Key]
@@ -49,7 +53,11 @@ class Entry:
 
     @property
     def sort(self) -> str:
-        return self.key[0]
+        return self.key.sort
+
+    @property
+    def numbers(self) -> list[Number]:
+        return [number for each in self.inputs.values() for number in each.numbers]
 
     @property
     def assertion(self) -> tree.Assertion:
@@ -65,20 +73,25 @@ def statements_of(case: Case) -> list[Statement]:
     return Expansion(case.files[0], folder, Log()).statements
 
 
-def needed(entries: Entries, roots: Collection[Key]) -> set[Key]:
-    """The roots, and all that they refer to."""
-    found, waiting = set(roots), list(roots)
+def reachable(roots: Iterable[Key], neighbours: Callable[[Key], Iterable[Key]]) -> set[Key]:
+    found = set(roots)
+    waiting = list(found)
     while waiting:
-        fresh = entries[waiting.pop()].needs - found
+        fresh = set(neighbours(waiting.pop())) - found
         found |= fresh
         waiting += fresh
     return found
 
 
+def needed(entries: Entries, roots: Iterable[Key]) -> set[Key]:
+    """The roots, and all that they refer to."""
+    return reachable(roots, lambda key: entries[key].needs)
+
+
 def entries_of(case: Case, statements: list[Statement], restated: Collection[str]) -> Entries:
     """Other versions, their evidence and `expect` lines bear on no result of this case, and are left out."""
     entries = dict(_Reader(case, statements, restated).entries())
-    kept = needed(entries, [key for key in entries if key[0] not in SUPPORTING])
+    kept = needed(entries, [key for key in entries if key.sort not in SUPPORTING])
     return {key: entries[key] for key in sorted(kept)}
 
 
@@ -91,10 +104,12 @@ class _Reader:
         self._case, self._statements, self._restated = case, statements, restated
         self._items = {place(item.span): item for item in (*case.known, *case.evidence)}
         self._questions = {place(each.span): each for each in case.questions}
+        self._judgments = {place(each.span): each for each in case.judgments}
+        self._moments = {each.text for each in case.moments}
         self._events = {each.name: each for each in case.events}
         self._sources = {each.name: each for each in (*case.sources, *case.profiles)}
         self._declared = {
-            head.name.key: (each.head.keyword, head.name.key)
+            head.name.key: Key(each.head.keyword, head.name.key)
             for each in statements
             if isinstance(head := each.head.content, tree.Declaration)
         }
@@ -104,9 +119,10 @@ class _Reader:
         uses, seen = Counter(key for key, _, _ in named), Counter[Key]()
         for key, name, statement in named:
             if uses[key] > 1:
-                key = key[0], f"{key[1]}: {typed_key(name)}"
+                # As with one person's judgments at several points: told apart by their names, and then by order.
+                key = Key(key.sort, f"{key.name}: {typed_key(name)}")
                 seen[key] += 1
-                key = key[0], f"{key[1]} {seen[key]}"
+                key = Key(key.sort, f"{key.name} {seen[key]}")
             yield key, self._entry(key, name, statement)
 
     def _named(self, statement: Statement) -> tuple[Key, str] | None:
@@ -114,38 +130,40 @@ class _Reader:
         item, question = self._items.get(place(span)), self._questions.get(place(span))
         match head:
             case tree.Declaration() if keyword == "finding" and not item:
-                return question and (("measurement", head.name.key), head.name.text)
+                return (Key("measurement", head.name.key), head.name.text) if question else None
             case tree.Declaration():
-                return (keyword, head.name.key), head.name.text
+                return Key(keyword, head.name.key), head.name.text
             case tree.Assertion() if item:
-                return ("evidence", self._subject(head.claim)), item.label
+                return Key("evidence", self._subject(head.claim)), item.label
             case tree.Ask() if question:
-                return (keyword, typed_key(question.wording)), question.wording
+                return Key(keyword, typed_key(question.wording)), question.wording
             case tree.Contrast():
-                return (keyword, " against ".join(sorted(map(condition_key, head.sides)))), head.name.text
+                return Key(keyword, " against ".join(sorted(map(condition_key, head.sides)))), head.name.text
             case tree.Compare():
-                return (keyword, ""), head.name.text
+                return Key(keyword), head.name.text
             case tree.Title():
-                return (keyword, ""), ""
+                return Key(keyword), ""
             case tree.Standard():
-                return (keyword, typed_key(head.text)), _spaced(head.text)
-            case tree.Moment() if any(each.text == _spaced(head.text) for each in self._case.moments):
-                return (keyword, typed_key(head.text)), _spaced(head.text)
-            case tree.Judged() if any(place(each.span) == place(span) for each in self._case.judgments):
-                return (keyword, typed_key(head.assessor)), _spaced(head.assessor)
+                return Key(keyword, typed_key(head.text)), _spaced(head.text)
+            case tree.Moment() if _spaced(head.text) in self._moments:
+                return Key(keyword, typed_key(head.text)), _spaced(head.text)
+            case tree.Judged() if place(span) in self._judgments:
+                return Key(keyword, typed_key(head.assessor)), _spaced(head.assessor)
         return None
 
     def _subject(self, claim: tree.Claim) -> str:
         """A source has one answer on a subject, so another answer is a change to the same item."""
-        is_hypothesis = self._declared[claim.subject.key][0] == "hypothesis"
+        is_hypothesis = self._declared[claim.subject.key].sort == "hypothesis"
         subject = "the hypotheses" if is_hypothesis else claim.subject.key
         return " on ".join([*(each.key for each in claim.speakers), subject])
 
     def _entry(self, key: Key, name: str, statement: Statement) -> Entry:
-        case, owner = self._case, (statement.head.keyword, name)
+        case, owner = self._case, Key(statement.head.keyword, name_key(name))
         settings = self._settings.get(owner, {})
         rows = rows_of(case, statement, self._tables.get(owner, ()), self._restated)
-        inputs = inputs_of(case, statement, self._numbers.get(owner, ()), rows, settings)
+        event = self._events.get(name) if key.sort == "event" else None
+        causes = _causes(case, statement, event) if event else {}
+        inputs = inputs_of(self._numbers.get(owner, ()), rows, causes, settings)
         structure = dict(self._structure(statement))
         if rows or inputs:
             structure["rows"] = frozenset(row.form for row in rows.values()), frozenset(inputs)
@@ -182,15 +200,13 @@ class _Reader:
             case tree.Standard():
                 standard = next(each for each in case.standards if each.text == _spaced(head.text))
                 names = [name_key(each.name) for each in case.hypotheses]
-                # A standard on the ratio is about whichever hypothesis leads.
-                rivals = (standard.rival,) if standard.against is None else (0, standard.against)
-                sides = (
-                    frozenset(names[each] for each in standard.of),
-                    *(each is not None and names[each] for each in rivals),
-                )
-                yield "test", (sides, standard.is_above, standard.threshold)
+                subject: Hashable = frozenset(names[each] for each in standard.of)
+                if standard.against is not None:
+                    # A standard on the ratio is about whichever hypothesis leads.
+                    subject = names[0], names[standard.against]
+                yield "test", (subject, standard.is_above, standard.threshold)
             case tree.Judged():
-                judgment = next(each for each in case.judgments if place(each.span) == place(span))
+                judgment = self._judgments[place(span)]
                 names = [name_key(each.name) for each in case.hypotheses]
                 yield "opinion", frozenset(zip(names, judgment.probabilities, strict=True))
             case tree.Declaration() if keyword == "event":
@@ -209,10 +225,8 @@ class _Reader:
         variable = case.variables[event.variable]
         yield "states", frozenset(map(typed_key, variable.claims))
         if event.bands:
-            yield (
-                "bands",
-                (tuple(map(name_key, variable.states)), event.bands.edges, event.bands.has_its_edge),
-            )
+            in_order = tuple(map(name_key, variable.states))
+            yield "bands", (in_order, event.bands.edges, event.bands.has_its_edge)
         if isinstance(definition, tree.Condition):
             yield "definition", condition_key(definition)
         if causes := [cause for cause, _ in statement.each(tree.Cause)]:
@@ -230,16 +244,16 @@ class _Reader:
             tables[source.name] = [(each.name, each.rows) for each in source.stages if not each.profile]
             if source.scale and not source.like:
                 tables[source.name] = [("", source.scale)]
-        return {(self._declared[name_key(name)][0], name): own for name, own in tables.items()}
+        return {self._declared[name_key(name)]: own for name, own in tables.items()}
 
     def _owner(self, identity: Identity) -> Key:
         while identity.within:
             identity = identity.within
         if identity.role is Role.WEIGHT:
-            return "contrast", identity.owner
+            return Key("contrast", name_key(identity.owner))
         if identity.role is Role.COST_OF_ASKING:
-            return "ask", identity.claim
-        return self._declared[name_key(identity.owner)][0], identity.owner
+            return Key("ask", name_key(identity.claim))
+        return self._declared[name_key(identity.owner)]
 
     @cached_property
     def _numbers(self) -> dict[Key, list[Number]]:
@@ -263,6 +277,12 @@ class _Reader:
             identity = settable_number(self._case, target.text).identity
             settings[self._owner(identity)][identity] = (Setting(value, line.basis),)
         return settings
+
+
+def _causes(case: Case, statement: Statement, event: Event) -> dict[Number, tree.Condition | None]:
+    """The chance of each cause that has a number for it. `other causes` has no condition."""
+    written = [cause for cause, _ in statement.each(tree.Cause) if not certainty_in(case, cause.chance)]
+    return {chance: cause.condition for chance, cause in zip(event.causes, written, strict=True)}
 
 
 def _likenesses(statement: Statement) -> Hashable:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import cache
 
-from cascade.comparison.entries import Entries, Entry, Key
+from cascade.comparison.entries import Entries, Entry, Key, reachable
 
 
 def changed_strands(
@@ -15,30 +15,29 @@ def changed_strands(
     def entries(key: Key) -> list[Entry]:
         return [side[key] for side in (old, new) if key in side]
 
+    def needs(key: Key) -> set[Key]:
+        return {used for entry in entries(key) for used in entry.needs}
+
     @cache
     def is_fixed(key: Key) -> bool:
         """Strands can share a number that is certain and unchanged, and still be independent."""
-        if key[0] not in ("parameter", "profile") or key in changed:
-            return key[0] == "hypothesis"
-        numbers = [
-            number for entry in entries(key) for each in entry.inputs.values() for number in each.numbers
-        ]
-        is_certain = not any(number.is_uncertain for number in numbers)
-        return is_certain and all(is_fixed(used) for entry in entries(key) for used in entry.needs)
+        if key.sort == "hypothesis":
+            return True
+        if key.sort not in ("parameter", "profile") or key in changed:
+            return False
+        is_certain = not any(number.is_uncertain for entry in entries(key) for number in entry.numbers)
+        return is_certain and all(map(is_fixed, needs(key)))
 
     neighbours = defaultdict(set)
-    for key in (each for each in keys if each[0] != "hypothesis"):
-        for used in (used for entry in entries(key) for used in entry.needs if not is_fixed(used)):
-            neighbours[key].add(used)
-            neighbours[used].add(key)
+    for key in keys:
+        for used in needs(key):
+            if key.sort != "hypothesis" and not is_fixed(used):
+                neighbours[key].add(used)
+                neighbours[used].add(key)
     strands, seen = [], set[Key]()
     for start in sorted(changed):
         if start not in seen:
-            strand, waiting = {start}, [start]
-            while waiting:
-                fresh = neighbours[waiting.pop()] - strand
-                strand |= fresh
-                waiting += fresh
+            strand = reachable([start], neighbours.__getitem__)
             strands.append(strand)
             seen |= strand
     return strands

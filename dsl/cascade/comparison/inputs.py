@@ -1,7 +1,7 @@
 """The numbers of one declaration, each under a key that does not depend on how the rows are ordered or worded."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from cascade.comparison.meaning import condition_key, situations, value_key
@@ -9,7 +9,7 @@ from cascade.compile.numbers import Settings
 from cascade.compile.revisions import plain_value
 from cascade.diagnostics.spans import Span
 from cascade.model.case import Case
-from cascade.model.declarations import Clauses, Proposition
+from cascade.model.declarations import Clauses, Wording
 from cascade.model.quantities import Number
 from cascade.model.roles import Role
 from cascade.syntax import tree
@@ -24,13 +24,13 @@ _SYNONYMS = {
 SHARES = (Role.STATE_PROBABILITY, Role.ANSWER_PROBABILITY)
 
 
-class Row(NamedTuple):
-    """`leaves` is the one state that an `otherwise` stands for, if it is only one."""
+class KeyedRow(NamedTuple):
+    """`wording` is that of its condition. For an `otherwise` it is empty, unless that stands for just one claim."""
 
     key: Hashable
     stage: str
     written: tree.Row
-    leaves: Proposition | None
+    wording: Wording
     certainty: tree.Name | None  # `always`, `never` or a state, in place of a number
 
     @property
@@ -45,8 +45,12 @@ class Input(NamedTuple):
 
     numbers: tuple[Number, ...]
     value: Hashable
-    row: Row | None = None
+    row: KeyedRow | None = None
     cause: tree.Condition | None = None
+
+    @property
+    def role(self) -> Role:
+        return self.numbers[0].role
 
     @property
     def bases(self) -> tuple[str, ...]:
@@ -71,7 +75,7 @@ def certainty_in(case: Case, body: object) -> tree.Name | None:
 
 def rows_of(
     case: Case, statement: Statement, tables: Sequence[tuple[str, Clauses]], restated: Collection[str]
-) -> dict[tuple[str, int], Row]:
+) -> dict[tuple[str, int], KeyedRow]:
     """By stage and position, as an identity gives them. `tables` are those of its own stages."""
     written = {place(line.span): row for row, line in statement.each(tree.Row)}
     found = {}
@@ -80,27 +84,18 @@ def rows_of(
         for position, clause in enumerate(table.rows):
             row = written[place(clause.span)]
             key = keys[position] if keys else condition_key(row.condition)
-            leaves = _only_state(table, position) if row.keyword == "otherwise" else None
-            found[stage, position] = Row(key, stage, row, leaves, certainty_in(case, row.body))
+            found[stage, position] = KeyedRow(key, stage, row, clause.wording, certainty_in(case, row.body))
     return found
 
 
-def _only_state(table: Clauses, row: int) -> Proposition | None:
-    if len(table.parents) == 1 and table.choice.count(row) == 1:
-        return Proposition(table.parents[0], table.choice.index(row))
-    return None
-
-
 def inputs_of(
-    case: Case,
-    statement: Statement,
     numbers: Sequence[Number],
-    rows: dict[tuple[str, int], Row],
+    rows: Mapping[tuple[str, int], KeyedRow],
+    causes: Mapping[Number, tree.Condition | None],
     settings: Settings,
 ) -> dict[Hashable, Input]:
     inputs: dict[Hashable, Input] = {}
     shares: dict[tuple[str, int], list[Number]] = defaultdict(list)
-    causes = dict(_causes(case, statement))
     for number in numbers:
         identity, role = number.identity, _SYNONYMS.get(number.role, number.role)
         position = identity.stage, identity.condition.row
@@ -119,16 +114,11 @@ def inputs_of(
     return inputs
 
 
-def _is_of_no_row(number: Number, first_row: Row | None) -> bool:
+def _is_of_no_row(number: Number, first_row: KeyedRow | None) -> bool:
     """Such as a measurement, whose identity has the position of the first row but not its condition."""
-    return not (first_row and (number.identity.condition.claims or not first_row.written.keyword))
-
-
-def _causes(case: Case, statement: Statement) -> Iterator[tuple[Number, tree.Condition | None]]:
-    written = [cause for cause, _ in statement.each(tree.Cause) if not certainty_in(case, cause.chance)]
-    if written:
-        event = next(each for each in case.events if each.name == statement.declaration.name.text)
-        yield from zip(event.causes, [cause.condition for cause in written], strict=True)
+    if first_row is None:
+        return True
+    return bool(first_row.written.keyword) and not number.identity.condition.claims
 
 
 def _claim(number: Number) -> str:

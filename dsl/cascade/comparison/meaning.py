@@ -1,7 +1,7 @@
 """Keys that are equal for two ways of writing the same condition, row or number."""
 
 from collections.abc import Collection, Hashable
-from itertools import product
+from itertools import count, product
 
 from cascade.model.case import Case
 from cascade.model.declarations import Clauses
@@ -43,8 +43,9 @@ def situations(case: Case, rows: Clauses, restated: Collection[str]) -> list[Has
     combinations = product(*[list(map(name_key, parent.claims)) for parent in parents])
     for row, claims in zip(rows.choice, combinations, strict=True):
         covered[row].append(frozenset(claims))
-    # Rows that can never apply are still told apart.
-    return [frozenset(each) or covered[:row].count([]) for row, each in enumerate(covered)]
+    # Rows that can never apply are still told apart, by their order.
+    unreachable = count()
+    return [frozenset(each) if each else next(unreachable) for each in covered]
 
 
 def value_key(number: Number) -> Hashable:

@@ -14,7 +14,6 @@ import numpy as np
 from cascade.comparison.differences import Difference
 from cascade.comparison.entries import SUPPORTING, WEIGHED, Entries, Entry, Key, needed
 from cascade.comparison.independence import changed_strands
-from cascade.comparison.inputs import Input
 from cascade.comparison.ratios import Rivals, hypothesis_keys, side_keys
 from cascade.comparison.twins import Twin, twins_for
 from cascade.compile.build import assemble_case
@@ -28,7 +27,7 @@ from cascade.inference.results import LN10, MOST_ERROR
 from cascade.inference.variants import Variants
 from cascade.model.case import Case
 from cascade.model.declarations import Evidence, Proposition
-from cascade.model.quantities import uncertain_inputs_of
+from cascade.model.quantities import Number, uncertain_inputs_of
 from cascade.model.roles import Identity, Role
 from cascade.syntax.spelling import name_key
 from cascade.syntax.tree import Statement
@@ -63,12 +62,9 @@ class Mixtures:
         priors = [each.prior for case in self._cases for each in case.hypotheses if each.prior]
         # Priors reach a ratio only by weighing the sides of a contrast, or by sharing an uncertain number.
         self._has_priors = bool(contrasts) or any(each.parameter for each in uncertain_inputs_of(priors))
-        keys = (
-            old.keys() | new.keys()
-            if strand is None
-            else strand | {key for key in old if key[0] == "hypothesis"}
-        )
-        self._roots = {key for key in keys if key in contrasts or key[0] in WEIGHED}
+        hypotheses = {key for key in old if key.sort == "hypothesis"}
+        keys = old.keys() | new.keys() if strand is None else strand | hypotheses
+        self._roots = {key for key in keys if key in contrasts or key.sort in WEIGHED}
         self._bearing = {key for side in (old, new) for key in needed(side, self._roots & side.keys())}
         self.differences = list(filter(self._can_matter, differences))
         self._known: dict[frozenset[Difference], Array | None] = {}
@@ -83,26 +79,20 @@ class Mixtures:
     @property
     def cells(self) -> int:
         """About what one more column costs. With nothing to integrate, that is little whatever the size."""
-        if not any(
-            self._has_unknown(side[key])
-            for side in (self._old, self._new)
-            for key in self._bearing & side.keys()
-        ):
+        entries = [side[key] for side in (self._old, self._new) for key in self._bearing if key in side]
+        if not any(self._is_integrated(entry.numbers) for entry in entries):
             return 1
         whole = max(evaluate(CompiledCase.of(case)).cells for case in self._cases)
         return 1 + whole * self.size // max(len(self._old), len(self._new))
 
-    def _has_unknown(self, entry: Entry) -> bool:
-        return any(self._is_integrated(each) for each in entry.inputs.values())
-
-    def _is_integrated(self, each: Input) -> bool:
-        return bool(self._unknowns) and not self._unknowns.isdisjoint(uncertain_inputs_of(each.numbers))
+    def _is_integrated(self, numbers: Sequence[Number]) -> bool:
+        return bool(self._unknowns) and not self._unknowns.isdisjoint(uncertain_inputs_of(numbers))
 
     def strands(self) -> "list[Mixtures]":
         """Empty unless the changes lie in strands whose ratios multiply, and those would save work."""
         changed = {each.key for each in self.differences}
         has_weights = self._has_priors or any(case.priors == "model" for case in self._cases)
-        if has_weights or any(sort == "hypothesis" for sort, _ in changed):
+        if has_weights or any(key.sort == "hypothesis" for key in changed):
             return []
         strands = changed_strands(self._old, self._new, self._bearing, changed)
         if len(strands) == 1 and 2 * len(strands[0]) > self.size:
@@ -121,10 +111,7 @@ class Mixtures:
     @cached_property
     def _twins(self) -> dict[Difference, Twin]:
         found = twins_for(self.differences, self._old, self._new).items()
-        return {each: twin for each, twin in found if not (each.new and self._has_own_unknown(each.new))}
-
-    def _has_own_unknown(self, entry: Entry) -> bool:
-        return any(number in self._unknowns for each in entry.inputs.values() for number in each.numbers)
+        return {each: twin for each, twin in found if self._unknowns.isdisjoint(each.entry.numbers)}
 
     def is_in_columns(self, part: Part) -> bool:
         return all(map(self._is_in_columns, part))
@@ -135,13 +122,15 @@ class Mixtures:
             return self.uses_shortcuts
         if difference.subject == "input":
             # Both values of a number that is integrated would square the cost of every column.
-            is_integrated = any(self._is_integrated(each) for pair in difference.inputs for each in pair)
+            is_integrated = any(
+                self._is_integrated(each.numbers) for pair in difference.inputs for each in pair
+            )
             return self.uses_shortcuts and difference.settings is not None and not is_integrated
         items = [each.item for each in (old, new) if each and each.item]
+        is_background = any(each.kind == "known" for each in items)
         # Hearsay and the statement that it relays cannot be in one case.
-        if difference.subject != "evidence" or any(
-            each.kind == "known" or each.sources[1:] for each in items
-        ):
+        is_hearsay = any(len(each.sources) > 1 for each in items)
+        if difference.subject != "evidence" or is_background or is_hearsay:
             return False
         return not (old and new) or _is_another_answer(old, new)
 
@@ -175,26 +164,20 @@ class Mixtures:
         return self._known[differences]
 
     def _evaluated(self, made: frozenset[Difference], varied: Varied, count: int) -> Array | None:
+        """log10 as (pair, column). None unless the columns make one valid case."""
         entries = self._entries(made, varied)
         try:
-            case = self._case(entries, made, varied)
-            case, present = self._with_every_answer(case, varied)
-            concessions = {
-                number: columns.astype(float)
-                for difference, columns in varied.items()
-                for identity in difference.settings or ()
-                if (number := case.identified.get(Identity(Role.CONCESSION, within=identity)))
-            }
-            case, found, outcomes = with_contrast_cases(case), [], {}
+            case, present = self._with_every_answer(self._case(entries, made, varied), varied)
+            concessions, case = _concessions(case, varied), with_contrast_cases(case)
+            found, outcomes = [], {}
             for first, other, contrast in self._pairs:
-                asked = case.contrast(entries[contrast].name) if contrast else case
-                if contrast not in outcomes:
-                    outcomes[contrast] = CompiledCase(asked).outcomes(
-                        Variants(asked, count, concessions, present=present)
-                    )
                 keys = side_keys(entries, contrast) if contrast else hypothesis_keys(case)
                 if first not in keys or other not in keys:
                     return None
+                if contrast not in outcomes:
+                    asked = case.contrast(entries[contrast].name) if contrast else case
+                    variants = Variants(asked, count, concessions, present=present)
+                    outcomes[contrast] = CompiledCase(asked).outcomes(variants)
                 # Blended numbers are twice as many unknowns, which may be too many to integrate.
                 if concessions and (outcomes[contrast].ratio_errors > MOST_ERROR).any():
                     self.uses_shortcuts = False
@@ -223,7 +206,7 @@ class Mixtures:
             elif difference in made and new:
                 chosen[key] = new
         # A hypothesis is there only if it has been added, whatever refers to it.
-        kept = (key for key in needed(chosen, roots) if key in roots or key[0] in SUPPORTING)
+        kept = (key for key in needed(chosen, roots) if key in roots or key.sort in SUPPORTING)
         return {key: chosen[key] for key in sorted(kept)}
 
     def _case(self, entries: Entries, made: frozenset[Difference], varied: Varied) -> Case:
@@ -234,11 +217,11 @@ class Mixtures:
             for identity, setting in (difference.settings or {}).items():
                 chain = settings.get(identity, ())
                 settings[identity] = (*chain, setting._replace(is_optional=difference in varied))
-        statements = [self._statement(key, entry) for key, entry in entries.items()]
+        statements = list(map(self._statement, entries.values()))
         return assemble_case(statements, (*self._cases[0].files, *self._cases[1].files), settings)
 
-    def _statement(self, key: Key, entry: Entry) -> Statement:
-        if key[0] == "hypothesis" and not self._has_priors:
+    def _statement(self, entry: Entry) -> Statement:
+        if entry.sort == "hypothesis" and not self._has_priors:
             return replace(entry.statement, details=[])
         return entry.statement
 
@@ -264,19 +247,27 @@ class Mixtures:
 
 
 class _NoSuchStateError(Exception):
-    pass
+    """The new answer is not one that the mixture's source or event has."""
 
 
 def _made(parts: Sequence[Part], made: Array) -> frozenset[Difference]:
     return frozenset(each for part, is_made in zip(parts, made, strict=True) if is_made for each in part)
 
 
+def _concessions(case: Case, varied: Varied) -> dict[Number, Array]:
+    """The switch of each number that is blended: 0 in the columns that have its old value, and 1 in the others."""
+    found = {}
+    for difference, columns in varied.items():
+        for identity in difference.settings or ():
+            if switch := case.identified.get(Identity(Role.CONCESSION, within=identity)):
+                found[switch] = columns.astype(float)
+    return found
+
+
 def _is_another_answer(old: Entry, new: Entry) -> bool:
     """To the very same question. A measured value is not, since which band it is in can change too."""
     assert old.item and new.item
-    before, after = (
-        each.case.variables[item.variables[0]] for each, item in ((old, old.item), (new, new.item))
-    )
+    before, after = old.case.variables[old.item.variables[0]], new.case.variables[new.item.variables[0]]
     return before.name == after.name and not (old.assertion.value or new.assertion.value)
 
 

@@ -1,7 +1,7 @@
 """Which ratios two cases have in common. Two that weigh different propositions are never set side by side."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
 from cascade.comparison.entries import Entries, Key
@@ -19,6 +19,10 @@ class Rivals(NamedTuple):
     first: str
     other: str
     contrast: Key | None = None
+
+    @property
+    def in_either_order(self) -> Hashable:
+        return frozenset((self.first, self.other)), self.contrast
 
 
 class Weighing(NamedTuple):
@@ -74,12 +78,13 @@ def like_ratios(old: Evaluation, old_entries: Entries, new: Evaluation, new_entr
         # The new case leads with a hypothesis that the old one lacks, but may still weigh the old pairs.
         own = [each for each in of_old if each.pair.contrast is None]
         both = [(each, found) for each in own if (found := _weighing(new, new_entries, each.pair))] + both
-    compared = {(frozenset(each.pair[:2]), each.pair.contrast) for _, each in both}
-    only_old, only_new = (
-        tuple(each for each in side if (frozenset(each.pair[:2]), each.pair.contrast) not in compared)
-        for side in (of_old, of_new)
+    compared = {each.pair.in_either_order for _, each in both}
+    return LikeRatios(
+        old=tuple(each for each, _ in both),
+        new=tuple(each for _, each in both),
+        only_old=tuple(each for each in of_old if each.pair.in_either_order not in compared),
+        only_new=tuple(each for each in of_new if each.pair.in_either_order not in compared),
     )
-    return LikeRatios(tuple(each for each, _ in both), tuple(each for _, each in both), only_old, only_new)
 
 
 def _reported(evaluation: Evaluation, entries: Entries) -> Iterator[Weighing]:

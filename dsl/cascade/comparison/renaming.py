@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from cascade.compile.build import build_case
 from cascade.diagnostics.messages import CallError, CaseError
@@ -17,20 +18,29 @@ from cascade.syntax.tree import Name, Statement
 _WORD = re.compile(r"\w+(?:-[^\W\d]\w*)*")
 
 
-def renamings(old: Sequence[Statement], new: Sequence[Statement]) -> dict[str, str]:
-    """Each new name, by the key of the old one."""
+class _Described(NamedTuple):
+    keyword: str
+    description: str
+
+
+def renamings(old: Sequence[Statement], new: Sequence[Statement]) -> dict[Name, str]:
+    """Each new name, by the old one."""
     before, after = _by_description(old), _by_description(new)
     old_names, new_names = ({head.name.key for _, head in _declarations(each)} for each in (old, new))
     found = {
-        name.key: after[described].text
+        name: after[described].text
         for described, name in before.items()
         if described in after and after[described].key != name.key
         # Hypotheses may even swap names. Anything else that keeps its name has only been described anew.
-        if described[0] == "hypothesis" or name.key not in new_names
+        if described.keyword == "hypothesis" or name.key not in new_names
     }
-    while taken := [key for key, name in found.items() if name_key(name) in old_names - found.keys()]:
-        found = {key: name for key, name in found.items() if key not in taken}
-    return found
+    # No name can be taken from a declaration that keeps it. Each that is refused keeps its own in turn.
+    while True:
+        kept = old_names - {name.key for name in found}
+        allowed = {name: new_name for name, new_name in found.items() if name_key(new_name) not in kept}
+        if allowed == found:
+            return found
+        found = allowed
 
 
 def _declarations(statements: Sequence[Statement]) -> list[tuple[str, tree.Declaration]]:
@@ -38,10 +48,10 @@ def _declarations(statements: Sequence[Statement]) -> list[tuple[str, tree.Decla
     return [(head.keyword, head.content) for head in heads if isinstance(head.content, tree.Declaration)]
 
 
-def _by_description(statements: Sequence[Statement]) -> dict[tuple[str, str], Name]:
+def _by_description(statements: Sequence[Statement]) -> dict[_Described, Name]:
     """A description that several share tells none of them apart."""
     described = [
-        ((keyword, " ".join(head.description.split())), head.name)
+        (_Described(keyword, " ".join(head.description.split())), head.name)
         for keyword, head in _declarations(statements)
         if head.description
     ]
@@ -49,11 +59,12 @@ def _by_description(statements: Sequence[Statement]) -> dict[tuple[str, str], Na
     return {key: name for key, name in described if uses[key] == 1}
 
 
-def renamed(case: Case, statements: Sequence[Statement], names: Mapping[str, str]) -> Case | None:
+def renamed(case: Case, statements: Sequence[Statement], names: Mapping[Name, str]) -> Case | None:
     """The same case under the new names. None if it cannot take them, as where one is already a label."""
+    by_key = {name.key: new_name for name, new_name in names.items()}
 
     def in_new_names(text: str) -> str:
-        return _WORD.sub(lambda word: names.get(name_key(word[0]), word[0]), text)
+        return _WORD.sub(lambda word: by_key.get(name_key(word[0]), word[0]), text)
 
     spans = defaultdict(set)
     for name in (name for each in statements for name in _names(each)):

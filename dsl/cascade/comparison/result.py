@@ -36,7 +36,7 @@ class Side(NamedTuple):
     report: ReportCheck | None = None
 
 
-class Account(NamedTuple):
+class Assessment(NamedTuple):
     """One side as it is compared: cut down to what bears on its result."""
 
     evaluation: Evaluation
@@ -63,10 +63,11 @@ class Account(NamedTuple):
             each for each in (self.evaluation, *self.evaluation.contrasts) if each.case is weighing.case
         )
         pair = Pair(weighing.first, weighing.other)
-        if not evaluation.case.is_uncertain or min(pair):
+        # Intervals are drawn only for the ratios of the first hypothesis.
+        if not evaluation.case.is_uncertain or 0 not in pair:
             return None
         drawn = intervals(Dependence(evaluation), USUAL_SAMPLING, with_slopes=True)
-        return drawn and drawn.between(pair)
+        return drawn.between(pair) if drawn else None
 
     def to_dict(self) -> dict[str, Any]:
         report, changes = self.report, self.case.changes
@@ -152,8 +153,8 @@ class Comparison:
     standards: tuple[StandardOutcome, ...] = field(repr=False)
     is_exact: bool = field(repr=False)
     error: float = field(repr=False)
-    before: Account = field(repr=False)
-    after: Account = field(repr=False)
+    before: Assessment = field(repr=False)
+    after: Assessment = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         sides = {"old": self.before, "new": self.after}

@@ -35,7 +35,7 @@ def twins_for(differences: Sequence[Difference], old: Entries, new: Entries) -> 
         if entry.sort == "finding":
             twins[difference] = Twin({_twin_key(key): _renamed(entry, entry)}, (key,))
         elif entry.sort == "source":
-            items = tuple(sorted(each for each in users[key] if each[0] != "ask"))
+            items = tuple(sorted(each for each in users[key] if each.sort != "ask"))
             if all(each not in changed and _is_its_own_report(new[each]) for each in items):
                 entries = {_twin_key(each): _renamed(new[each], entry) for each in (key, *items)}
                 twins[difference] = Twin(entries, items)
@@ -47,7 +47,7 @@ def _is_its_own_report(entry: Entry) -> bool:
 
 
 def _twin_key(key: Key) -> Key:
-    return key[0], key[1] + _SUFFIX
+    return Key(key.sort, key.name + _SUFFIX)
 
 
 def _twin_name(name: Name) -> Name:

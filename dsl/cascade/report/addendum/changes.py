@@ -7,12 +7,13 @@ from cascade.comparison.differences import Difference
 from cascade.comparison.entries import Entry
 from cascade.comparison.meaning import condition_key
 from cascade.comparison.result import Change, Comparison
+from cascade.model.declarations import NO, YES
 from cascade.report.addendum.descriptions import Descriptions
 from cascade.report.document import Block, Bullets, Column, Paragraph, Text
 from cascade.report.numbering import Numbering, numeric
 from cascade.report.prose import joined, name, quoted, say, series
 from cascade.syntax import tree
-from cascade.text.figures import figure, float_figure, log_figure
+from cascade.text.figures import float_figure, log_figure
 
 # Beside the words of a change, and in a table of nothing else.
 RATIOS_BESIDE_WORDS, RATIOS_IN_A_TABLE = 4, 6
@@ -124,19 +125,14 @@ class ChangeWriter:
         was, now = self._before.asserted(old), self._after.asserted(new)
         if _standing(old) != _standing(new):
             moved = say("Moved from the {} to the {}: {}.", _standing(old), _standing(new), now)
-            return moved, "" if old.structure["answer"] == new.structure["answer"] else say(
-                " Before: {}.", was
-            )
+            is_alike = old.structure["answer"] == new.structure["answer"]
+            return moved if is_alike else (moved, say(" Before: {}.", was))
         before, after = old.assertion.claim, new.assertion.claim
         if after.speakers and condition_key(before) == condition_key(after._replace(denied=not after.denied)):
-            question = self._after.condition(after._replace(speakers=after.speakers[1:], denied=False))
-            turn = "yes to no" if after.denied else "no to yes"
-            return say(
-                "Changed: the answer of {} on whether {}, from {}.",
-                self._after.of(after.speakers[0].text),
-                question,
-                turn,
-            )
+            assert new.item
+            plain, (statement,) = self._after.plain, new.item.variables
+            turn = [plain.result(statement, state) for state in ((YES, NO) if after.denied else (NO, YES))]
+            return say("Changed: the answer of {}, from {} to {}.", plain.examination(statement), *turn)
         return say("Changed in the {}: {}. Before: {}.", _standing(new), now, was)
 
     def _thing(self, entry: Entry) -> Text:
@@ -175,19 +171,21 @@ class ChangeWriter:
                 yield from self._model("Now: ", new)
                 yield from _bases(_bases_of(new))
             elif new:
-                is_said = difference in change.declared
-                stated = [*self._model(("New is " if is_said else "For ", self._thing(new), ": "), new)]
-                yield from stated or ([("New is ", self._thing(new), ".")] if is_said else [])
-                yield from _bases(_bases_of(new))
-                yield from (("Dated ", day, ".") for day in new.wording.get("date", ()))
+                yield from self._added(new, is_in_the_table=difference not in change.declared)
             elif old and difference in change.declared:
                 yield "No longer used is ", self._thing(old), "."
 
+    def _added(self, entry: Entry, *, is_in_the_table: bool) -> Iterator[Text]:
+        opening = "For " if is_in_the_table else "New is ", self._thing(entry)
+        if model := list(self._model((opening, ": "), entry)):
+            yield from model
+        elif not is_in_the_table:
+            yield opening, "."
+        yield from _bases(_bases_of(entry))
+        yield from (("Dated ", day, ".") for day in entry.wording.get("date", ()))
+
     def _model(self, opening: Text, entry: Entry) -> Iterator[Text]:
-        clauses = self._words(entry).particulars(entry)
-        if entry.sort == "standard":
-            clauses = [_test_of(self._words(entry), entry)]
-        if clauses:
+        if clauses := self._words(entry).particulars(entry):
             yield opening, joined(clauses, "; "), "."
 
     def _rewordings(self, difference: Difference) -> Iterator[Text]:
@@ -203,7 +201,7 @@ class ChangeWriter:
                 _PURPOSES.get(purpose, f"the {purpose}"), old.get(purpose, ()), new.get(purpose, ())
             )
         for before, after in difference.inputs:
-            subject = "the basis of ", self._after.input(difference.entry, after, is_own=True)
+            subject = "the basis of ", self._after.own_input(difference.entry, after)
             yield from _reworded(subject, before.bases, after.bases)
 
 
@@ -232,29 +230,11 @@ def _bases(bases: Sequence[str]) -> Iterator[Text]:
         yield "Basis: ", joined(map(quoted, dict.fromkeys(bases)), "; "), "."
 
 
-def _test_of(described: Descriptions, entry: Entry) -> Text:
-    standard = next(each for each in entry.case.standards if each.text == entry.name)
-    side = "above" if standard.is_above else "below"
-    if standard.against is not None:
-        pair = described.hypothesis(0), described.hypothesis(standard.against)
-        return say(
-            "it is met if the ratio for {} against {} is {} {}", *pair, side, figure(standard.threshold, 9)
-        )
-    subject = series([described.hypothesis(each) for each in standard.of], joiner="or")
-    if standard.rival is not None:
-        return say("it is met if {} is more probable than {}", subject, described.hypothesis(standard.rival))
-    return say(
-        "it is met if the probability that {} is {} {}",
-        subject,
-        side,
-        figure(100 * standard.threshold, 9) + "%",
-    )
-
-
 def factor(log10: float) -> str:
     """With as many figures as tell it from 1, up to six."""
     size = abs(log10)
-    digits = next((each for each in range(3, 6) if 10 ** min(size, 1) - 1 >= 10 ** (1 - each)), 6)
+    above_one = 10 ** min(size, 1) - 1
+    digits = next((each for each in range(3, 6) if above_one >= 10 ** (1 - each)), 6)
     return log_figure(size, digits)
 
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from cascade.comparison.result import Account, Comparison
+from cascade.comparison.result import Assessment, Comparison
 from cascade.report.addendum.changes import ChangeWriter
 from cascade.report.addendum.conclusion import conclusion
-from cascade.report.addendum.kind import ADDENDUM
 from cascade.report.document import (
     Block,
     Bullets,
@@ -18,6 +17,7 @@ from cascade.report.document import (
     Signature,
     Text,
 )
+from cascade.report.kinds import ADDENDUM
 from cascade.report.numbering import Numbering
 from cascade.report.prose import date_text, joined, name, paragraphs, quoted, say, sentence, words
 from cascade.text.phrases import listing
@@ -62,14 +62,14 @@ def summary_sections(addendum: Document) -> list[Section]:
     return [first._replace(title=addendum.title, blocks=[*notice, *first.blocks]), *others]
 
 
-def _sides(comparison: Comparison) -> tuple[tuple[str, Account], ...]:
+def _sides(comparison: Comparison) -> tuple[tuple[str, Assessment], ...]:
     return ("earlier", comparison.before), ("present", comparison.after)
 
 
 def doubts(comparison: Comparison) -> Iterator[Text]:
     """Why the figures here may not be those that a reader finds in one of the two reports."""
-    for which, (*_, report) in _sides(comparison):
-        if report is None:
+    for which, assessment in _sides(comparison):
+        if (report := assessment.report) is None:
             continue
         subject = f"The {which} report, ", name(report.name), ", "
         own_figures = " Its figures here are worked out afresh from the sources inside it."
@@ -85,16 +85,14 @@ def doubts(comparison: Comparison) -> Iterator[Text]:
 
 
 def _departures(comparison: Comparison) -> Iterator[Text]:
-    for which, account in _sides(comparison):
-        case, assessment = account.case, f"The {which} assessment"
+    for which, assessment in _sides(comparison):
+        case, subject = assessment.case, f"The {which} assessment"
         if case.changes.version:
-            yield say("{} is the version {} of its case.", assessment, quoted(case.changes.version))
+            yield say("{} is the version {} of its case.", subject, quoted(case.changes.version))
         if case.changes.settings:
-            yield say(
-                "{} has {} set from outside its file.", assessment, words(listing(case.changes.settings))
-            )
+            yield say("{} has {} set from outside its file.", subject, words(listing(case.changes.settings)))
         if case.stands_at:
-            yield say("{} is as at {}, and leaves out later evidence.", assessment, quoted(case.stands_at))
+            yield say("{} is as at {}, and leaves out later evidence.", subject, quoted(case.stands_at))
 
 
 def _new_warnings(comparison: Comparison) -> Iterator[Block]:
@@ -104,18 +102,18 @@ def _new_warnings(comparison: Comparison) -> Iterator[Block]:
 
 
 def _record(comparison: Comparison) -> Iterator[Block]:
-    for which, account in _sides(comparison):
-        case, report = account.case, account.report
+    for which, assessment in _sides(comparison):
+        case, report = assessment.case, assessment.report
         yield Heading(f"The {which} assessment")
         particulars = filter(None, [case.title, case.details.reference, date_text(case.details.date)])
-        verified = (
-            " The report is consistent with the sources inside it."
-            if report and report.verdict == "verified"
-            else ""
-        )
-        origin = " The digests of its sources are as the report gives them." if report else ""
-        yield Paragraph((joined(map(words, particulars), ", "), ".", verified, origin))
-        digests = [*([(report.name, report.digest)] if report else []), *account.digests.items()]
+        sentences: list[Text] = [(joined(map(words, particulars), ", "), ".")]
+        digests = list(assessment.digests.items())
+        if report:
+            if report.verdict == "verified":
+                sentences.append("The report is consistent with the sources inside it.")
+            sentences.append("The digests of its sources are as the report gives them.")
+            digests.insert(0, (report.name, report.digest))
+        yield Paragraph(joined(sentences, " "))
         yield Bullets([("SHA-256 of ", name(file), ": ", Mark("code", digest)) for file, digest in digests])
     yield Paragraph(
         f"Computed by Cascade {VERSION}, from only those parts of each case that bear on its result. This addendum is "

@@ -1,16 +1,15 @@
 """The conclusion as it was and as it is: each ratio, and any posteriors and standards."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from cascade.comparison.ratios import Weighing, hypothesis_keys
-from cascade.comparison.result import Account, Comparison, StandardOutcome
+from cascade.comparison.result import Assessment, Comparison, StandardOutcome
 from cascade.decisions.verbal_scales import strength
 from cascade.report.addendum.changes import factor
 from cascade.report.addendum.descriptions import Descriptions
 from cascade.report.document import Block, Bullets, Column, Heading, Paragraph, Text, Verdict
 from cascade.report.numbering import Numbering, numeric
-from cascade.report.opinion.wording import LONGEST_ACCOUNT, Plain
 from cascade.report.prose import filled, joined, quoted, say, series, words
 from cascade.report.sentences import (
     WHY_A_RANGE,
@@ -30,53 +29,45 @@ MOST_INTERVALS = 6
 
 def conclusion(comparison: Comparison, numbering: Numbering) -> Iterator[Block]:
     before, after = Descriptions(comparison.before), Descriptions(comparison.after)
-    has_versions = any(
-        each.case.versions and not each.case.changes.version for each in (comparison.before, comparison.after)
-    )
-    yield Paragraph((_opening(comparison), " Other versions within them are not compared." * has_versions))
-    for place, (old, new) in enumerate(zip(comparison.old, comparison.new, strict=True), 1):
-        sentences = [
-            *_stated("The evidence is now ", new, after),
-            *(_interval(new, comparison.after) if place <= MOST_INTERVALS else ()),
-            *(
-                []
-                if _is_unchanged(old, new, before, after)
-                else _stated("Before, the evidence was ", old, before)
-            ),
-            *_movement(old, new),
-            *_weighting(new, comparison.after),
-            *_cautions(old, new, before, after),
-        ]
-        number = f"Ratio {place}. " if len(comparison.new) > 1 else ""
-        yield Verdict(ratio_figure(new.ratio), (number, _pair(new, after)), sentences)
-    for heading, tense, weighings, described in (
-        ("Weighed now, and not before", "is", comparison.only_new, after),
-        ("Weighed before, and not now", "was", comparison.only_old, before),
-    ):
-        if weighings:
-            yield Heading(heading)
-            yield Bullets(
-                [
-                    (_title(each), joined(_stated(f"The evidence {tense} ", each, described), " "))
-                    for each in weighings
-                ]
-            )
-    if any(
-        each.ratio.is_range
-        for each in (*comparison.old, *comparison.new, *comparison.only_old, *comparison.only_new)
-    ):
+    cases = comparison.before.case, comparison.after.case
+    has_versions = any(each.versions and not each.changes.version for each in cases)
+    aside = " Other versions within them are not compared." if has_versions else ""
+    yield Paragraph((_opening(comparison), aside))
+    yield from _verdicts(comparison, before, after)
+    yield from _not_compared("Weighed now, and not before", "The evidence is ", comparison.only_new, after)
+    yield from _not_compared("Weighed before, and not now", "The evidence was ", comparison.only_old, before)
+    weighings = *comparison.old, *comparison.new, *comparison.only_old, *comparison.only_new
+    if any(each.ratio.is_range for each in weighings):
         yield Paragraph(WHY_A_RANGE)
-    hides_posteriors = any(
-        side.case.details.hides_posteriors for side in (comparison.before, comparison.after)
-    )
-    if not hides_posteriors:
-        yield from _posteriors(comparison, numbering)
-        yield from _best_course(comparison)
-    if standards := [
-        each for each in comparison.standards if not (hides_posteriors and each.is_on_a_posterior)
-    ]:
+    standards = list(comparison.standards)
+    if any(each.details.hides_posteriors for each in cases):
+        standards = [each for each in standards if not each.is_on_a_posterior]
+    else:
+        yield from _posteriors(comparison, before, after, numbering)
+        yield from _best_course(_course(comparison.before, before), _course(comparison.after, after))
+    if standards:
         yield Heading("Standards")
         yield Bullets([_standard(each) for each in standards])
+
+
+def _verdicts(comparison: Comparison, before: Descriptions, after: Descriptions) -> Iterator[Verdict]:
+    for place, (old, new) in enumerate(zip(comparison.old, comparison.new, strict=True), 1):
+        sentences = _stated("The evidence is now ", new, after)
+        if place <= MOST_INTERVALS:
+            sentences += _interval(new, comparison.after)
+        if not _is_unchanged(old, new, before, after):
+            sentences += _stated("Before, the evidence was ", old, before)
+        sentences += [*_movement(old, new), *_weighting(new, after), *_cautions(old, new, before, after)]
+        number = f"Ratio {place}. " if len(comparison.new) > 1 else ""
+        yield Verdict(ratio_figure(new.ratio), (number, _pair(new, after)), sentences)
+
+
+def _not_compared(
+    heading: str, opening: str, weighings: Sequence[Weighing], described: Descriptions
+) -> Iterator[Block]:
+    if weighings:
+        yield Heading(heading)
+        yield Bullets([(_title(each), joined(_stated(opening, each, described), " ")) for each in weighings])
 
 
 def _opening(comparison: Comparison) -> str:
@@ -117,9 +108,9 @@ def _is_unchanged(old: Weighing, new: Weighing, before: Descriptions, after: Des
     return _is_alike(old, new) and is_worded_alike
 
 
-def _interval(weighing: Weighing, account: Account) -> Iterator[Text]:
+def _interval(weighing: Weighing, assessment: Assessment) -> Iterator[Text]:
     """Turned as the sentence before it is."""
-    if ends := account.interval(weighing):
+    if ends := assessment.interval(weighing):
         low, high = (-ends[1], -ends[0]) if weighing.log10 < 0 else ends
         doubt = ", which takes in 1" if low < 0 < high else ""
         yield f"The possible values of the uncertain numbers give a 95% interval of {ratio_span(low, high)}{doubt}."
@@ -132,8 +123,7 @@ def _the_other_way(weighing: Weighing) -> str:
     return f" (that is, {factor_figure(turned.ratio)} the other way)" if is_turned else ""
 
 
-def _best_course(comparison: Comparison) -> Iterator[Block]:
-    was, now = (_course(each) for each in (comparison.before, comparison.after))
+def _best_course(was: Text, now: Text) -> Iterator[Block]:
     if not now:
         return
     yield Heading("The best course")
@@ -144,8 +134,8 @@ def _best_course(comparison: Comparison) -> Iterator[Block]:
         yield Paragraph(say(lead + "it was {}, and **is now** {}.", was, now))
 
 
-def _course(account: Account) -> Text:
-    decision, plain = account.decision, Plain(account.case, LONGEST_ACCOUNT)
+def _course(assessment: Assessment, described: Descriptions) -> Text:
+    decision, plain = assessment.decision, described.plain
     if decision.test and decision.test.is_best:
         return "to test first, with ", plain.question(decision.test.question)
     return series(list(map(plain.action, decision.best)), joiner="or")
@@ -157,7 +147,7 @@ def _movement(old: Weighing, new: Weighing) -> Iterator[Text]:
         yield "The ratio is unchanged."
         return
     figures = [(ratio_figure(old.ratio, digits), ratio_figure(new.ratio, digits)) for digits in range(3, 7)]
-    was, now = next((each for each in figures if each[0] != each[1]), figures[0])
+    was, now = next(((one, other) for one, other in figures if one != other), figures[0])
     moved = f"The ratio has gone from {was}{_the_other_way(old)} to {now}{_the_other_way(new)}"
     if old.ratio.is_range or new.ratio.is_range or not math.isfinite(gap):
         yield f"{moved}."
@@ -169,9 +159,9 @@ def _movement(old: Weighing, new: Weighing) -> Iterator[Text]:
         yield say("**The evidence now points the other way.**")
 
 
-def _weighting(weighing: Weighing, account: Account) -> Iterator[Text]:
+def _weighting(weighing: Weighing, described: Descriptions) -> Iterator[Text]:
     """How a contrast weighs the hypotheses within a side, which its ratio rests on."""
-    contrast, described = weighing.case.asks, Descriptions(account)
+    contrast = weighing.case.asks
     if contrast and contrast.weighed_by == "weights":
         weights = [
             (figure(weight.value), " for ", described.hypothesis(state))
@@ -197,12 +187,18 @@ def _cautions(old: Weighing, new: Weighing, before: Descriptions, after: Descrip
             )
 
 
-def _posteriors(comparison: Comparison, numbering: Numbering) -> Iterator[Block]:
-    old, new = _probabilities(comparison.before), _probabilities(comparison.after)
-    rows: list[list[Text]] = [
-        [(new.get(key) or old[key])[0], *(side[key][1] if key in side else "–" for side in (old, new))]
-        for key in new | old
-    ]
+def _posteriors(
+    comparison: Comparison, before: Descriptions, after: Descriptions, numbering: Numbering
+) -> Iterator[Block]:
+    propositions: dict[str, Text] = {}
+    old: dict[str, str] = {}
+    new: dict[str, str] = {}
+    for assessment, described, column in ((comparison.after, after, new), (comparison.before, before, old)):
+        if posterior := assessment.evaluation.posterior:
+            for state, key in enumerate(hypothesis_keys(assessment.case)):
+                propositions.setdefault(key, described.hypothesis(state))
+                column[key] = percent(posterior.rational(state))
+    rows = [[text, old.get(key, "–"), new.get(key, "–")] for key, text in propositions.items()]
     if not rows:
         return
     yield from numbering.table(
@@ -212,14 +208,6 @@ def _posteriors(comparison: Comparison, numbering: Numbering) -> Iterator[Block]
     )
     if any(side.case.priors == "odds" for side in (comparison.before, comparison.after)):
         yield Paragraph("These are relative to the propositions listed, which may not be all.", is_aside=True)
-
-
-def _probabilities(account: Account) -> dict[str, tuple[Text, str]]:
-    posterior, described = account.evaluation.posterior, Descriptions(account)
-    if posterior is None:
-        return {}
-    keys = enumerate(hypothesis_keys(account.case))
-    return {key: (described.hypothesis(state), percent(posterior.rational(state))) for state, key in keys}
 
 
 def _standard(outcome: StandardOutcome) -> Text:
