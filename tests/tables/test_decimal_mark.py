@@ -10,7 +10,7 @@ import cascade
 from cascade.tables.io import delimited, parquet
 from cascade.tables.io.reading import TableFile
 from cascade.tables.io.records import Records
-from command_line import saved
+from command_line import run, saved
 from table_cases import CLOT, batch, sheet, weight_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:the frame has no column")
@@ -135,3 +135,13 @@ def test_swiss_thousands(tmp_path):
     _, found = batch(tmp_path, table, "--allow-extreme", "level")
     weights = map(weight_of, [13300, 1250.5, 2e6, 1250.5])
     assert found["weight"].to_list() == approx([*weights, None, None])
+
+
+def test_learn_says_that_it_read_a_point_as_thousands(tmp_path):
+    rows = [
+        f"{37 + row / 10:.1f};{1 + row % 2}.{200 + 7 * row};{'ill' if row % 2 else 'well'}"
+        for row in range(40)
+    ]
+    text = "\n".join(["temp;count;dx", *(row.replace(".", ",", 1) for row in rows), ""])
+    result = run("learn", saved(tmp_path, text, "t.csv"), "--truth", "dx", "--keep", "count")
+    assert "a number such as 1.250 is read as 1250" in result.stderr

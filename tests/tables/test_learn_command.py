@@ -1,12 +1,14 @@
 """`cascade learn` from a file to a file, and the tables that it refuses. Every table here is invented."""
 
 import csv
+import re
 import shlex
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from cascade.text.shell import shell_words
 from command_line import run, strict_json
 
 HEADER = ["Patient No", "Douleur à la toux", "CRP (mg/L)", "Temp °C", "Final diagnosis"]
@@ -103,8 +105,8 @@ def test_codes_for_no_answer_are_pointed_out_and_can_be_declared():
     table[4][3], table[9][2], table[11][4] = "999", "clotted", ""
     saved(table)
     result = learn()
-    assert "past.csv:6:" in result.stderr and 'add --missing "Temp °C=999"' in result.stderr
-    assert "past.csv:11:" in result.stderr and "add --missing clotted" in result.stderr
+    assert "past.csv:6:" in result.stderr and f"add --missing {shell_words('Temp °C=999')}" in result.stderr
+    assert "past.csv:11:" in result.stderr and re.search(r"add --missing \S.*=clotted", result.stderr)
     assert "Left out 1 row where 'Final diagnosis' is blank" in result.stdout
     result = learn("--missing", "999", "--missing", "clotted")
     assert "--missing" not in result.stderr

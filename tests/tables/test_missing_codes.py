@@ -1,5 +1,9 @@
 """Codes for 'not known', in `learn`, `batch` and `fit`. Every table here is invented."""
 
+import shlex
+import sys
+from math import log10
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +11,7 @@ import pytest
 import cascade
 from command_line import run, saved
 from fit_tables import as_csv, fit, written
+from table_cases import CLOT, batch, weight_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -105,3 +110,22 @@ def test_fit_counts_a_blank_as_an_answer_if_asked(tmp_path):
     assert fit(tmp_path, ratings(), "--truth", "ill", "--blank", "unanswered").exit_code == 0
     assert "given ill: counts no 10, unanswered 30, yes 60" in written(tmp_path)
     assert "given not ill: counts no 85, unanswered 5, yes 10" in written(tmp_path)
+
+
+def advised(message):
+    """The option that ends the message, as a shell would split it."""
+    return shlex.split(message[message.rindex("--missing") :])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="shlex splits as a POSIX shell does")
+def test_following_the_advice_on_a_code_blanks_no_answer_in_another_column(tmp_path):
+    table = "scan,level,outcome (30 days)\nyes,9,clot\nyes,300,9\n"
+    result, _ = batch(tmp_path, table, "--truth", "outcome (30 days)")
+    result, found = batch(tmp_path, table, "--truth", "outcome (30 days)", *advised(result.stderr))
+    assert result.stderr == "" and found["weight"][0] == pytest.approx(log10(9) + weight_of(9))
+
+    case = CLOT + "source echo\n  correct 80% either way\nask echo about clot\n"
+    table = "scan,echo\n-,-\nyes,+\n"
+    _, found = batch(tmp_path, table, case=case)
+    _, found = batch(tmp_path, table, *advised(found["problem"][0]), case=case)
+    assert found["weight"][0] == pytest.approx(log10(1 / 4))

@@ -56,7 +56,7 @@ def _states(vocabulary: Vocabulary, choices: str, column: Column) -> Array:
         column.refuse(
             states == LONE_DASH,
             "could be 'no' or 'not asked', since the column has no '+'; "
-            f"write no, or add {column.options.spelled('missing', '-')}",
+            f"write no, or add {column.options.blanking(column.cells.name, '-')}",
         )
     return states
 

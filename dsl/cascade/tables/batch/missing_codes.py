@@ -76,7 +76,7 @@ def refuse_likely_codes(column: Column, values: Array, is_far: Array, first: Arr
     if not is_refused.any():
         return is_refused
     ordinary = first[~np.isin(np.abs(first), NINES)]
-    name, spelled = column.cells.name, column.options.spelled
+    name, options = column.cells.name, column.options
     for code in np.unique(values[is_refused]).tolist():
         if (ordinary / code > 0.5).any():
             is_refused &= values != code
@@ -84,6 +84,6 @@ def refuse_likely_codes(column: Column, values: Array, is_far: Array, first: Arr
             column.refuse(
                 is_refused & (values == code),
                 f"is far from {of_what}, and looks like a code for 'not measured'; if it is one add "
-                f"{spelled('missing', f'{name}=CODE')}, or if it is real add {spelled('allow_extreme', name)}",
+                f"{options.blanking(name, 'CODE')}, or if it is real add {options.spelled('allow_extreme', name)}",
             )
     return is_refused

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from cascade.text.shell import shell_words
+
 
 class Options(NamedTuple):
     """Columns are named as the table has them."""
@@ -29,8 +31,11 @@ class Options(NamedTuple):
         """An option as this user would write it, for a message."""
         if self.are_keywords:
             return f'{option}="{value}"'
-        flag, is_one_word = option.replace("_", "-"), len(value.split()) == 1
-        return f"--{flag} {value}" if is_one_word else f'--{flag} "{value}"'
+        return f"--{option.replace('_', '-')} {shell_words(value)}"
+
+    def blanking(self, column: str, code: str) -> str:
+        """For that column alone: in another, the same 9 or `-` may be an answer."""
+        return self.spelled("missing", f"{column}={code}")
 
     def coding(self, code: str) -> str:
         if self.are_keywords:

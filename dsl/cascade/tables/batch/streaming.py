@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from cascade.diagnostics.messages import fault
 from cascade.diagnostics.spans import Span
 from cascade.inference.compiled import CompiledCase
 from cascade.model.case import Case
@@ -79,10 +80,8 @@ class ScoredTable:
                 np.any(elsewhere, axis=0) & (cells[position] != header[position]).to_numpy() & (names > 1)
             )
             if is_moved.any():
-                raise self.table.fault(
-                    failed,
-                    int(is_moved.argmax()),
-                    self.table.names[position],
+                raise fault(
+                    self.table.cell_span(failed, int(is_moved.argmax()), self.table.names[position]),
                     "this row is a second header, with the columns in another order",
                     "put the two tables in files of their own, or give them the same order",
                 )

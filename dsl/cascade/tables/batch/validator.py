@@ -158,7 +158,7 @@ class Validator:
                 f"the truth cannot be read in {counted(self.unreadable, 'row')}: the column '{column}' has "
                 f"{listing(quoted)}, and not {listing(names, 'or', most=8)}. Such a row has its result, but is not "
                 f"validated. Say what a code means with {self._options.coding(strange[0])}, or add "
-                f"{self._options.spelled('missing', strange[0])}"
+                f"{self._options.blanking(column, strange[0])}"
             )
         elif not self._truths:
             yield f"nothing is validated: no row with a result has a truth in the column '{column}'"

@@ -4,7 +4,7 @@
     rows = table.whole()
     rows.text            # every column as text, null where empty
     table.notes          # what was skipped, to tell the user
-    raise table.fault(rows, index, "rater_a", "…", "hint")
+    raise fault(table.cell_span(rows, index, "rater_a"), "…", "hint")
 
 This module loads polars, so commands import it only when they run.
 """
@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from cascade.diagnostics.messages import CaseError, fault
+from cascade.diagnostics.messages import fault
 from cascade.diagnostics.spans import Span
 from cascade.engine.arithmetic import Array
 from cascade.files.disk import sha256_of
@@ -278,16 +278,9 @@ class TableFile:
         at = self.names.index(column) if column else 0
         return row_span(self.path, self._layout.header_row, self.header, at, self.separator or ",")
 
-    def fault(self, rows: RowBatch, index: int, column: str, message: str, hint: str) -> CaseError:
-        """An error that points at one cell."""
-        cells = rows.frame.row(index)
-        return fault(
-            row_span(
-                self.path, int(rows.numbers[index]), cells, self.names.index(column), self.separator or ","
-            ),
-            message,
-            hint,
-        )
+    def cell_span(self, rows: RowBatch, index: int, column: str) -> Span:
+        number, cells = int(rows.numbers[index]), rows.frame.row(index)
+        return row_span(self.path, number, cells, self.names.index(column), self.separator or ",")
 
 
 def _is_filled(frame: pl.DataFrame) -> Array:

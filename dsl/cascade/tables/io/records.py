@@ -30,10 +30,15 @@ class Records:
     def __init__(self, table: TableFile) -> None:
         self.table = table
         self.rows = table.whole()
-        self.notes = table.notes
+        self._notes: list[str] = []
         self.warnings: list[Diagnostic] = []
         if not self.rows.frame.height:
             raise self.fault("this table has no rows", "put them below the column names")
+
+    @property
+    def notes(self) -> list[str]:
+        """The table's decimal mark is looked for only once a cell needs it, so its own notes can still grow."""
+        return [*self.table.notes, *self._notes]
 
     def named(self, name: str, option: str) -> str:
         """The column that an option names."""
@@ -49,12 +54,12 @@ class Records:
         self.warnings.append(Diagnostic("warning", message, self._span(column, row), hint))
 
     def note(self, text: str) -> None:
-        self.notes.append(one_line(text))
+        self._notes.append(one_line(text))
 
     def _span(self, column: str | None, row: int | None) -> Span:
         if column is None or row is None:
             return self.table.header_span(column)
-        return self.table.fault(self.rows, row, column, "", "").diagnostics[0].span
+        return self.table.cell_span(self.rows, row, column)
 
     def refuse(self, is_wrong: Array, column: str, message: str, hint: str) -> None:
         """Raises CaseError at the first such row, if there is one."""

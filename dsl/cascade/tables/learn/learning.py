@@ -37,7 +37,8 @@ def learn(cases: PastCases, advance: Callable[[float], None] = lambda share: Non
     screened = screen(cases, lambda share: advance(share * _SCREENED))
     truth = screened.truth
     read = [truth, *screened.background, *screened.findings]
-    cases.notes.extend(cases.blanked_in({each.position for each in read} | _spoilt(screened)))
+    for sentence in cases.blanked_in({each.position for each in read} | _spoilt(screened)):
+        cases.note(sentence)
     folds = folds_of(truth.codes, screened.people)
     _check_can_be_learnt(cases, screened, folds)
     model, choice = trained(screened, np.arange(len(truth.codes)))
@@ -150,7 +151,9 @@ def _renamed(cases: PastCases, case: Case, names: EventNames, truth: int) -> dic
     ]
     renamed = {cases.heading(at): names.of[at] for at in lost}
     if lost:
-        flags = " ".join(f'--column "{heading}={name}"' for heading, name in renamed.items())
+        flags = " ".join(
+            cases.options.spelled("column", f"{heading}={name}") for heading, name in renamed.items()
+        )
         cases.warn(
             f"batch will not find {listing([repr(each) for each in renamed], most=8)}: a name cannot be written so",
             f"give it {'columns=learnt.renamed' if cases.options.are_keywords else flags}",

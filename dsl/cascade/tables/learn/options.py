@@ -27,3 +27,6 @@ class Options(NamedTuple):
 
     def spelled(self, option: str, value: str) -> str:
         return self.for_batch.spelled(option, value)
+
+    def blanking(self, column: str, code: str) -> str:
+        return self.for_batch.blanking(column, code)

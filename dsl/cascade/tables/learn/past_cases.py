@@ -32,10 +32,17 @@ class PastCases:
         self._records = Records(self._table)
         self.options, self.header, self.height = options, self._table.header, self._records.rows.frame.height
         self.name = one_line(source.name) if isinstance(source, Path) else "the table"
-        self.notes, self.warnings = self._records.notes, self._records.warnings
+        self.warnings = self._records.warnings
         self.missing = MissingCodes(self.header, options.for_batch)
         self.results = set(results_among(self.header))
         self.blanked: Blanked = Counter()  # in the columns that have been read
+
+    @property
+    def notes(self) -> list[str]:
+        return self._records.notes
+
+    def note(self, text: str) -> None:
+        self._records.note(text)
 
     def heading(self, position: int) -> str:
         return one_line(self.header[position]) or f"column {position + 1}"

@@ -51,7 +51,7 @@ def with_copies(cases: PastCases, people: Array, readings: Sequence[Reading], tr
     joined = _joined(people, _copies([truth, *readings]))
     if joined.max() == people.max() or not _can_be_held_out(joined, truth.codes):
         return people
-    cases.notes.append(
+    cases.note(
         f"Found {counted(int(people.max() - joined.max()), 'row')} with the same findings as another. "
         "In case they are copies, they are held out together. Each is counted, so remove any that is one."
     )
@@ -59,7 +59,7 @@ def with_copies(cases: PastCases, people: Array, readings: Sequence[Reading], tr
 
 
 def _say_held_together(cases: PastCases, position: int) -> None:
-    cases.notes.append(f"Rows with the same '{cases.heading(position)}' are held out together.")
+    cases.note(f"Rows with the same '{cases.heading(position)}' are held out together.")
 
 
 def _has_repeats(labels: Array) -> bool:

@@ -14,6 +14,7 @@ from cascade.syntax.naming import one_line
 from cascade.tables.batch.columns import Column
 from cascade.tables.batch.measurements import includes_its_limit
 from cascade.tables.batch.missing_codes import NINES
+from cascade.tables.batch.problems import LONGEST_QUOTE
 from cascade.tables.io.amounts import Amounts, read_amounts
 from cascade.tables.io.cells import BLANK, BLANKS, YES_NO_WORDS, Vocabulary, as_text, loose_key, plain_key
 from cascade.tables.learn.past_cases import PastCases
@@ -143,7 +144,7 @@ def _measured(cases: PastCases, position: int, column: Column, amounts: Amounts,
 
 def warn_of_odd_cells(cases: PastCases, reading: Reading) -> None:
     """Words among the numbers, and numbers that seem to mean 'not measured'."""
-    column, spelled = cases.column(reading.position), cases.options.spelled
+    column = cases.column(reading.position)
     if isinstance(reading, Worded):
         if all(re.fullmatch(r"-?\d+", word) for word in reading.words):
             _warn_of_codes(cases, reading, read_amounts(column.cells, column.decimal_mark).values)
@@ -151,10 +152,11 @@ def warn_of_odd_cells(cases: PastCases, reading: Reading) -> None:
     amounts = read_amounts(column.cells, column.decimal_mark, reading.unit)
     if count := int(amounts.is_unreadable.sum()):
         row = int(amounts.is_unreadable.argmax())
+        word = one_line(as_text(column.cells)[row])[:LONGEST_QUOTE]
         cases.warn(
             f"'{reading.heading}' has {counted(count, 'cell')} with no number, taken as blank",
             "batch gives such a row no result: correct the cell, or if it means 'not measured' add "
-            f"{spelled('missing', one_line(as_text(column.cells)[row])[:40])} to both commands",
+            f"{cases.options.blanking(reading.heading, word)} to both commands",
             reading.position,
             row,
         )
@@ -164,7 +166,7 @@ def warn_of_odd_cells(cases: PastCases, reading: Reading) -> None:
 
 def _warn_of_codes(cases: PastCases, reading: Reading, values: Array) -> None:
     for code in _codes_apart(values):
-        declared = cases.options.spelled("missing", f"{reading.heading}={code}")
+        declared = cases.options.blanking(reading.heading, str(code))
         fate, hint = "taken as blank", f"batch may give such a row no result: add {declared} to both commands"
         if isinstance(reading, Worded) or code in _SHORT_CODES:
             fate = "kept apart as a state" if isinstance(reading, Worded) else "counted as a measurement"
@@ -186,7 +188,7 @@ def _warn_of_lost_values(cases: PastCases, reading: Measured) -> None:
                 f"{code} lies among the measurements of '{reading.heading}', yet it was taken as blank in "
                 f"{counted(count, 'cell')}",
                 "if those are real, give the code only for the columns that use it: "
-                + cases.options.spelled("missing", f"COLUMN={code}"),
+                + cases.options.blanking("COLUMN", code),
                 reading.position,
             )
 

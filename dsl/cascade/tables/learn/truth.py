@@ -55,13 +55,13 @@ def _check_counts(cases: PastCases, truth: Worded, counts: list[int]) -> None:
         if count < FEWEST_CASES:
             hint = (
                 f"each outcome needs {FEWEST_CASES}: correct it, join it to another, "
-                f"or leave those rows out with {cases.options.spelled('missing', word)}"
+                f"or leave those rows out with {cases.options.blanking(heading, word)}"
             )
             raise cases.fault(message, hint, position, int(row))
         if count < FEW_CASES:
             cases.warn(message, "its rates are very uncertain; it may be better joined to another", position)
     if unknown := cases.height - total:
-        cases.notes.append(f"Left out {counted(unknown, 'row')} where '{heading}' is blank.")
+        cases.note(f"Left out {counted(unknown, 'row')} where '{heading}' is blank.")
 
 
 def _order(cases: PastCases, truth: Worded, counts: list[int]) -> list[int]:
