@@ -145,3 +145,27 @@ def test_each_kind_of_lever_works_in_every_scenario(page_with, path):
         reply = page.ask("answer", choice=page.choice(**trial))
         assert reply["answer"], (trial, reply["why"])
         assert reply["answer"]["before_the_trial"]
+
+
+def test_each_box_of_the_diagram_leads_to_its_own_declaration(page_with):
+    names = ["a_witness_with_a_very_long_name_1", "a_witness_with_a_very_long_name_2", "Hypotheses"]
+    sources = "".join(
+        f"source {each}\n  correct 0.8 either way\nreport {each} says guilty\n" for each in names
+    )
+    page = page_with("hypothesis guilty\nhypothesis innocent\n" + sources)
+    boxes = page.ask("figures", choice=page.choice())["diagram"]["boxes"]
+    assert [page.text[box["place"]["from"] : box["place"]["to"]] for box in boxes] == ["guilty", *names]
+
+
+def test_a_slider_takes_in_the_whole_of_a_wide_range(page_with):
+    event = "event x\n  given guilty: 0.9 (0.4 to 0.9999)\n  otherwise: 0.1\nobserved x\n"
+    page = page_with("hypothesis guilty\nhypothesis innocent\n" + event)
+    dial = page.ask("levers", choice=page.choice())["dials"][0]
+    assert dial["low"] < 0.4 and 0.9999 < dial["high"] < 1
+
+
+def test_a_note_on_a_report_names_the_file_of_its_line(page_with):
+    part = "finding glass\n  given guilty: 4\n  otherwise: 1\nexpect ratio 5\n"
+    page = page_with('hypothesis guilty\nhypothesis innocent\ninclude "lab.casc"\n', **{"lab.casc": part})
+    served = page.ask("report", choice=page.choice(), sources="relevant", brief=True, suffix="html")
+    assert served["notes"][0].startswith("lab.casc, line 4: ")

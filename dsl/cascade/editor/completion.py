@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple, TypeAlias
 
 from cascade.compile.details import SCALES
 from cascade.editor.outline import Outline
 from cascade.syntax.keywords import KEYWORDS
+from cascade.syntax.limits import LONGEST_NAME
 from cascade.syntax.parser import text_pattern
 from cascade.syntax.spelling import as_written, name_key, typed_key, words_of
 
+MOST_SUGGESTIONS = 200
 _CLAIMS = ("hypothesis", "event", "source")
 _SOURCES = ("source", "profile")
 _KINDS_AFTER = {
@@ -40,7 +42,12 @@ class Suggestion(NamedTuple):
     replaces: int  # how many of the characters before the cursor
 
 
-def suggestions(outline: Outline, above: Sequence[str], typed: str) -> Iterator[Suggestion]:
+def suggestions(outline: Outline, before_the_cursor: str) -> list[Suggestion]:
+    *above, typed = before_the_cursor.split("\n")
+    return list(islice(_all_suggestions(outline, above, typed), MOST_SUGGESTIONS))
+
+
+def _all_suggestions(outline: Outline, above: Sequence[str], typed: str) -> Iterator[Suggestion]:
     """`typed` is the line up to the cursor, and `above` the lines before it."""
     if quoted := re.fullmatch(r'\s*expect\s+ratio\s+(["“„][^"“”]*)', typed, re.IGNORECASE):
         contrasts = _contrasts(outline, quoted[1][1:])
@@ -62,11 +69,13 @@ def suggestions(outline: Outline, above: Sequence[str], typed: str) -> Iterator[
     elif keyword in _SOURCES:
         yield from _keywords(_RATES, clause)
     words = [name_key(word) for word in re.findall(rf"{_WORD}+|[^\s(]", carried + code)]
-    replaces = len(re.findall(rf"{_WORD}*$", code[-200:])[0])
+    # Only the end is searched, since the search starts again from every character.
+    replaces = len(re.findall(rf"{_WORD}*$", code[-LONGEST_NAME:])[0])
     begun = words.pop() if replaces else ""
     for text, kind, detail in _after(outline, words, keyword, name):
         # The language's own words are offered by their start, and the author's by any part.
-        if name_key(text).startswith(begun) if kind in ("keyword", "function") else begun in name_key(text):
+        is_the_authors = kind not in ("keyword", "function")
+        if name_key(text).startswith(begun) or (is_the_authors and begun in name_key(text)):
             yield Suggestion(text, kind, detail, replaces)
 
 
@@ -113,7 +122,8 @@ def _after(outline: Outline, words: list[str], keyword: str, enclosing: str) -> 
     elif last in ("is", "answers") and len(words) > 1:
         yield from _states(outline, words[-2])
     elif kind_of_last == "source" and first != "exclude":
-        yield from _words("about" if words[-2] == "ask" else "answers" if outline.states_of(last) else "says")
+        verb = "answers" if outline.states_of(last) else "says"
+        yield from _words("about" if words[-2] == "ask" else verb)
     elif kind_of_last == "event" and outline.states_of(last) and words[-2] != "event":
         yield from _words("is")
     elif first == "scale":
@@ -147,17 +157,18 @@ def _likeness(outline: Outline, words: list[str], enclosing: str) -> Iterator[_C
     """By their places, since the source itself may be named `like`."""
     if words == ["like"] or words[2:] == ["like"]:
         own = words[1] if words[0] in _SOURCES else enclosing
-        yield from (each for each in _names(outline, ("profile",)) if name_key(each[0]) != own)
+        for name, kind, description in _names(outline, ("profile",)):
+            if name_key(name) != own:
+                yield name, kind, description
     elif len(words) == 2 and words[0] != "like":
         yield from _words("like")
 
 
 def _opens_a_condition(words: list[str]) -> bool:
-    return words in (["given"], ["caused", "by"]) or (words[:1], words[-1:]) in (
-        (["event"], ["="]),
-        (["contrast"], [":"]),
-        (["contrast"], ["against"]),
-    )
+    match words:
+        case ["given"] | ["caused", "by"] | ["event", *_, "="] | ["contrast", *_, ":" | "against"]:
+            return True
+    return False
 
 
 def _is_counting(words: list[str]) -> bool:

@@ -1,6 +1,6 @@
 """What the editor says about a place in a file: a name read back in words, and Λ so far."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from cascade.diagnostics.spans import SourceFile, Span
@@ -21,47 +21,47 @@ MOST_RATIOS = 3
 _SOURCES = ("source", "profile")
 
 
-class Remark(NamedTuple):
+class Explanation(NamedTuple):
     span: Span
     text: str
 
 
-def hover(reading: OpenCase, file: SourceFile, offset: int) -> Remark | None:
+def hover(reading: OpenCase, file: SourceFile, offset: int) -> Explanation | None:
     outline = reading.outline
     if (mention := outline.mention_at(file, offset)) and (text := _explained(reading, mention)):
-        return Remark(mention.name.span, text)
-    if found := outline.line_at(file, offset):
-        statement, line = found
-        is_source = statement.head.keyword in _SOURCES and isinstance(statement.head.content, Declaration)
-        if is_source and isinstance(line.content, Row | Stage | Like):
-            return Remark(line.span, _described(statement, reading.case))
-        for _, step in _steps(reading, file.name, range(line.span.line, line.span.line + 1)):
-            assert reading.evaluation
-            return Remark(line.span, _weighed(reading.evaluation, step))
+        return Explanation(mention.name.span, text)
+    if not (found := outline.line_at(file, offset)):
+        return None
+    statement, line = found
+    is_source = statement.head.keyword in _SOURCES and isinstance(statement.head.content, Declaration)
+    if is_source and isinstance(line.content, Row | Stage | Like):
+        return Explanation(line.span, _described(statement, reading.case))
+    if reading.evaluation and (steps := _steps(reading.evaluation, file, [line.span.line])):
+        return Explanation(line.span, _weighed(reading.evaluation, min(steps)))
     return None
 
 
-def ratios_so_far(reading: OpenCase, file: SourceFile, lines: range) -> Iterator[Remark]:
+def ratios_so_far(reading: OpenCase, file: SourceFile, lines: range) -> Iterator[Explanation]:
     """For each piece of evidence on these lines, which count from 1. Contrasts lead, as in the report."""
-    for span, step in _steps(reading, file.name, lines):
-        assert reading.evaluation
+    if not (evaluation := reading.evaluation):
+        return
+    for step, span in _steps(evaluation, file, lines).items():
         shown = [
             f"{ratio_figure(each.after(step).ratios[0])} for “{each.case.contrast_name}”"
-            for each in reading.evaluation.contrasts
+            for each in evaluation.contrasts
         ]
-        ratios = reading.evaluation.after(step).ratios
+        ratios = evaluation.after(step).ratios
         is_alone = len(shown) + len(ratios) == 1
         shown += [ratio_figure(each) + ("" if is_alone else f" against {each.against}") for each in ratios]
         if len(shown) > MOST_RATIOS:
             shown[MOST_RATIOS:] = ["…"]
-        yield Remark(span, f"Λ so far {'; '.join(shown)}")
+        yield Explanation(span, f"Λ so far {'; '.join(shown)}")
 
 
-def _steps(reading: OpenCase, name: str, lines: range) -> Iterator[tuple[Span, int]]:
-    if reading.evaluation:
-        for step, item in enumerate(reading.evaluation.case.evidence, 1):
-            if item.span.file.name == name and item.span.line in lines:
-                yield item.span, step
+def _steps(evaluation: Evaluation, file: SourceFile, lines: Container[int]) -> dict[int, Span]:
+    """The evidence on these lines, by its step."""
+    spans = enumerate((item.span for item in evaluation.case.evidence), 1)
+    return {step: span for step, span in spans if span.file.name == file.name and span.line in lines}
 
 
 def _weighed(evaluation: Evaluation, step: int) -> str:

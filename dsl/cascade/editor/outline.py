@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -16,7 +15,7 @@ from cascade.diagnostics.spans import SourceFile, Span
 from cascade.editor.live_folder import Buffers, LiveFolder
 from cascade.syntax import tree
 from cascade.syntax.decoding import decode_file
-from cascade.syntax.includes import Expansion
+from cascade.syntax.includes import Expansion, included_name
 from cascade.syntax.spelling import typed_key
 
 
@@ -66,22 +65,36 @@ class Outline:
             case tree.Contrast(name) as contrast:
                 self.contrasts.setdefault(typed_key(name.text), contrast)
 
+    @property
+    def all_statements(self) -> list[tree.Statement]:
+        """File by file."""
+        return [statement for own in self.statements.values() for statement in own]
+
+    def file_named(self, name: str) -> SourceFile | None:
+        """None if it is not text, or is not included."""
+        return self.files.get(self.path.parent / name)
+
+    def description(self, key: str) -> str:
+        """On one line. Empty if it has none, or is not declared."""
+        return " ".join(self.declared[key].declaration.description.split()) if key in self.declared else ""
+
     def path_of(self, file: SourceFile) -> Path:
         return self.path.parent / file.name
 
     def line_at(self, file: SourceFile, offset: int) -> tuple[tree.Statement, tree.Line] | None:
         statements = self.statements[file]
         count = bisect_right(statements, offset, key=lambda each: each.head.span.start)
-        for statement in statements[count - 1 : count]:
-            for line in (statement.head, *statement.details):
-                if _covers(line.span, offset):
-                    return statement, line
-        return None
+        if not count:
+            return None
+        statement = statements[count - 1]
+        lines = (statement.head, *statement.details)
+        return next(((statement, line) for line in lines if _covers(line.span, offset)), None)
 
     def mention_at(self, file: SourceFile, offset: int) -> Mention | None:
         if not (found := self.line_at(file, offset)):
             return None
-        return next((each for each in self._mentions_in(found[0]) if _covers(each.name.span, offset)), None)
+        statement, _ = found
+        return next((each for each in self._mentions_in(statement) if _covers(each.name.span, offset)), None)
 
     def _mentions_in(self, statement: tree.Statement) -> Iterator[Mention]:
         head, bodies = statement.head.content, [row.body for row, _ in statement.each(tree.Row)]
@@ -110,10 +123,10 @@ class Outline:
         return self._states[key]
 
     def definition(self, file: SourceFile, offset: int) -> Span | None:
-        found = self.line_at(file, offset)
-        if found and isinstance(include := found[1].content, tree.Include):
-            wanted = (self.path_of(file).parent / include.path.replace("\\", "/")).resolve()
-            return next((Span(each, 0, 0) for at, each in self.files.items() if at.resolve() == wanted), None)
+        _, line = self.line_at(file, offset) or (None, None)
+        if line and isinstance(line.content, tree.Include):
+            included = self.file_named(included_name(file.name, line.content.path))
+            return Span(included, 0, 0) if included else None
         mention = self.mention_at(file, offset)
         name = self.origin(mention) if mention else None
         return name.span if name else None
@@ -122,7 +135,7 @@ class Outline:
         mention = self.mention_at(file, offset)
         if not (origin := self.origin(mention) if mention else None):
             return
-        for statement in chain.from_iterable(self.statements.values()):
+        for statement in self.all_statements:
             for each in self._mentions_in(statement):
                 if self.origin(each) is origin and (with_origin or each.name is not origin):
                     yield each.name.span

@@ -1,24 +1,21 @@
 """The Language Server Protocol's requests, each answered from the latest reading."""
 
 from contextlib import suppress
-from itertools import islice
 
 from lsprotocol import types
 
 from cascade.diagnostics.messages import CaseError
 from cascade.diagnostics.spans import SourceFile, Span
 from cascade.editor import explanations
+from cascade.editor.colours import coloured
 from cascade.editor.completion import suggestions
 from cascade.editor.session import Session
 from cascade.editor.symbols import symbols
-from cascade.report.document import Mark
-from cascade.report.highlighting import highlighted
 from cascade.syntax.decoding import text_file
 from cascade.syntax.formatter import formatted
 
 server = Session()
 
-MOST_SUGGESTIONS = 200
 _ITEM_KINDS = {
     "keyword": types.CompletionItemKind.Keyword,
     "state": types.CompletionItemKind.EnumMember,
@@ -58,18 +55,17 @@ async def complete(params: types.CompletionParams) -> types.CompletionList | Non
     if not (place := await server.place(params.text_document.uri, fresh=False)):
         return None
     offset = server.offset(file, params.position)
-    *above, typed = file.text[:offset].split("\n")
-    found = list(islice(suggestions(place.reading.outline, above, typed), MOST_SUGGESTIONS))
     # An editor closes a quote as soon as it is opened, and a name in quotes brings its own.
-    closing = int(typed.count('"') % 2 == 1 and file.text.startswith('"', offset))
+    is_in_quotes = file.text[:offset].rpartition("\n")[2].count('"') % 2 == 1
+    end = offset + 1 if is_in_quotes and file.text.startswith('"', offset) else offset
     items = [
         types.CompletionItem(
             text,
             kind=_ITEM_KINDS.get(kind, types.CompletionItemKind.Variable),
             detail=detail or kind,
-            text_edit=types.TextEdit(server.range(Span(file, offset - replaces, offset + closing)), text),
+            text_edit=types.TextEdit(server.range(Span(file, offset - replaces, end)), text),
         )
-        for text, kind, detail, replaces in found
+        for text, kind, detail, replaces in suggestions(place.reading.outline, file.text[:offset])
     ]
     # Called incomplete, so that the editor asks again as more is typed.
     return types.CompletionList(True, items)
@@ -113,11 +109,11 @@ async def list_symbols(params: types.DocumentSymbolParams) -> list[types.Documen
 async def hover(params: types.HoverParams) -> types.Hover | None:
     if not (place := await server.place(params.text_document.uri)):
         return None
-    if not (remark := explanations.hover(*place, server.offset(place.file, params.position))):
+    if not (explanation := explanations.hover(*place, server.offset(place.file, params.position))):
         return None
     # Plain text, so that a description from the other side cannot hold a link or fetch a picture.
     return types.Hover(
-        types.MarkupContent(types.MarkupKind.PlainText, remark.text), server.range(remark.span)
+        types.MarkupContent(types.MarkupKind.PlainText, explanation.text), server.range(explanation.span)
     )
 
 
@@ -145,19 +141,13 @@ def tidy(params: types.DocumentFormattingParams) -> list[types.TextEdit]:
     types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, types.SemanticTokensLegend([*_TOKEN_TYPES.values()], [])
 )
 def highlight(params: types.SemanticTokensParams) -> types.SemanticTokens:
-    """The report's own highlighting, for editors that have no grammar of the language."""
-    # The report widens tabs, which would move the columns.
-    file = text_file(_as_typed(params.text_document.uri).text.replace("\t", " "), "")
+    """Each token is placed from the one before it: by lines, and by columns if it is on the same line."""
     data: list[int] = []
-    last_line = last_column = 0
-    for line, pieces in enumerate(highlighted(file)):
-        column = 0
-        for piece in pieces:
-            text = piece.text if isinstance(piece, Mark) else str(piece)
-            length = server.workspace.position_codec.client_num_units(text)
-            if isinstance(piece, Mark) and piece.kind in _TOKEN_TYPES and length:
-                start = column - last_column if line == last_line else column
-                data += [line - last_line, start, length, [*_TOKEN_TYPES].index(piece.kind), 0]
-                last_line, last_column = line, column
-            column += length
+    last = types.Position(0, 0)
+    for span, kind in coloured(_as_typed(params.text_document.uri)):
+        start = server.position(span.file, span.start)
+        columns = start.character - last.character if start.line == last.line else start.character
+        length = server.workspace.position_codec.client_num_units(span.text)
+        data += [start.line - last.line, columns, length, [*_TOKEN_TYPES].index(kind), 0]
+        last = start
     return types.SemanticTokens(data)

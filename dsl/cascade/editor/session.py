@@ -52,9 +52,10 @@ class Session(LanguageServer):
 
     def _place(self, uri: str) -> Place | None:
         path = _path_of(uri)
-        return next(
-            (Place(r, r.outline.files[path]) for r in self._readings if path in r.outline.files), None
-        )
+        for reading in self._readings:
+            if file := reading.outline.files.get(path):
+                return Place(reading, file)
+        return None
 
     async def _read_until_fresh(self) -> None:
         while self._is_stale:

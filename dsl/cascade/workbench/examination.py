@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from cascade.comparison.compare import compare
 from cascade.comparison.result import Side
+from cascade.compile.moments import THE_END
 from cascade.model.declarations import Changes
 from cascade.report.addendum.compose import compose_addendum
 from cascade.report.addendum.sides import side_in_report
@@ -16,9 +17,11 @@ from cascade.report.verification.page_comparison import words_of
 from cascade.report.verification.verify import Verification
 from cascade.text.display import HIDDEN_CHARACTER
 from cascade.text.phrases import listing
+from cascade.workbench.annotations import in_a_sentence
 from cascade.workbench.case_files import Json, contents_of, page_file
 from cascade.workbench.markup import blocks_html
 from cascade.workbench.scene import case_of
+from cascade.workbench.trials import changes_from_page
 
 LONGEST_QUOTE = 300
 _OUTCOMES = {
@@ -32,12 +35,14 @@ def verified(name: str, content: bytes) -> Json:
     """The report's own page is never shown: only this account of it, and the case inside it."""
     result = Verification(content, PurePosixPath(name))
     case = result.evaluation.case
+    # The page knows a moment only by its text in the file, and not as it may have been typed.
+    moment = (case.stands_at or THE_END) if case.changes.at else ""
     return {
         "verdict": result.verdict,
         "outcome": _OUTCOMES[result.verdict],
         "html": blocks_html(_account(result)),
         "files": [page_file(file.name, file.stored) for file in case.files],
-        "changes": case.changes._replace(at=case.changes.at and (case.stands_at or "end"))._asdict(),
+        "changes": case.changes._replace(at=moment)._asdict(),
     }
 
 
@@ -92,12 +97,11 @@ def _excerpt(text: str, start: int = 0) -> Text:
 def addendum(earlier: Json, later: Json) -> tuple[Document, list[str]]:
     """Also gives what the author should know before serving it."""
     comparison, traces = compare(_side(earlier), _side(later))
-    return compose_addendum(comparison), [f"Line {each.line}: {each.message}." for each in traces]
+    return compose_addendum(comparison), [f"{in_a_sentence(each)}." for each in traces]
 
 
 def _side(party: Json) -> Side:
     if party["kind"] == "report":
         return side_in_report(b64decode(party["stored"]), PurePosixPath(party["name"]), None)
-    chosen = party.get("changes")
-    changes = Changes(chosen["version"], tuple(chosen["settings"]), chosen["at"]) if chosen else Changes()
+    changes = changes_from_page(party["changes"]) if "changes" in party else Changes()
     return Side(case_of(contents_of(party["files"]), changes))

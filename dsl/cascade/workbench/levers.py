@@ -25,7 +25,9 @@ from cascade.workbench.trials import answers_to
 
 # A slider for a probability reaches at least this near to 0 and to 1.
 NEAREST_TO_CERTAINTY = 0.001
-# And one for a weight, this many times more and less than its value.
+# And no nearer to 1 than this, where a float has few steps left.
+NEAREST_TO_ONE = 1e-9
+# One for a weight reaches this many times more and less than its value.
 REACH = 100
 
 
@@ -47,11 +49,6 @@ def levers(outline: Outline, start: Evaluation, tried: Evaluation) -> Json:
     }
 
 
-def _description(outline: Outline, name: str) -> str:
-    statement = outline.declared.get(name_key(name))
-    return " ".join(statement.declaration.description.split()) if statement else ""
-
-
 def _item(outline: Outline, case: Case, item: Evidence) -> Json:
     owner, about = item.label, ""
     if item.proposition:
@@ -60,10 +57,10 @@ def _item(outline: Outline, case: Case, item: Evidence) -> Json:
         if asked := variable.question:
             subject = case.variables[asked.variable]
             is_plain = subject.kind == "event" and subject.is_yes_no
-            about = (is_plain and _description(outline, subject.name)) or case.wording(asked)
+            about = (is_plain and outline.description(name_key(subject.name))) or case.wording(asked)
     return {
         "label": item.label,
-        "title": _description(outline, owner) or owner,
+        "title": outline.description(name_key(owner)) or owner,
         "about": about or item.reading,
         "claim": item.wording,
         "answers": list(answers_to(case, item).items()),
@@ -75,24 +72,23 @@ def _dials(outline: Outline, start: Evaluation, tried: Case) -> Iterator[Json]:
     for each in (start, *start.contrasts):
         dependence = Dependence(each)
         valid = {number: dependence.valid_range(number) for number in dependence.inputs} | valid
-    case = start.case
-    for number in inputs_of(case.numbers):
-        if number in valid or number.role in UTILITIES:
-            value, owner = as_float(number.value), (number.identity.within or number.identity).owner
-            stated = stated_range(case, number)
-            now = tried.identified.get(number.identity, number)
-            low, high = valid.get(number, (-math.inf, math.inf))
-            if math.isfinite(value):
-                yield _scale(case, number, [value, *(stated or ())], low, high) | {
-                    "name": number.identity.label,
-                    "title": capitalised(number.name) if not number.parameter else number.parameter,
-                    "group": _description(outline, owner) or owner,
-                    "value": value,
-                    "figure": _as_typed(value),
-                    "now": as_float(now.value) if now is not number else value,
-                    "stated": stated,
-                    "stated_words": stated and "Stated range {} to {}.".format(*range_figures(*stated)),
-                }
+    for number in inputs_of(start.case.numbers):
+        value = as_float(number.value)
+        if not (number in valid or number.role in UTILITIES) or not math.isfinite(value):
+            continue
+        owner = (number.identity.within or number.identity).owner
+        stated = stated_range(start.case, number)
+        low, high = valid.get(number, (-math.inf, math.inf))
+        yield _scale(start.case, number, [value, *(stated or ())], low, high) | {
+            "name": number.identity.label,
+            "title": number.parameter or capitalised(number.name),
+            "group": outline.description(name_key(owner)) or owner,
+            "value": value,
+            "figure": _as_typed(value),
+            "now": as_float(tried.identified.get(number.identity, number).value),
+            "stated": stated,
+            "stated_words": stated and "Stated range {} to {}.".format(*range_figures(*stated)),
+        }
 
 
 def _as_typed(value: float) -> str:
@@ -105,17 +101,21 @@ def _scale(case: Case, number: Number, shown: list[float], low: float, high: flo
     """The ends of the slider take in all that is to be `shown`, and nothing that is invalid."""
     least, most = min(shown), max(shown)
     if number in case.probability_inputs and low >= 0 and high <= 1:
-        gaps = [min(each, 1 - each) / 10 for each in shown if 0 < each < 1]
-        gap = 10 ** math.floor(math.log10(min([NEAREST_TO_CERTAINTY, *gaps])))
-        ends = max(low, min(gap, NEAREST_TO_CERTAINTY)), min(high, 1 - max(gap, 1e-9))
-        if least < 0.5:
-            ends = ends[0], min(high, 1 - NEAREST_TO_CERTAINTY)
-        if ends[0] < ends[1]:
-            return {"scale": "odds", "low": ends[0], "high": ends[1]}
+        to_one = [1 - each for each in shown]
+        bottom = max(low, _margin([*shown, *to_one]))
+        top = min(high, 1 - max(_margin(to_one), NEAREST_TO_ONE))
+        if bottom < top:
+            return {"scale": "odds", "low": bottom, "high": top}
     elif least > 0 and number.role not in MAGNITUDES | UTILITIES:
         return {"scale": "log", "low": max(low, least / REACH), "high": min(high, most * REACH)}
     reach = max(abs(least), abs(most)) or 1
     return {"scale": "even", "low": max(low, least - reach), "high": min(high, most + reach)}
+
+
+def _margin(distances: list[float]) -> float:
+    """How near to certainty a slider ends: a power of ten, at least ten times nearer than any of these."""
+    nearest = min([NEAREST_TO_CERTAINTY, *(each / 10 for each in distances if 0 < each < 1)])
+    return 10.0 ** math.floor(math.log10(nearest))
 
 
 def tipping_points(tried: Evaluation) -> Json:
@@ -146,18 +146,20 @@ def _tipping_words(case: Case, crossing: Crossing, now: float) -> str:
     """What would be so on the far side of the point."""
     target, is_ahead = crossing.target, crossing.value > now
     holds_there = crossing.holds_above == is_ahead
+
+    def in_order(first: int, other: int) -> list[str]:
+        return [case.hypotheses[each].name for each in ((first, other) if holds_there else (other, first))]
+
     if target.wording:
         outcome = f"“{target.text}” is {'met' if holds_there else 'not met'}"
     elif target.rival is not None:
-        pair = [case.hypotheses[target.of[0]].name, case.hypotheses[target.rival].name]
-        wording = (
-            "{} fits the evidence better than {}" if case.priors == "none" else "{} is more probable than {}"
-        )
-        outcome = wording.format(*(pair if holds_there else pair[::-1]))
+        verb = "fits the evidence better" if case.priors == "none" else "is more probable"
+        ahead, behind = in_order(target.of[0], target.rival)
+        outcome = f"{ahead} {verb} than {behind}"
     else:
         assert target.against
-        pair = [case.hypotheses[0].name, case.hypotheses[target.against].name]
-        outcome = "the evidence favours {} rather than {}".format(*(pair if holds_there else pair[::-1]))
+        ahead, behind = in_order(0, target.against)
+        outcome = f"the evidence favours {ahead} rather than {behind}"
     contrast = f", for “{case.contrast_name}”" if case.asks else ""
     point = figure_beyond(crossing.value, [now], upwards=is_ahead)
     return f"{'Above' if is_ahead else 'Below'} {point}, {outcome}{contrast}."

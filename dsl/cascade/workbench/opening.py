@@ -13,10 +13,9 @@ from cascade.diagnostics.messages import CallError, CaseError, Log
 from cascade.exchange.importing import READERS, import_network
 from cascade.exchange.network_file import network_file
 from cascade.syntax.decoding import decode_file
-from cascade.syntax.includes import included_name
+from cascade.syntax.folder import OutsideFolderError
+from cascade.syntax.includes import Expansion
 from cascade.syntax.limits import LARGEST_FILE, MOST_FILES
-from cascade.syntax.parser import parse_file
-from cascade.syntax.tree import Include
 from cascade.text.phrases import listing
 from cascade.workbench.case_files import Contents, Json, page_file
 
@@ -78,32 +77,31 @@ def _page_files(contents: Contents) -> list[object]:
     return [page_file(name, content) for name, content in contents.items()]
 
 
+class _DroppedFolder:
+    """The folder of the file at `path`, among files that were dropped. `found` has each that has been read."""
+
+    def __init__(self, path: str, available: Contents) -> None:
+        self._path, self._available = path, available
+        self.found: dict[str, bytes] = {}
+
+    def read(self, name: str) -> bytes:
+        if name.startswith(("/", "../")):
+            raise OutsideFolderError(name)
+        # A browser tells nothing of a chosen file's folder, so failing its whole path it is found by name.
+        for path in (posixpath.join(posixpath.dirname(self._path), name), posixpath.basename(name)):
+            if path in self._available and path != self._path:
+                return self.found.setdefault(name, self._available[path])
+        raise FileNotFoundError(name)
+
+    def path_of(self, name: str) -> str:
+        return name
+
+
 def with_includes(path: str, content: bytes, available: Contents) -> dict[str, bytes]:
-    """A browser tells nothing of a chosen file's folder, so failing its whole path an include is found by name."""
-    folder, main = posixpath.split(path)
-    found, waiting = {main: content}, [main]
-    while waiting and len(found) < MOST_FILES:
-        including = waiting.pop()
-        for name in _includes(including, found[including]):
-            places = [
-                each for each in (posixpath.join(folder, name), posixpath.basename(name)) if each != path
-            ]
-            sought = next((available[each] for each in places if each in available), None)
-            if name not in found and sought is not None:
-                found[name] = sought
-                waiting.append(name)
-    return found
-
-
-def _includes(name: str, content: bytes) -> Iterator[str]:
-    """Those within the case's folder. Whatever is wrong with the file is told once it is open."""
-    with suppress(CaseError):
-        file = decode_file(content, name, name)
-        for statement in parse_file(file, Log()) if "include" in file.text.lower() else ():
-            if isinstance(head := statement.head.content, Include):
-                included = included_name(name, head.path)
-                if not included.startswith(("/", "../")):
-                    yield included
+    name, folder = posixpath.basename(path), _DroppedFolder(path, available)
+    with suppress(CaseError):  # whatever is wrong with the files is told once they are open
+        Expansion(decode_file(content, name, name), folder, Log())
+    return {name: content, **folder.found}
 
 
 def _supplied(present: Contents, loose: list[tuple[str, bytes]]) -> Contents:

@@ -10,16 +10,17 @@ from typing import Any
 
 from cascade.diagnostics.messages import CallError, CaseError
 from cascade.disclosure.disclose import Sources
-from cascade.inference.evaluation import Evaluation
 from cascade.report.document import Document
 from cascade.workbench import annotations, results
 from cascade.workbench.case_files import Json, PageFile, contents_of
 from cascade.workbench.forms import filling
 from cascade.workbench.levers import levers, tipping_points
-from cascade.workbench.scene import Edition, case_of
+from cascade.workbench.scene import Edition, Scene, case_of
 from cascade.workbench.trials import Choice, as_version, version_name
 
 Files = Sequence[PageFile]
+# A document, with what its author should know before serving it.
+Composed = tuple[Document, list[str]]
 
 
 class Bench:
@@ -27,7 +28,8 @@ class Bench:
 
     def __init__(self) -> None:
         self._latest: Edition | None = None
-        self._composed: tuple[object, Document, list[str]] | None = None
+        self._composed_for: object = None
+        self._composed: Composed | None = None
 
     def respond(self, request: str) -> str:
         name, arguments = json.loads(request)
@@ -37,8 +39,7 @@ class Bench:
             refusal = str(error)
         except CaseError as error:
             first = next(each for each in error.diagnostics if each.severity == "error")
-            where = f"{first.file}, line {first.line}" if first.span.file.text else first.file
-            refusal = f"{where}: {first.message} ({first.hint})."
+            refusal = f"{annotations.in_a_sentence(first)} ({first.hint})."
         except MemoryError:
             refusal = "This needs more memory than the browser gives. Use the command line for it."
         return json.dumps({"refusal": refusal})
@@ -49,11 +50,8 @@ class Bench:
             self._latest = Edition(contents)
         return self._latest
 
-    def _scene(self, files: Files, choice: Json) -> tuple[Edition, Evaluation, Evaluation]:
-        """The case before the trial, and with it."""
-        edition, (changes, trial) = self._edition(files), Choice.from_page(choice)
-        start = edition.start(changes)
-        return edition, start, edition.tried(start, trial.within(start.case))
+    def _scene(self, files: Files, choice: Json) -> Scene:
+        return self._edition(files).scene(Choice.from_page(choice))
 
     # ---- The results
 
@@ -68,25 +66,24 @@ class Bench:
         if edition.reading.evaluation is None:
             return reply | {"why": filling.next_step(edition.outline)}
         try:
-            _, start, tried = self._scene(files, choice)
+            start, trial, tried = self._scene(files, choice)
         except CallError as error:
             return reply | {"why": str(error)}
-        settled = Choice(start.case.changes, Choice.from_page(choice).trial.within(start.case))
         answer = {
             "html": results.answer_html(tried),
             "in_brief": results.in_brief(tried),
             "before_the_trial": "" if tried is start else results.in_brief(start),
             "stands_at": start.case.stands_at,
-            "choice": settled.to_dict(),
+            "choice": Choice(start.case.changes, trial).to_dict(),
         }
         return reply | {"answer": answer}
 
     def opinion(self, files: Files, choice: Json) -> Json:
-        return {"html": results.opinion_html(self._scene(files, choice)[2])}
+        return {"html": results.opinion_html(self._scene(files, choice).tried)}
 
     def figures(self, files: Files, choice: Json) -> Json:
-        edition, _, tried = self._scene(files, choice)
-        return {"chart": results.chart(tried), "diagram": results.diagram(edition.outline, tried)}
+        outline, tried = self._edition(files).outline, self._scene(files, choice).tried
+        return {"chart": results.chart(tried), "diagram": results.diagram(outline, tried)}
 
     # ---- The text
 
@@ -113,18 +110,18 @@ class Bench:
         edition = self._edition(files)
         start = edition.start(Choice.from_page(choice).changes)
         try:
-            tried = self._scene(files, choice)[2]
+            tried = self._scene(files, choice).tried
         except CallError:  # the levers are the way back from a trial that has no result
             tried = start
         return levers(edition.outline, start, tried)
 
     def tipping(self, files: Files, choice: Json) -> Json:
-        return tipping_points(self._scene(files, choice)[2])
+        return tipping_points(self._scene(files, choice).tried)
 
     def keep(self, files: Files, choice: Json, name: str, description: str) -> Json:
-        edition, start, _ = self._scene(files, choice)
-        trial, name = Choice.from_page(choice).trial.within(start.case), version_name(edition.outline, name)
-        edits = as_version(edition.outline, start.case, trial, name, description.strip())
+        outline, scene = self._edition(files).outline, self._scene(files, choice)
+        name = version_name(outline, name)
+        edits = as_version(outline, scene.start.case, scene.trial, name, description.strip())
         return {"edits": [each.to_dict() for each in edits], "version": name}
 
     # ---- Reports, and files from elsewhere
@@ -144,13 +141,11 @@ class Bench:
         )
         return {"file": serving.as_file(document, files[0]["name"], suffix), "notes": notes}
 
-    def _document(
-        self, key: object, compose: Callable[[], tuple[Document, list[str]]]
-    ) -> tuple[Document, list[str]]:
+    def _document(self, request: object, compose: Callable[[], Composed]) -> Composed:
         """What was previewed is not composed again to be downloaded."""
-        if not self._composed or self._composed[0] != key:
-            self._composed = key, *compose()
-        return self._composed[1:]
+        if not self._composed or self._composed_for != request:
+            self._composed, self._composed_for = compose(), request
+        return self._composed
 
     def sort(self, dropped: Sequence[Any], files: Files) -> list[Json]:
         from cascade.workbench.opening import sort_files

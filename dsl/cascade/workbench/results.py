@@ -1,20 +1,16 @@
 """What is always in view: the answer, the chart of what each item adds, and the diagram."""
 
 import math
-from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
 
-from cascade.diagnostics.spans import Span
 from cascade.editor.outline import Outline
 from cascade.inference.compiled import CompiledCase
 from cascade.inference.evaluation import Evaluation, evaluate
 from cascade.model.case import Case
 from cascade.report.case.composer import Composer
 from cascade.report.case.posteriors_hidden import as_reported
-from cascade.report.charts.diagram import model_diagram
-from cascade.report.charts.drawing import Drawing
-from cascade.report.charts.labels import shortened
+from cascade.report.charts.diagram import Box, model_diagram
+from cascade.report.charts.drawing import Point
 from cascade.report.document import Figure, Mark, Paragraph, Verdict, unmarked
 from cascade.report.opinion.answer import answer
 from cascade.report.opinion.draft import Comparison, Draft
@@ -22,11 +18,9 @@ from cascade.report.opinion.question import legend
 from cascade.report.opinion.reasons import contribution_figures
 from cascade.report.prose import say
 from cascade.report.sentences import weight_sentence
+from cascade.syntax.spelling import name_key
 from cascade.workbench.case_files import Json, place
 from cascade.workbench.markup import blocks_html, drawing_svg
-
-# As many characters of a name as a box of the diagram shows.
-WIDEST_TITLE = 24
 
 
 @lru_cache(maxsize=2)
@@ -103,27 +97,13 @@ def diagram(outline: Outline, evaluation: Evaluation) -> Json | None:
         "svg": drawing_svg(drawing, "A diagram of the case. An arrow runs from a cause to what it affects."),
         "width": drawing.width,
         "height": drawing.height,
-        "boxes": list(_boxes(outline, drawing)),
+        "boxes": [_link(outline, box, centre) for box, centre in drawing.boxes if box.owner],
     }
 
 
-def _boxes(outline: Outline, drawing: Drawing) -> Iterator[Json]:
-    """A box is drawn after all the arrows, and has one bold line: its name. One for a group has no declaration."""
-    titles = [label.text for label in drawing.labels if label.is_bold]
-    declarations = _declarations_by_title(outline)
-    for title, path in zip(titles, drawing.paths[-len(titles) :], strict=True):
-        if span := declarations.get(title):
-            xs, ys = zip(*(point for _, points in path.commands for point in points), strict=True)
-            yield {"name": title, "area": (min(xs), min(ys), max(xs), max(ys)), "place": place(span)}
-
-
-def _declarations_by_title(outline: Outline) -> dict[str, Span | None]:
-    """None for two long names that begin alike."""
-    found: dict[str, Span | None] = {}
-    for statement in outline.declared.values():
-        name = statement.declaration.name
-        title = shortened(name.text, WIDEST_TITLE)
-        found[title] = None if title in found else name.span
-    heads = (each.head for each in chain.from_iterable(outline.statements.values()))
-    found["Hypotheses"] = next(each.span for each in heads if each.keyword in ("hypothesis", "compare"))
-    return found
+def _link(outline: Outline, box: Box, centre: Point) -> Json:
+    """From a box to its declaration."""
+    (width, height), (x, y) = box.size, centre
+    name = outline.declared[name_key(box.owner)].declaration.name
+    area = x - width / 2, y - height / 2, x + width / 2, y + height / 2
+    return {"name": box.title, "area": area, "place": place(name.span)}

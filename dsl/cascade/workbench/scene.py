@@ -1,7 +1,7 @@
 """A case as it is being looked at: in some version, at some moment, and with any trial."""
 
 from functools import cached_property
-from itertools import chain
+from typing import NamedTuple
 
 from cascade.compile.build import build_case
 from cascade.compile.moments import THE_END
@@ -16,11 +16,19 @@ from cascade.syntax.spelling import name_key
 from cascade.syntax.tree import Title
 from cascade.workbench.case_files import Contents, main_file, outline_of
 from cascade.workbench.text_edits import edited_contents
-from cascade.workbench.trials import Trial, as_version, unused_version_name
+from cascade.workbench.trials import Choice, Trial, as_version, unused_version_name
 
 
 def case_of(contents: Contents, changes: Changes) -> Case:
     return build_case(main_file(contents), StoredFolder(contents), changes)
+
+
+class Scene(NamedTuple):
+    """The case before the trial, as much of the trial as it still has a place for, and the case with that."""
+
+    start: Evaluation
+    trial: Trial
+    tried: Evaluation
 
 
 class Edition:
@@ -29,13 +37,13 @@ class Edition:
     def __init__(self, contents: Contents) -> None:
         self.contents = contents
         self.outline = outline_of(contents)
-        self._start: tuple[Changes, Evaluation] | None = None
-        self._tried: tuple[Evaluation, Trial, Evaluation] | None = None
+        self._starts: dict[Changes, Evaluation] = {}  # only the latest
+        self._scene: Scene | None = None
 
     @property
     def title(self) -> str:
         """Even of a case that has errors. Empty if it has none."""
-        heads = (each.head.content for each in chain.from_iterable(self.outline.statements.values()))
+        heads = (each.head.content for each in self.outline.all_statements)
         return next((" ".join(head.text.split()) for head in heads if isinstance(head, Title)), "")
 
     @cached_property
@@ -55,22 +63,26 @@ class Edition:
         )
         if changes == Changes():
             return as_written
-        if not self._start or self._start[0] != changes:
-            self._start = changes, evaluate(CompiledCase.of(case_of(self.contents, changes)))
-        return self._start[1]
+        if changes not in self._starts:
+            self._starts = {changes: evaluate(CompiledCase.of(case_of(self.contents, changes)))}
+        return self._starts[changes]
 
-    def tried(self, start: Evaluation, trial: Trial) -> Evaluation:
-        """Raises CallError, since what is wrong with a trial has no place in the text."""
+    def scene(self, choice: Choice) -> Scene:
+        start = self.start(choice.changes)
+        trial = choice.trial.within(start.case)
         if trial.is_empty:
-            return start
-        if not self._tried or self._tried[0] is not start or self._tried[1] != trial:
-            name = unused_version_name(self.outline)
-            contents = edited_contents(self.contents, as_version(self.outline, start.case, trial, name))
-            try:
-                case = case_of(contents, Changes(name, (), start.case.changes.at))
-                self._tried = start, trial, evaluate(CompiledCase.of(case))
-            except CaseError as error:
-                first = next(each for each in error.diagnostics if each.severity == "error")
-                reason = first.message.removeprefix(f"in the version '{name}', ")
-                raise CallError(f"This trial has no result: {reason}.") from None
-        return self._tried[2]
+            return Scene(start, trial, start)
+        if not self._scene or self._scene.start is not start or self._scene.trial != trial:
+            self._scene = Scene(start, trial, self._tried(start.case, trial))
+        return self._scene
+
+    def _tried(self, start: Case, trial: Trial) -> Evaluation:
+        """Raises CallError, since what is wrong with a trial has no place in the text."""
+        name = unused_version_name(self.outline)
+        contents = edited_contents(self.contents, as_version(self.outline, start, trial, name))
+        try:
+            return evaluate(CompiledCase.of(case_of(contents, Changes(name, (), start.changes.at))))
+        except CaseError as error:
+            first = next(each for each in error.diagnostics if each.severity == "error")
+            reason = first.message.removeprefix(f"in the version '{name}', ")
+            raise CallError(f"This trial has no result: {reason}.") from None

@@ -10,6 +10,7 @@ from cascade.model.declarations import Changes
 from cascade.report.compose import compose
 from cascade.report.document import Document
 from cascade.text.phrases import listing
+from cascade.workbench.annotations import in_a_sentence
 from cascade.workbench.case_files import Json
 from cascade.workbench.markup import document_html
 from cascade.workbench.scene import case_of
@@ -19,7 +20,7 @@ def report(case: Case, sources: Sources, *, brief: bool) -> tuple[Document, list
     """Also gives what the author should know before serving it."""
     disclosure = disclose(case, sources)
     document, unmet = compose(disclosure, brief=brief)
-    notes = [f"Line {each.line}: {each.message}." for each in (*unmet, *disclosure.warnings)]
+    notes = [f"{in_a_sentence(each)}." for each in (*unmet, *disclosure.warnings)]
     if disclosure.withheld:
         notes.append(f"Left out, as not bearing on this result: {listing(disclosure.withheld, most=8)}.")
     return document, notes

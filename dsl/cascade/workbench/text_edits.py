@@ -72,7 +72,9 @@ def removal(span: Span) -> Edit:
         return Edit(span._replace(end=end - len(comment)), "")
     start = span.start - span.column + 1
     is_a_paragraph = text.endswith("\n\n", 0, start) and not text[end + 1 : end + 2].strip("\n")
-    return Edit(Span(span.file, start - is_a_paragraph, min(end + 1, len(text))), "")
+    if is_a_paragraph:
+        start -= 1  # the blank line above goes too
+    return Edit(Span(span.file, start, min(end + 1, len(text))), "")
 
 
 @lru_cache(maxsize=16)
@@ -86,9 +88,8 @@ def with_its_basis(line: Line) -> Span:
         return line.span
     lines = _logical_lines(line.span.file)
     position = bisect_right(lines, line.span.start, key=lambda each: each.start)
-    for following in lines[position : position + 1]:
-        if re.match(r"basis\b", following.text, re.IGNORECASE):
-            return line.span.to(following)
+    if position < len(lines) and re.match(r"basis\b", lines[position].text, re.IGNORECASE):
+        return line.span.to(lines[position])
     return line.span
 
 

@@ -1,7 +1,6 @@
 """A "what if", written out as a `version`. So a trial that is kept gives just what it gave while it was tried."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from cascade.compile.revisions import parsed_setting
@@ -51,11 +50,14 @@ class Choice(NamedTuple):
 
     @classmethod
     def from_page(cls, sent: Json) -> "Choice":
-        changes = Changes(sent["version"], tuple(sent["settings"]), sent["at"])
-        return cls(changes, Trial(**sent["trial"]))
+        return cls(changes_from_page(sent), Trial(**sent["trial"]))
 
     def to_dict(self) -> Json:
         return self.changes._asdict() | {"trial": self.trial._asdict()}
+
+
+def changes_from_page(sent: Json) -> Changes:
+    return Changes(sent["version"], tuple(sent["settings"]), sent["at"])
 
 
 def answers_to(case: Case, item: Evidence) -> dict[str, str]:
@@ -75,12 +77,11 @@ def unused_version_name(outline: Outline) -> str:
 
 def as_version(outline: Outline, case: Case, trial: Trial, name: str, description: str = "") -> list[Edit]:
     """`case` is what the trial starts from: it may be one of the versions, whose lines are then carried over."""
-    statements = list(chain.from_iterable(outline.statements.values()))
+    statements = outline.all_statements
     start = next((each for each in statements if _is_version(each, case.changes.version)), None)
     at_place = {(each.head.span.file.name, each.head.span.start): each for each in statements}
-    excluded = [
-        label.text for each, _ in (start.each(tree.Exclusion) if start else ()) for label in each.labels
-    ]
+    inherited = start.each(tree.Exclusion) if start else []
+    excluded = [label.text for each, _ in inherited for label in each.labels]
     edits = []
     for item in case.whole.evidence:
         is_left_out, answer = item.label in trial.left_out, trial.answers.get(item.label)
@@ -118,7 +119,9 @@ def _settings(outline: Outline, case: Case, start: tree.Statement | None, trial:
     settings = [(each.name.text, each.value.span.text, line.basis) for each, line in inherited]
     settings += [(name, as_number(value, outline), "") for name, value in trial.values.items()]
     # One number may go by two names, and the last setting of it wins.
-    latest = {case.number_named(each[0]) or input_key(each[0]): each for each in settings}
+    latest = {
+        case.number_named(name) or input_key(name): (name, value, basis) for name, value, basis in settings
+    }
     for name, value, basis in latest.values():
         yield f"  set {name} = {value}"
         if basis:

@@ -1,6 +1,7 @@
 """The model as a diagram, from the hypotheses through the events to the reports. Its layout depends on no font."""
 
 from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -38,6 +39,7 @@ class Box(NamedTuple):
     parents: tuple[int, ...]
     answer: str = ""  # yes, no, or one on a scale
     is_on_a_scale: bool = False
+    owner: str = ""  # the name of the declaration that it stands for; a group has none
 
     @property
     def size(self) -> Point:
@@ -45,7 +47,12 @@ class Box(NamedTuple):
         return max(66, CHARACTER * widest + 2 * PADDING), LINE * (1 + len(self.lines)) + 1.5 * PADDING
 
 
-def model_diagram(case: Case) -> Drawing | None:
+@dataclass
+class Diagram(Drawing):
+    boxes: list[tuple[Box, Point]] = field(default_factory=list)  # each with its centre
+
+
+def model_diagram(case: Case) -> Diagram | None:
     """None if the model is too large to be read as a picture."""
     boxes = _grouped(case, _boxes(case), MOST_WITNESSES_APART)
     if len(boxes) > MOST_BOXES_BEFORE_GROUPING:
@@ -73,7 +80,9 @@ def _boxes(case: Case) -> dict[int, Box]:
         if any(item.likelihood and item.label == finding.name for item in case.later_evidence):
             style, note = "unheard", LATER
         boxes[position] = Box(style, shortened(finding.name, 24), (note,), finding.rows.parents)
-    return boxes
+    owners = [each.states[0] if each.kind == "hypotheses" else each.owner for each in case.variables]
+    owners += [each.name for each in case.findings]
+    return {key: box._replace(owner=owners[key]) for key, box in boxes.items()}
 
 
 def _hypotheses_box(case: Case) -> Box:
@@ -156,20 +165,21 @@ def _grouped(case: Case, boxes: dict[int, Box], most_apart: int) -> dict[int, Bo
 
 def _as_group(box: Box, count: int, *, is_source: bool) -> Box:
     if not is_source:
-        return box._replace(title=counted(count, "finding"), lines=())
+        return box._replace(title=counted(count, "finding"), lines=(), owner="")
     verb = "answer" if box.is_on_a_scale else "say"
     lines = (shortened(f"{verb} {box.answer}", 28),) if box.answer else box.lines
-    return box._replace(title=counted(count, "source"), lines=lines)
+    return box._replace(title=counted(count, "source"), lines=lines, owner="")
 
 
-def _draw(boxes: dict[int, Box]) -> Drawing:
+def _draw(boxes: dict[int, Box]) -> Diagram:
     arrows = list(dict.fromkeys((parent, key) for key, box in boxes.items() for parent in box.parents))
     layout = lay_out({key: box.size for key, box in boxes.items()}, arrows)
-    picture = Drawing(layout.width, layout.height)
+    picture = Diagram(layout.width, layout.height)
     for route in layout.routes:
         _draw_arrow(picture, route)
     for key, box in boxes.items():
         _draw_box(picture, box, layout.centres[key])
+        picture.boxes.append((box, layout.centres[key]))
     return picture
 
 

@@ -11,10 +11,10 @@ from cascade.workbench.case_files import Json
 from cascade.workbench.forms import wording
 from cascade.workbench.forms.fields import BASIS, Question, check_probability
 from cascade.workbench.forms.names import new_name
+from cascade.workbench.forms.wording import Choices
 from cascade.workbench.text_edits import Edit, as_number, as_text, at_the_end, below, extent
 
 Answers: TypeAlias = Mapping[str, str]
-Choices: TypeAlias = dict[str, list[tuple[str, str]]]
 
 _ACCOUNTS = "the accounts"
 _DECLARATIONS = (
@@ -52,7 +52,7 @@ class Addition(NamedTuple):
 
 def additions(outline: Outline, choices: Choices) -> Iterator[Addition]:
     """Those that the case has enough in it for. What an event may depend on is added to the `choices`."""
-    keywords = {each.head.keyword for statements in outline.statements.values() for each in statements}
+    keywords = {each.head.keyword for each in outline.all_statements}
     accounts = _accounts(outline)
     if "case" not in keywords:
         title = Question("title", "What is the case called?", "words")
@@ -186,7 +186,7 @@ def added(outline: Outline, choices: Choices, addition: Addition, typed: Answers
     """Raises CallError, which names the question at fault."""
     said = {}
     for question in addition.questions:
-        if question.only_if and typed.get(question.only_if[0]) != question.only_if[1]:
+        if not question.is_asked(typed):
             continue
         answer = said[question.key] = typed.get(question.key, "").strip()
         is_unlisted = question.choices and answer not in dict(choices[question.choices])

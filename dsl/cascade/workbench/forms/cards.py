@@ -11,6 +11,7 @@ from cascade.syntax import tree
 from cascade.syntax.keywords import KEYWORDS
 from cascade.syntax.spelling import as_written
 from cascade.syntax.tree import Line, Statement
+from cascade.text.phrases import capitalised
 from cascade.workbench.forms import fields, wording
 from cascade.workbench.forms.fields import Field, Part, Question, Remark, verbatim
 from cascade.workbench.forms.names import renaming
@@ -20,9 +21,7 @@ _CENSORING = {"": "What was measured?", "above": "What was it above?", "below": 
 
 
 class Card:
-    def __init__(
-        self, outline: Outline, choices: dict[str, list[tuple[str, str]]], statement: Statement
-    ) -> None:
+    def __init__(self, outline: Outline, choices: wording.Choices, statement: Statement) -> None:
         self._outline, self._choices, self._statement = outline, choices, statement
         self._keyword = statement.head.keyword
 
@@ -139,18 +138,17 @@ class Card:
     def _change_prior(self, typed: str) -> list[Edit]:
         """Of two accounts, the second takes the rest, and loses it when the first has no prior."""
         outline, statement = self._outline, self._statement
-        others = [outline.declared[name.key] for name in wording.declared(outline, "hypothesis")]
-        others = [each for each in others if each is not statement]
-        own, theirs = (
-            statement.each(tree.Prior),
-            [found for each in others for found in each.each(tree.Prior)],
-        )
+        accounts = [outline.declared[name.key] for name in wording.declared(outline, "hypothesis")]
+        others = [each for each in accounts if each is not statement]
+        own = statement.each(tree.Prior)
+        theirs = [found for other in others for found in other.each(tree.Prior)]
         if not typed.strip():
             is_last = own and all(isinstance(prior.share, tree.Rest) for prior, _ in theirs)
             return [removal(with_its_basis(line)) for _, line in (own + theirs if is_last else own)]
         share = fields.as_share(typed, outline)
         if own:
-            return [Edit(own[0][0].share.span, share)]
+            prior, _ = own[0]
+            return [Edit(prior.share.span, share)]
         keyword = "prior odds" if any(prior.odds for prior, _ in theirs) else "prior"
         edits = [below(extent(statement), f"{indentation(statement)}{keyword} {share}")]
         if len(others) == 1 and not theirs and share != "rest":
@@ -173,10 +171,8 @@ class Card:
     def _answer_on_a_scale(self, claim: tree.Claim) -> Iterator[Part]:
         state = claim.state and self._outline.states_of(claim.subject.key).get(claim.state.key)
         if state and claim.state and not claim.speakers and not claim.denied:
-            span, text = (
-                claim.state.span,
-                f"What did “{wording.described(self._outline, claim.subject.key)}” answer?",
-            )
+            span = claim.state.span
+            text = f"What did “{wording.described(self._outline, claim.subject.key)}” answer?"
             question = Question("answer", text, "choice", f"answers of {claim.subject.key}")
             yield Field(
                 question, as_written(state.text), lambda typed: [Edit(span, self._chosen(question, typed))]
@@ -203,11 +199,8 @@ class Card:
             ]
 
         def change(question: Question, typed: str) -> list[Edit]:
-            return [
-                Edit(
-                    claim.span, wording.claim_text(**answers | {question.key: self._chosen(question, typed)})
-                )
-            ]
+            changed = answers | {question.key: self._chosen(question, typed)}
+            return [Edit(claim.span, wording.claim_text(**changed))]
 
         if all(answers[each.key] in dict(self._choices[each.choices]) for each in questions):
             yield from (Field(each, answers[each.key], partial(change, each)) for each in questions)
@@ -254,8 +247,9 @@ class Card:
 
     def _row(self, row: tree.Row, key: str) -> Iterator[Part]:
         outline, body = self._outline, row.body
-        condition = wording.condition_words(outline, row.condition) if row.condition else ""
-        setting = [Remark(f"If {condition}:" if condition else "Otherwise:")] if row.keyword else []
+        # Empty for a row that always holds.
+        when = f"if {wording.condition_words(outline, row.condition)}" if row.condition else row.keyword
+        setting = [Remark(f"{capitalised(when)}:")] if when else []
         if body is None:
             yield from setting
         elif isinstance(body, tree.Rates):
@@ -274,10 +268,8 @@ class Card:
                 yield fields.number(outline, value.span, f"{key} {name.key}", text)
         elif not (isinstance(body, tree.QuotedState) or (bare_state(body) and self._has_states)):
             opening = "What is this worth" if self._keyword == "action" else "How probable is this"
-            ending = f" if {condition}" if condition else " otherwise" if row.keyword else ""
-            yield fields.number(
-                outline, body.span, key, f"{opening}{ending}?", is_probability=self._keyword != "action"
-            )
+            text = f"{opening} {when}?" if when else f"{opening}?"
+            yield fields.number(outline, body.span, key, text, is_probability=self._keyword != "action")
 
     @property
     def _has_states(self) -> bool:
@@ -297,16 +289,18 @@ class Card:
         def change(name: tree.Name, typed: str) -> list[Edit]:
             fields.check_probability(typed)
             line = f"{indentation(statement)}given {name.text}: {fields.as_share(typed, outline)}"
-            return [below(with_its_basis(rows[-1][1]), line)]
+            _, last = rows[-1]
+            return [below(with_its_basis(last), line)]
 
         # Only the first, since its key is the one that its row will have.
-        for name in [name for key, name in accounts.items() if key not in covered][:1]:
+        if name := next((name for key, name in accounts.items() if key not in covered), None):
             text = wording.how_probable(f"“{wording.described(outline, name.key)}”")
             yield Field(Question(f"given {written}", text, "number"), "", partial(change, name))
 
 
 def account_of(row: tree.Row) -> str:
     """The one name that a row is given, if that is all its condition."""
-    claim = row.condition
-    is_bare = isinstance(claim, tree.Claim) and not (claim.speakers or claim.verb or claim.denied)
-    return claim.subject.key if isinstance(claim, tree.Claim) and is_bare else ""
+    match row.condition:
+        case tree.Claim(speakers=(), verb="", denied=False, subject=subject):
+            return subject.key
+    return ""

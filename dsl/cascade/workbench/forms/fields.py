@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
 from cascade.diagnostics.messages import CallError
@@ -39,6 +39,12 @@ class Question(NamedTuple):
     example: str = ""
     is_optional: bool = False
     only_if: tuple[str, str] | None = None
+
+    def is_asked(self, answers: Mapping[str, str]) -> bool:
+        if not self.only_if:
+            return True
+        key, wanted = self.only_if
+        return answers.get(key) == wanted
 
 
 class Field(NamedTuple):
@@ -82,13 +88,7 @@ def heading_text(
     head = statement.head
 
     def change(typed: str) -> list[Edit]:
-        texts = tokens_of(head.span, "TEXT")
-        bases = [each.end for each in tokens_of(head.span, "_BASIS")]
-        texts = [each for each in texts if not bases or each.start < bases[0]]
-        is_next = bool(texts) and (
-            not name or not head.span.file.text[name.span.end : texts[0].start].strip()
-        )
-        written = texts[0] if is_next else texts[-1] if value else None
+        written = _heading_span(head, name, has_text=bool(value))
         if not typed.strip():
             if not (name or question.is_optional):
                 raise CallError("This cannot be left empty.")
@@ -98,6 +98,15 @@ def heading_text(
         return [after(name.span if name else head.span, f" {as_text(typed)}")]
 
     return Field(question, _unwrapped(value), change)
+
+
+def _heading_span(head: Line, name: tree.Name | None, *, has_text: bool) -> Span | None:
+    """A description stands straight after its name, or else last before any basis. Other quotes are states."""
+    end = min((each.start for each in tokens_of(head.span, "_BASIS")), default=head.span.end)
+    texts = [each for each in tokens_of(head.span, "TEXT") if each.start < end]
+    if texts and not (name and head.span.file.text[name.span.end : texts[0].start].strip()):
+        return texts[0]
+    return texts[-1] if has_text else None
 
 
 def detail(statement: Statement, line: Line | None, keyword: str, written: Callable[[str], str]) -> Change:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 from cascade.diagnostics.messages import CallError, CaseError, Log
@@ -82,7 +82,7 @@ _KINDS = {
 def _keyed(outline: Outline) -> Iterator[tuple[str, Statement]]:
     """A key outlasts an edit of its statement, unless that renames it."""
     seen: Counter[str] = Counter()
-    for statement in chain.from_iterable(outline.statements.values()):
+    for statement in outline.all_statements:
         head = statement.head
         stem = (
             f"{head.keyword} {head.content.name.key}"
@@ -124,7 +124,7 @@ def forms(outline: Outline) -> Json:
 
 def next_step(outline: Outline) -> str:
     """For a case that has no result because it has only been begun."""
-    statements = list(chain.from_iterable(outline.statements.values()))
+    statements = outline.all_statements
     is_begun = all(each.head.keyword in ("case", "hypothesis") and not each.damaged for each in statements)
     if outline.files and is_begun and len(wording.declared(outline, "hypothesis")) < 2:
         return "Begin with two rival accounts of what happened. The answer will appear here."
@@ -166,7 +166,8 @@ def _readable(edits: list[Edit]) -> list[Edit]:
     """A line that could not be read would lose its form, so it is never written."""
     for file in {each.span.file for each in edits}:
         faults = _faults(edited_text(file, edits))
-        if fresh := faults and faults - _faults(file.text):
+        # The earlier text is parsed only if there is something to look for in it.
+        if faults and (fresh := faults - _faults(file.text)):
             raise CallError(f"That cannot be written here: {next(iter(fresh))}.")
     return edits
 

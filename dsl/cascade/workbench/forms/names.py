@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 
 from cascade.diagnostics.messages import CallError
 from cascade.diagnostics.spans import Span
@@ -14,44 +13,27 @@ from cascade.workbench.text_edits import Edit
 
 WORDS_IN_A_NAME = 2
 _SMALL_WORDS = frozenset(
-    {
-        "a",
-        "an",
-        "and",
-        "at",
-        "by",
-        "for",
-        "from",
-        "had",
-        "has",
-        "in",
-        "is",
-        "it",
-        "of",
-        "on",
-        "that",
-        "the",
-        "to",
-    }
-    | {"are", "be", "been", "did", "do", "does", "have", "was", "were", "who", "with"}
+    {"a", "an", "and", "at", "by", "for", "from", "had", "has", "in", "is", "it", "of", "on", "that", "the"}
+    | {"to", "are", "be", "been", "did", "do", "does", "have", "was", "were", "who", "with"}
 )
 
 
 def new_name(outline: Outline, typed: str, description: str) -> str:
     """Raises CallError if the one that was typed is taken."""
     if not typed.strip():
-        words = re.findall(r"[^\W\d]\w+", description.partition(",")[0].lower())
-        # What is left of a denial without its 'not' would name the opposite.
-        telling = [word for word in words if word not in _SMALL_WORDS]
-        denial = ["not"] if re.search(r"(?i)\b(?:not|no|never)\b|n['’]t\b", description) else []
-        kept = [word for word in telling if word not in ("not", "no", "never")][:WORDS_IN_A_NAME]
-        return distinct_names(
-            [*outline.declared, legal_name("_".join([*denial, *kept]) or "item")], legal_name
-        )[-1]
+        return distinct_names([*outline.declared, _name_from(description)], legal_name)[-1]
     name = legal_name(one_line(typed))
     if name_key(name) in outline.declared:
         raise CallError(f"Something else is already called {name}. Choose another short name.")
     return name
+
+
+def _name_from(description: str) -> str:
+    words = re.findall(r"[^\W\d]\w+", description.partition(",")[0].lower())
+    telling = [word for word in words if word not in _SMALL_WORDS and word not in ("not", "no", "never")]
+    # What is left of a denial without its 'not' would name the opposite.
+    denial = ["not"] if re.search(r"(?i)\b(?:not|no|never)\b|n['’]t\b", description) else []
+    return legal_name("_".join([*denial, *telling[:WORDS_IN_A_NAME]]) or "item")
 
 
 def renaming(outline: Outline, old: tree.Name, typed: str) -> list[Edit]:
@@ -70,7 +52,7 @@ def _within_phrases(outline: Outline, name: tree.Name) -> Iterator[Span]:
     """As in `set hit rate of guard = 0.6` and `exclude "guard says van"`, which the parser takes whole."""
     # The words that open a number's name are the language's, whatever the author has called something.
     word = rf"(?<![\w-]){re.escape(name.text)}(?![\w-])(?!\s+(?:of|rate|alarm|that)\b)"
-    for statement in chain.from_iterable(outline.statements.values()):
+    for statement in outline.all_statements:
         phrases = [each.name for each, _ in statement.each(tree.Setting)]
         phrases += [label for each, _ in statement.each(tree.Exclusion) for label in each.labels]
         for phrase in phrases:

@@ -1,10 +1,14 @@
 """The plain questions that stand for the language's words, and the lists that some are answered from."""
 
 from collections.abc import Iterator
+from typing import TypeAlias
 
 from cascade.editor.outline import Outline
 from cascade.syntax import tree
 from cascade.syntax.spelling import as_written
+
+# Lists to choose from, by name. Each choice has what is written, and what is shown for it.
+Choices: TypeAlias = dict[str, list[tuple[str, str]]]
 
 HIT = "When it is true, how often would this witness say so?"
 FALSE_ALARM = "When it is false, how often would this witness still say that it is true?"
@@ -48,17 +52,14 @@ WHAT, IS_SO = "What is established?", "Is it so?"
 
 def described(outline: Outline, key: str) -> str:
     """The author's description, or else the name."""
-    declaration = outline.declared[key].declaration
-    return " ".join(declaration.description.split()).removesuffix(".") or declaration.name.text
+    return outline.description(key).removesuffix(".") or outline.declared[key].declaration.name.text
 
 
 def condition_words(outline: Outline, condition: tree.Condition) -> str:
     """To follow 'if'."""
-    is_plain = isinstance(condition, tree.Claim) and not condition.speakers and not condition.verb
-    if isinstance(condition, tree.Claim) and is_plain and condition.subject.key in outline.declared:
-        return (
-            f"{'it is false that ' if condition.denied else ''}“{described(outline, condition.subject.key)}”"
-        )
+    match condition:
+        case tree.Claim(speakers=(), verb="", subject=subject) if subject.key in outline.declared:
+            return f"{'it is false that ' if condition.denied else ''}“{described(outline, subject.key)}”"
     return " ".join(condition.span.text.split())
 
 
@@ -79,8 +80,7 @@ def _claims(outline: Outline, names: list[tree.Name]) -> Iterator[tuple[str, str
             yield f"{name.text} is {as_written(state.text)}", f"{described(outline, name.key)}: {state.text}"
 
 
-def choices(outline: Outline) -> dict[str, list[tuple[str, str]]]:
-    """Each list has what is written, and what is shown for it."""
+def choices(outline: Outline) -> Choices:
     sources = declared(outline, "source")
     scales = {name: outline.states_of(name.key).values() for name in sources}
     events = declared(outline, "event")
