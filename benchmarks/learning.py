@@ -165,7 +165,7 @@ def time_the_command() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument(
-        "--regensburg", type=Path, help="the table of 430 children; docs/learn.md says where it is"
+        "--regensburg", type=Path, help="the table of 430 children; docs/guides/learn.md says where it is"
     )
     parser.add_argument("--only", choices=["tuned", "untuned", "speed"])
     arguments = parser.parse_args()

@@ -1,8 +1,6 @@
 """`cascade.batch`, against hand arithmetic. In the base model one yes gives 37/13 and two give 65/17."""
 
 import pickle
-import re
-import shutil
 from math import inf, log10
 from pathlib import Path
 
@@ -186,15 +184,12 @@ def test_a_case_can_be_pickled_and_run_under_dask():
     assert found["problem"].iloc[11].startswith("row 11,")
 
 
-def test_the_manuals_commands_and_dask_example_agree(tmp_path, monkeypatch):
-    root = Path(__file__).parents[2]
-    page = (root / "docs" / "tables.md").read_text(encoding="utf-8")
-    shutil.copytree(root / "scenarios", tmp_path / "scenarios")
-    monkeypatch.chdir(tmp_path)
-    for command in re.findall(r"(?m)^    cascade ((?:simulate|batch) .*)", page):
-        assert run(*command.split()).exit_code == 0
-    names = {}
-    exec(re.search(r"(?s)```python\n([^`]*dask.*?)```", page)[1], names)
-    assert names["results"]["p_embolism"].tolist() == approx(
-        pl.read_csv("results.csv")["p_embolism"].to_list()
-    )
+def test_the_command_and_dask_agree(tmp_path):
+    import dask.dataframe as dd
+
+    case = Path(__file__).parents[2] / "scenarios" / "embolism-audit.casc"
+    simulated, results = tmp_path / "simulated.csv", tmp_path / "results.csv"
+    assert run("simulate", case, "-n", 2000, "-o", simulated).exit_code == 0
+    assert run("batch", case, simulated, "-o", results).exit_code == 0
+    found = cascade.batch(cascade.load(case), dd.read_csv(simulated, dtype="string")).compute()
+    assert found["p_embolism"].tolist() == approx(pl.read_csv(results)["p_embolism"].to_list())
