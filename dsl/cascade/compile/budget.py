@@ -33,17 +33,22 @@ class Resource(Enum):
         "put fewer uncertain parameters in one row, or give counts",
     )
 
+    def __init__(self, most: int, what: str, hint: str) -> None:
+        self.most = most
+        self.what = what
+        self.hint = hint
+
 
 class Budget:
     def __init__(self) -> None:
-        self._left = {resource.name: resource.value[0] for resource in Resource}
+        self._left = {resource: resource.most for resource in Resource}
 
     def spend(self, resource: Resource, amount: int, span: Span) -> None:
         """To be called before the work is done. Only the first line past a limit draws a message."""
-        before = self._left[resource.name]
-        self._left[resource.name] = before - amount
+        before = self._left[resource]
+        self._left[resource] = before - amount
         if before < 0:
             raise already_reported()
         if amount > before:
-            most, what, hint = resource.value
-            raise fault(span, f"this case is too large: it needs more than {most:,} {what}", hint)
+            message = f"this case is too large: it needs more than {resource.most:,} {resource.what}"
+            raise fault(span, message, resource.hint)

@@ -69,7 +69,7 @@ def build_case(
     case = _assemble(draft, statements, files, set(), for_table=for_table)
     # Judged on the file as written: a parameter that a setting leaves unused is no slip.
     warn_of_unused(case, draft.names, unused)
-    versions = read_versions(statements, case, expansion.volume.words)
+    versions = read_versions(statements, case, expansion.volume)
     settings = read_settings(changes.settings, case)
 
     varied = partial(_varied, statements, files, budget)

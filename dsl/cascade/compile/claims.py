@@ -121,10 +121,8 @@ class Variables:
             )
         about = (speaker.key, question.variable)
         if about not in self.statements:
-            yes, no = (
-                self.wording(question),
-                self.wording(Proposition(question.variable, question.state, False)),
-            )
+            subject = self.all[question.variable]
+            yes, no = subject.wording(question.state), subject.wording(question.state, holds=False)
             claims = (f"{source} says {yes}", f"{source} says {no}")
             self.statements[about] = self.add(
                 Variable("statement", claims[0], YES_NO, claims, claim.span, source, question)

@@ -79,7 +79,7 @@ def _read_action(draft: Draft, hypotheses: Hypotheses, statement: tree.Statement
             raise fault(
                 line.span, "a row of an action needs one number, its payoff", "write it as in: given ill: -5"
             )
-        identity = Identity(Role.PAYOFF, name.text, coverage.condition(position))
+        identity = Identity(Role.PAYOFF, name.text, coverage.conditions[position])
         return (_of_ordinary_size(draft.numbers.read(body, identity, line.basis)),)
 
     cells = draft.read_all(range(len(written)), read_row)

@@ -12,9 +12,7 @@ from cascade.compile.claims import Variables
 from cascade.diagnostics.messages import CaseError, Log, already_reported, fault
 from cascade.diagnostics.spans import Span
 from cascade.model.declarations import Clause, Clauses, Proposition, Wording
-from cascade.model.quantities import (
-    Cell,
-)
+from cascade.model.quantities import Cell
 from cascade.model.roles import Condition
 from cascade.syntax import tree
 from cascade.text.phrases import listing
@@ -31,9 +29,6 @@ class Coverage(NamedTuple):
     def with_cells(self, cells: Sequence[tuple[Cell, ...]], spans: Sequence[Span]) -> Clauses:
         rows = map(Clause, self.conditions, cells, spans, self.wordings)
         return Clauses(self.parents, self.choice, tuple(rows))
-
-    def condition(self, row: int) -> Condition:
-        return self.conditions[row]
 
 
 ALWAYS = Coverage((), (0,), (Condition(),), ((),))

@@ -5,10 +5,7 @@ from collections.abc import Collection, Iterable
 from fractions import Fraction
 
 from cascade.diagnostics.messages import CaseError, fault
-from cascade.model.quantities import (
-    Number,
-    inputs_of,
-)
+from cascade.model.quantities import Number, inputs_of
 from cascade.model.roles import Domain
 from cascade.model.uncertainty import Interval, Limits
 from cascade.syntax.characters import DASHES
@@ -16,7 +13,7 @@ from cascade.text.figures import in_decimal
 
 
 def check_domain(number: Number) -> None:
-    if not _is_within(number.value, number.role.domain):
+    if not _is_within(number.value, number.identity.role.domain):
         raise _out_of_range(number)
     if number.is_uncertain:
         _check_limits(number)
@@ -29,15 +26,15 @@ def _is_within(value: Fraction, domain: Domain) -> bool:
 
 def probability_inputs(written: Iterable[Number], arguments: Collection[Number]) -> frozenset[Number]:
     """The inputs that are used as a probability, or are within 0 to 1 and part of one without being `arguments`."""
-    found = []
-    written = [each for each in written if each.role.domain is Domain.PROBABILITY]
-    used_as_one = {each.unaliased for each in written}
-    for number in inputs_of(written):
-        spread = number.uncertainty
-        ends = spread.ends if spread else (number.value,)
-        is_a_part = number in used_as_one or number not in arguments
+    probabilities = [each for each in written if each.role.domain is Domain.PROBABILITY]
+    found = {each for each in probabilities if each.is_input}
+    formulas = [each for each in probabilities if each not in found]
+    aliased = {each.unaliased for each in formulas}
+    for number in inputs_of(formulas):
+        ends = number.uncertainty.ends if number.uncertainty else (number.value,)
+        is_a_part = number in aliased or number not in arguments
         if number.role.domain is Domain.PROBABILITY or (is_a_part and all(0 <= end <= 1 for end in ends)):
-            found.append(number)
+            found.add(number)
     return frozenset(found)
 
 

@@ -1,7 +1,7 @@
 """What the readers of the different statements share while a case is being built."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TypeVar
 
 from cascade.compile.budget import Budget, Resource
@@ -31,9 +31,8 @@ class Draft:
         self.tables: dict[int, Potential] = {}
         self.gates: dict[int, NoisyOr] = {}
         self.events: dict[str, Event] = {}  # those that are read, by key
-        self.like_scale: dict[str, set[str]] = defaultdict(
-            set
-        )  # the sources that have a profile's scale, by key
+        # The sources that have each profile's scale, by key.
+        self.like_scale: dict[str, set[str]] = defaultdict(set)
 
     def coverage(self, rows: Sequence[tuple[Row, Line]], owner: Name) -> Coverage:
         """Which row applies when. Faulty conditions are logged, and the rows' numbers can still be read."""
@@ -58,9 +57,8 @@ class Draft:
                 self.log.add(error)
         return results
 
-    def read_all(self, items: Iterable[T], read: Callable[[T], R]) -> list[R]:
+    def read_all(self, items: Collection[T], read: Callable[[T], R]) -> list[R]:
         """Like `read_each`, for items that are of no use unless all are sound."""
-        items = list(items)
         results = self.read_each(items, read)
         if len(results) < len(items):
             raise already_reported()

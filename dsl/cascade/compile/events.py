@@ -31,7 +31,7 @@ def declare_event(draft: Draft, statement: Statement) -> None:
     _check_one_kind(statement)
     listed = [states.names for states, _ in statement.each(States)]
     listed += [tuple(band.name for band in bands.each) for bands, _ in statement.each(Bands)]
-    bodies = [row.body for row, _ in statement.each(Row)]
+    bodies = statement.bodies
     if names := listed[0] if listed else states_in(draft.names, bodies):
         states = states_named(names, "state")
     elif statement.damaged and not (bodies or statement.each(Cause)):
@@ -98,7 +98,7 @@ def _read_rows(draft: Draft, statement: Statement, index: int) -> Clauses:
 
     def read_row(position: int) -> tuple[Quantity, ...]:
         (_, _, body), line = written[position]
-        condition = coverage.condition(position)
+        condition = coverage.conditions[position]
         if not variable.is_yes_no:
             row = Identity(Role.STATE_PROBABILITY, name.text, condition)
             return read_probability_row(draft, body, line, draft.variables.positions(index), row)

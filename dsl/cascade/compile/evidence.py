@@ -70,11 +70,9 @@ class Record:
             self._finding(statement)
 
     def _only_in(self, statement: Statement) -> tuple[str, ...]:
-        named = (
-            [name for each, _ in statement.each(tree.OnlyIn) for name in each.versions]
-            if statement.details
-            else []
-        )
+        if not statement.details:
+            return ()
+        named = [name for each, _ in statement.each(tree.OnlyIn) for name in each.versions]
         return tuple(find_version(self._draft.names, name) for name in named)
 
     def _is_elsewhere(self, item: Evidence) -> bool:

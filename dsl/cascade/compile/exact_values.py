@@ -21,7 +21,9 @@ def total_of(values: list[Fraction], span: Span) -> Fraction:
 
 
 def bits_of(value: Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
+    """Of its numerator or its denominator, whichever is longer."""
+    above, below = value.as_integer_ratio()
+    return (abs(above) | below).bit_length()
 
 
 def too_long(span: Span) -> CaseError:

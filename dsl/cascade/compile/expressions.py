@@ -11,8 +11,9 @@ from cascade.syntax.tree import Expression, Name, Numeral, Operation, Spread
 from cascade.text.figures import in_decimal
 
 # A number, a dash and a number, with no spaces. `1-0.9` and `100%-5%` are plainly complements.
-_TIGHT_DASH = re.compile(
-    rf"(?<![\w.,])(?<!(?i:ci)[\s:,])(?<!(?i:ci)[:,]\s)(?!(?:1|1[.,]0+|100%)[-{DASHES}])[\d.,]+%?[-{DASHES}][\d.][\d.,]*%?"
+_TIGHT_DASH = (
+    r"(?<![\w.,])(?<!(?i:ci)[\s:,])(?<!(?i:ci)[:,]\s)"
+    rf"(?!(?:1|1[.,]0+|100%)[-{DASHES}])[\d.,]+%?[-{DASHES}][\d.][\d.,]*%?"
 )
 
 
@@ -65,7 +66,7 @@ def refuse_unclear_reach(operation: Operation) -> None:
 
 def warn_of_tight_dash(span: Span, log: Log) -> None:
     """`50-60` is usually meant as a range, and `10-9` is what pasting leaves of a power."""
-    if found := _TIGHT_DASH.search(span.file.text, span.start, span.end):
+    if found := re.compile(_TIGHT_DASH).search(span.file.text, span.start, span.end):
         log.warn(
             Span(span.file, *found.span()),
             f"'{found[0]}' is read as a subtraction",

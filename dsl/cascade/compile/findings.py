@@ -8,13 +8,7 @@ from cascade.diagnostics.messages import already_reported, fault
 from cascade.model.count_densities import Binomial, CountFamily, Poisson
 from cascade.model.declarations import Finding, Notation
 from cascade.model.densities import Circular, Family, LogNormal, Normal
-from cascade.model.quantities import (
-    ZERO,
-    Cell,
-    Density,
-    Number,
-    named,
-)
+from cascade.model.quantities import ZERO, Cell, Density, Number, named
 from cascade.model.roles import Identity, Role
 from cascade.syntax.numerals import read_numeral
 from cascade.syntax.tree import DensityCall, Expression, Line, Measured, Name, Numeral, Row, Statement
@@ -47,7 +41,7 @@ def read_finding(draft: Draft, statement: Statement) -> Finding:
 
     def read_row(position: int) -> tuple[Cell]:
         (_, _, body), line = written[position]
-        row = Identity(Role.LIKELIHOOD, name.text, coverage.condition(position))
+        row = Identity(Role.LIKELIHOOD, name.text, coverage.conditions[position])
         if not isinstance(body, DensityCall | Expression):
             raise fault(
                 line.span,

@@ -25,15 +25,7 @@ from cascade.compile.operations import applied
 from cascade.diagnostics.messages import CaseError, Log, already_reported, fault
 from cascade.diagnostics.spans import Span
 from cascade.model.declarations import Notation
-from cascade.model.quantities import (
-    Number,
-    Quantity,
-    combine,
-    complement,
-    named,
-    numbers_in,
-    uncertain,
-)
+from cascade.model.quantities import Number, Quantity, combine, complement, named, numbers_in, uncertain
 from cascade.model.roles import Domain, Identity, Role
 from cascade.model.uncertainty import Counts, Interval, Limits, Uncertainty
 from cascade.syntax.numerals import read_numeral
@@ -203,10 +195,10 @@ class Numbers:
         while isinstance(expression, Operation) and expression.operator == "group":
             expression = expression.operands[0]
         if is_constant(expression):
-            constant = self.constant(expression, counting)
+            value, is_rounded = self._worked_out(expression, counting)
             return Number(
-                constant.value,
-                is_rounded=constant.is_rounded,
+                value,
+                is_rounded=is_rounded,
                 identity=identity,
                 span=span,
                 basis=basis,
@@ -242,21 +234,28 @@ class Numbers:
                 self.powers.append(operands[1])
             elif result.operator in ("exp", "logistic", "power") and expression.operator != "group":
                 self.arguments.append(operands[-1])
-            return self._paid_for(result, expression.span)
+            self._pay_for(result.value, expression.span)
+            return result
         written = " ".join(expression.span.text.split())
         self._terms_seen[within, written] += 1
         term = Identity(Role.TERM, claim=written, within=within, occurrence=self._terms_seen[within, written])
         return self._as_set(expression, term, basis)
 
     def constant(self, expression: Expression, counting: bool = False) -> Quantity:
-        if isinstance(expression, Numeral):
-            return self._paid_for(
-                Quantity(read_numeral(expression, counting=counting).value), expression.span
-            )
-        assert isinstance(expression, Operation)
-        counting = expression.operator == "in" or (counting and expression.operator == "^")
-        result = applied(expression, [self.constant(each, counting) for each in expression.operands])
-        return self._paid_for(Quantity(result.value, is_rounded=result.is_rounded), expression.span)
+        value, is_rounded = self._worked_out(expression, counting)
+        return Quantity(value, is_rounded=is_rounded)
+
+    def _worked_out(self, constant: Expression, counting: bool) -> tuple[Fraction, bool]:
+        """Its value, and whether that is rounded."""
+        if isinstance(constant, Numeral):
+            value, is_rounded = read_numeral(constant, counting=counting).value, False
+        else:
+            assert isinstance(constant, Operation)
+            counting = constant.operator == "in" or (counting and constant.operator == "^")
+            result = applied(constant, [self.constant(each, counting) for each in constant.operands])
+            value, is_rounded = result.value, result.is_rounded
+        self._pay_for(value, constant.span)
+        return value, is_rounded
 
     def _counts(self, expression: Operation) -> Counts:
         seen, total = (self.count(operand, beside_of=True) for operand in expression.operands)
@@ -322,10 +321,10 @@ class Numbers:
                 break
         return written
 
-    def _paid_for(self, quantity: Quantity, span: Span) -> Quantity:
-        if (bits := bits_of(quantity.value)) > ORDINARY_BITS:
-            self.budget.spend(Resource.LONG_DIGITS, bits * 3 // 10, span)
-        return quantity
+    def _pay_for(self, value: Fraction, span: Span) -> None:
+        if (bits := bits_of(value)) > ORDINARY_BITS:
+            digits = bits * 3 // 10
+            self.budget.spend(Resource.LONG_DIGITS, digits, span)
 
 
 def conceded(own: Number, theirs: Number) -> Number:

@@ -2,7 +2,7 @@
 
 from cascade.compile.names import Names
 from cascade.diagnostics.messages import already_reported, fault
-from cascade.syntax.tree import Like, Line, Name, Stage, Statement
+from cascade.syntax.tree import Like, Name, Stage, Statement
 from cascade.text.phrases import chain_of
 
 LONGEST_LIKENESS = 32
@@ -11,21 +11,21 @@ LONGEST_LIKENESS = 32
 def liked_by(statement: Statement) -> Name | None:
     """On its first line, or below that and above any stage."""
     value = statement.declaration.value
-    lines = [line for line in _above_stages(statement) if isinstance(line.content, Like)]
-    return only_like(value if isinstance(value, Like) else None, lines)
+    likes = [value] if isinstance(value, Like) else []
+    for line in statement.details:
+        if isinstance(line.content, Stage):
+            break
+        if isinstance(line.content, Like):
+            likes.append(line.content)
+    return only_like(likes)
 
 
-def only_like(inline: Like | None, lines: list[Line]) -> Name | None:
-    likes = [each.profile for each in (inline, *(line.content for line in lines)) if isinstance(each, Like)]
-    if likes[1:]:
+def only_like(likes: list[Like]) -> Name | None:
+    if len(likes) > 1:
+        first, second, *_ = (each.profile.span for each in likes)
         hint = "keep one; to combine two profiles, give each a stage, as in: stage observation like bystander"
-        raise fault(likes[1].span, "this is already like a profile", hint, (likes[0].span, "first here"))
-    return likes[0] if likes else None
-
-
-def _above_stages(statement: Statement) -> list[Line]:
-    stages = (at for at, line in enumerate(statement.details) if isinstance(line.content, Stage))
-    return statement.details[: next(stages, None)]
+        raise fault(second, "this is already like a profile", hint, (first, "first here"))
+    return likes[0].profile if likes else None
 
 
 def find_profile(names: Names, name: Name) -> Statement:

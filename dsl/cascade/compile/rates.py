@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from cascade.compile.numbers import Numbers
-from cascade.diagnostics.messages import fault
+from cascade.diagnostics.messages import CaseError, fault
 from cascade.diagnostics.spans import Span
 from cascade.model.declarations import FALSE_ALARM, HIT, MISS, RATE_NAMES, REJECTION
 from cascade.model.quantities import Number, Quantity, combine, complement, named
-from cascade.model.roles import Identity, Role
+from cascade.model.roles import Condition, Identity, Role, whose
 from cascade.syntax.tree import Rate
 
 _GIVES = {
@@ -17,6 +17,7 @@ _GIVES = {
     "false positive rate": FALSE_ALARM,
     "specificity": REJECTION,
 }
+_COMPLEMENT = {HIT: MISS, MISS: HIT, FALSE_ALARM: REJECTION, REJECTION: FALSE_ALARM}
 ROLES = {
     "hit rate": Role.HIT_RATE,
     "sensitivity": Role.SENSITIVITY,
@@ -35,6 +36,12 @@ _SETTLES = {
     "positive ratio": ("yes",),
     "negative ratio": ("no",),
 }
+_PARTNERS = {
+    "sensitivity": "specificity",
+    "specificity": "sensitivity",
+    "positive ratio": "negative ratio",
+    "negative ratio": "positive ratio",
+}
 _PAIRS = {pair for pair in permutations(_GIVES, 2) if _SETTLES[pair[0]] != _SETTLES[pair[1]]}
 
 
@@ -43,27 +50,39 @@ def is_complete(rates: Sequence[tuple[Rate, str]]) -> bool:
 
 
 def read_rates(
-    rates: Sequence[tuple[Rate, str]], row: Identity, span: Span, numbers: Numbers
+    rates: Sequence[tuple[Rate, str]],
+    source: str,
+    stage: str,
+    condition: Condition,
+    span: Span,
+    numbers: Numbers,
 ) -> tuple[Quantity, ...]:
-    """`rates` pairs each rate with its basis; `row` identifies them all, but for their roles."""
+    """Of one row. `rates` pairs each rate with its basis."""
+    words = tuple([rate.word for rate, _ in rates])
     read = numbers.read_all(
-        [(rate.value, row._replace(role=ROLES[rate.word]), basis) for rate, basis in rates]
+        [(rate.value, Identity(ROLES[rate.word], source, condition, stage), basis) for rate, basis in rates]
     )
-    if tuple([rate.word for rate, _ in rates]) not in _PAIRS:
-        _check_pair([rate for rate, _ in rates], row.whose + row.condition.suffix, span)
-    given = {rate.word: number for (rate, _), number in zip(rates, read, strict=True)}
-    if "positive ratio" in given:
+    if words not in _PAIRS:
+        _check_pair([rate for rate, _ in rates], whose(source, stage) + condition.suffix, span)
+    if "positive ratio" in words:
+        given = dict(zip(words, read, strict=True))
         return _from_ratios(given["positive ratio"], given["negative ratio"], span, numbers)
+    if "correct" in words:
+        (correct,) = read
+        wrong = complement(correct)
+        return correct, wrong, wrong, correct
     four: dict[int, Quantity] = {}
-    for word, number in given.items():
-        gives = _GIVES.get(word, HIT)
-        four[gives], four[gives ^ 1] = number, complement(number)
-    if len(four) == 2:
-        return four[HIT], four[MISS], four[MISS], four[HIT]
+    for word, number in zip(words, read, strict=True):
+        rate = _GIVES[word]
+        four[rate], four[_COMPLEMENT[rate]] = number, complement(number)
     return four[HIT], four[MISS], four[FALSE_ALARM], four[REJECTION]
 
 
-def _check_pair(rates: Sequence[Rate], whose: str, span: Span) -> None:
+def no_rates(span: Span, owner: str) -> CaseError:
+    return fault(span, f"{owner} has no rates", "add them as in: hit rate 0.9, false alarm rate 0.1")
+
+
+def _check_pair(rates: Sequence[Rate], owner: str, span: Span) -> None:
     settled: dict[str, Rate] = {}
     for rate in rates:
         first = rates[0]
@@ -80,18 +99,13 @@ def _check_pair(rates: Sequence[Rate], whose: str, span: Span) -> None:
             )
         settled.update(dict.fromkeys(_SETTLES[rate.word], rate))
     if not rates:
-        raise fault(span, f"{whose} has no rates", "add them as in: hit rate 0.9, false alarm rate 0.1")
+        raise no_rates(span, owner)
     if len(settled) < 2:
         word = rates[0].word
-        if word.endswith("ratio"):
-            other = "negative ratio" if "yes" in settled else "positive ratio"
-        else:
-            other = {"sensitivity": "specificity", "specificity": "sensitivity"}.get(word) or (
-                "false alarm rate" if "yes" in settled else "hit rate"
-            )
+        other = _PARTNERS.get(word, "false alarm rate" if "yes" in settled else "hit rate")
         raise fault(
             rates[0].span,
-            f"{whose} has a {word} but no {other}",
+            f"{owner} has a {word} but no {other}",
             f"a report's weight depends on both; add '{other} …'",
         )
 

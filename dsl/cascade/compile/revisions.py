@@ -13,14 +13,11 @@ from cascade.compile.expressions import is_constant, names_in
 from cascade.compile.numbers import Setting, Settings
 from cascade.diagnostics.messages import CallError, CaseError, Diagnostic, Log, fault
 from cascade.model.case import Case, Version
-from cascade.model.quantities import (
-    Number,
-    inputs_of,
-)
+from cascade.model.quantities import Number, inputs_of
 from cascade.model.roles import Identity, Role
 from cascade.syntax import tree
 from cascade.syntax.decoding import text_file
-from cascade.syntax.limits import MOST_WORDS
+from cascade.syntax.limits import MOST_WORDS, Volume
 from cascade.syntax.parser import parse_file
 from cascade.syntax.spelling import input_key, name_key
 from cascade.syntax.tree import Expression, Name, Statement
@@ -103,15 +100,16 @@ def check_settings(draft: Draft) -> None:
                 draft.log.add(fault(parameter.span, message, "keep one", (first.span, "first here")))
 
 
-def read_versions(statements: Sequence[Statement], case: Case, words: int) -> list[Revision]:
-    """`words` is the size of the case's text, which is read again for each version."""
+def read_versions(statements: Sequence[Statement], case: Case, volume: Volume) -> list[Revision]:
+    """`volume` is the size of the case's text, which is read again for each version."""
     written = [(head, each) for each in statements if isinstance(head := each.head.content, tree.Version)]
-    most = min(MOST_VERSIONS, MOST_WORDS // max(words, 1) - 1)
+    if not written:
+        return []
+    most = min(MOST_VERSIONS, MOST_WORDS // volume.words() - 1)
     if len(written) > most:
         hint = f"a case of this size may have up to {most}"
         raise fault(written[most][0].name.span, "there are too many versions", hint)
-    items = case.evidence if written else ()
-    excludable = dict.fromkeys(key for item in items for key in exclusion_keys(item, case.variables))
+    excludable = dict.fromkeys(key for item in case.evidence for key in exclusion_keys(item, case.variables))
     log, revisions, names = Log(), dict[str, Revision](), dict[str, Name]()
     for (name, description), statement in written:
         if (first := names.setdefault(name.key, name)) is not name:

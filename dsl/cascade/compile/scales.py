@@ -19,11 +19,13 @@ from cascade.syntax.tree import Assertion, Row, Stage, Statement
 
 def answers_of(draft: Draft, statement: Statement) -> tuple[str, ...]:
     """Those that its own rows name. A yes/no source has none."""
-    answers = states_in(draft.names, [row.body for row, _ in statement.each(Row)])
+    answers = states_in(draft.names, statement.bodies)
+    if not answers:
+        return ()
     if [each.key for each in answers] == ["accuracy"]:
         statement.damaged = True
         raise accuracy_is_not_enough(answers[0].span)
-    return states_named(answers, "answer") if answers else ()
+    return states_named(answers, "answer")
 
 
 def declare_scale(draft: Draft, statement: Statement) -> None:
@@ -49,7 +51,7 @@ def read_scale(draft: Draft, statement: Statement, answers: tuple[str, ...]) -> 
 
     def read_row(position: int) -> tuple[Quantity, ...]:
         (_, _, body), line = written[position]
-        row = Identity(Role.ANSWER_PROBABILITY, name.text, coverage.condition(position))
+        row = Identity(Role.ANSWER_PROBABILITY, name.text, coverage.conditions[position])
         return read_probability_row(draft, body, line, positions, row, reported=reported)
 
     return coverage.with_cells(draft.read_all(range(len(written)), read_row), [ln.span for _, ln in written])

@@ -3,17 +3,16 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from cascade.compile.conditions import Coverage
 from cascade.compile.draft import Draft
 from cascade.compile.names import distinct
 from cascade.compile.profiles import check_likeness, find_profile, liked_by, only_like
-from cascade.compile.rates import is_complete, read_rates
+from cascade.compile.rates import is_complete, no_rates, read_rates
 from cascade.compile.scales import answers_of, read_scale
 from cascade.diagnostics.messages import CaseError, already_reported, fault
 from cascade.diagnostics.spans import SourceFile, Span
 from cascade.model.declarations import FALSE_ALARM, HIT, Clause, Clauses, Source, Stage
 from cascade.model.quantities import Cell, Number, Quantity
-from cascade.model.roles import Identity, Role
+from cascade.model.roles import whose
 from cascade.syntax import tree
 from cascade.syntax.spelling import name_key
 from cascade.syntax.tree import Line, Name, Rate, Rates, Row, Statement
@@ -24,7 +23,7 @@ from cascade.text.phrases import listing
 class _StageLines(NamedTuple):
     stage: tree.Stage | None
     rows: list[tuple[Row, Line]]
-    likes: list[Line]
+    likes: list[tree.Like]
 
 
 class Sources:
@@ -42,8 +41,9 @@ class Sources:
         source = self._read(statement)
         if source.scale:
             self._draft.set_table(variables.scales[name.key], source.scale)
-        records = tuple(" ".join(text.split()) for text in statement.prose("independence rejected in"))
-        return source._replace(independence_rejected_in=records)
+        if records := statement.prose("independence rejected in"):
+            return source._replace(independence_rejected_in=tuple(" ".join(each.split()) for each in records))
+        return source
 
     def profiles(self, main: SourceFile) -> list[Source]:
         """Those in use, and those of the main file. A library's others may name events that this case lacks."""
@@ -69,19 +69,22 @@ class Sources:
 
     def _read(self, statement: Statement) -> Source:
         name, description, _ = statement.declaration
-        source, like = Source(name.text, description, name.span), liked_by(statement)
+        like = liked_by(statement)
         if not like and (answers := answers_of(self._draft, statement)):
-            return source._replace(answers=answers, scale=read_scale(self._draft, statement, answers))
+            scale = read_scale(self._draft, statement, answers)
+            return Source(name.text, description, name.span, answers=answers, scale=scale)
         unstaged, *staged = _by_stage(statement)
         if unstaged.rows and (like or staged):
             raise _stray_rates(name, like, unstaged.rows[0][1])
+        if not (like or staged):
+            return Source(name.text, description, name.span, (self._stage(name, unstaged),))
         distinct([each.stage.name for each in staged if each.stage], "stage")
         if like:
-            return self._like(source, self._profile(like), name, staged)
-        stages = self._draft.read_all(staged or [unstaged], lambda each: self._stage(name, each))
-        return source._replace(stages=tuple(stages))
+            return self._like(name, description, self._profile(like), staged)
+        stages = self._draft.read_all(staged, lambda each: self._stage(name, each))
+        return Source(name.text, description, name.span, tuple(stages))
 
-    def _like(self, source: Source, profile: Source, name: Name, restated: list[_StageLines]) -> Source:
+    def _like(self, name: Name, description: str, profile: Source, restated: list[_StageLines]) -> Source:
         stages = {
             name_key(each.name): each._replace(profile=each.profile or profile.name)
             for each in profile.stages
@@ -100,13 +103,19 @@ class Sources:
                     stage.span, f"the profile '{profile.name}' has no stage '{stage.text}' to restate", hint
                 )
             stages[stage.key] = self._stage(name, lines)
-        return source._replace(
-            stages=tuple(stages.values()), answers=profile.answers, scale=profile.scale, like=profile.name
+        return Source(
+            name.text,
+            description,
+            name.span,
+            tuple(stages.values()),
+            profile.answers,
+            profile.scale,
+            like=profile.name,
         )
 
     def _stage(self, source: Name, lines: _StageLines) -> Stage:
         stage = lines.stage
-        if not (stage and (like := only_like(stage.like, lines.likes))):
+        if not (stage and (like := only_like(lines.likes))):
             return _read_stage(self._draft, source, stage, lines.rows)
         if lines.rows:
             raise _stray_rates(stage.name, like, lines.rows[0][1])
@@ -127,11 +136,12 @@ def _by_stage(statement: Statement) -> list[_StageLines]:
     groups = [_StageLines(None, [], [])]
     for line in statement.details:
         if isinstance(line.content, tree.Stage):
-            groups.append(_StageLines(line.content, [], []))
+            like = line.content.like
+            groups.append(_StageLines(line.content, [], [like] if like else []))
         elif isinstance(line.content, Row):
             groups[-1].rows.append((line.content, line))
         elif isinstance(line.content, tree.Like):
-            groups[-1].likes.append(line)
+            groups[-1].likes.append(line.content)
     return groups
 
 
@@ -148,33 +158,30 @@ def _stray_rates(owner: Name, like: Name | None, line: Line) -> CaseError:
 
 def _read_stage(draft: Draft, source: Name, stage: tree.Stage | None, lines: list[tuple[Row, Line]]) -> Stage:
     owner = stage.name if stage else source
-    identity = Identity(Role.HIT_RATE, source.text, stage=stage.name.text if stage else "")
-    whose = identity.whose
+    name, description = (stage.name.text, stage.description) if stage else ("", "")
     written, rates = _join_lines(lines)
     if not written:
-        raise fault(owner.span, f"{whose} has no rates", "add them as in: hit rate 0.9, false alarm rate 0.1")
+        raise no_rates(owner.span, whose(source.text, name))
     coverage = draft.coverage(written, owner)
     spans = [line.span for _, line in written]
-    cells = draft.read_all(
-        range(len(written)),
-        lambda row: read_rates(
-            rates[row], identity._replace(condition=coverage.condition(row)), spans[row], draft.numbers
-        ),
-    )
+
+    def read_row(row: int) -> tuple[Quantity, ...]:
+        return read_rates(rates[row], source.text, name, coverage.conditions[row], spans[row], draft.numbers)
+
+    cells = draft.read_all(range(len(written)), read_row)
     rows = coverage.with_cells(cells, spans)
-
     if any(row[HIT].value <= row[FALSE_ALARM].value for row in cells):
-        _warn_of_odd_rates(draft, whose, rows, coverage)
-    either_way = next((rate.span for row in rates for rate, _ in row if rate.word == "correct"), None)
-    return Stage(stage.name.text if stage else "", stage.description if stage else "", rows, either_way)
+        _warn_of_odd_rates(draft, whose(source.text, name), rows)
+    either_way = [rate.span for row in rates for rate, _ in row if rate.word == "correct"]
+    return Stage(name, description, rows, either_way[0] if either_way else None)
 
 
-def _warn_of_odd_rates(draft: Draft, whose: str, rows: Clauses, coverage: Coverage) -> None:
+def _warn_of_odd_rates(draft: Draft, owner: str, rows: Clauses) -> None:
     pairs = [(_rate(row.cells[HIT]), _rate(row.cells[FALSE_ALARM])) for row in rows.rows]
     if all(hit == false_alarm for hit, false_alarm in pairs):
         draft.log.warn(
             rows.rows[0].span,
-            f"{whose} is worthless: the hit rate equals the false alarm rate, so a report tells nothing "
+            f"{owner} is worthless: the hit rate equals the false alarm rate, so a report tells nothing "
             "about its subject",
             "check both rates; the false alarm rate is how often it says yes when the truth is no",
         )
@@ -182,7 +189,7 @@ def _warn_of_odd_rates(draft: Draft, whose: str, rows: Clauses, coverage: Covera
         if hit < false_alarm:
             draft.log.warn(
                 rows.rows[index].span,
-                f"impact reversal: {whose}{coverage.condition(index).suffix} says yes less often when a claim is true "
+                f"impact reversal: {owner}{rows.rows[index].condition.suffix} says yes less often when a claim is true "
                 f"({in_decimal(hit, 4)}) than when it is false ({in_decimal(false_alarm, 4)}), "
                 "so a report counts against what it says",
                 "check that the rates are not the wrong way round, and that a specificity was not given "
@@ -206,7 +213,7 @@ def _join_lines(lines: list[tuple[Row, Line]]) -> tuple[list[tuple[Row, Line]], 
     rows: list[tuple[Row, Line]] = []
     rates: list[list[tuple[Rate, str]]] = []
     for row, line in lines:
-        if not isinstance(row.body, Rates | None):
+        if row.body is not None and not isinstance(row.body, Rates):
             raise fault(
                 line.span,
                 "a row of a yes/no source needs two rates, each with its name",

@@ -14,6 +14,8 @@ MOST_MESSAGES = 100
 
 @dataclass(frozen=True)
 class Diagnostic:
+    """An error or a warning. `related` has other places that bear on it, each with a label."""
+
     severity: Literal["error", "warning"]
     message: str
     span: Span

@@ -135,6 +135,10 @@ class Condition(NamedTuple):
         return f" given {self.claims}" if self.claims else ""
 
 
+def whose(owner: str, stage: str) -> str:
+    return f"{owner} ({stage})" if stage else owner
+
+
 class Identity(NamedTuple):
     """The same in every version of a case, wherever the number is written and whatever its value."""
 
@@ -148,7 +152,7 @@ class Identity(NamedTuple):
 
     @property
     def whose(self) -> str:
-        return f"{self.owner} ({self.stage})" if self.stage else self.owner
+        return whose(self.owner, self.stage)
 
     @property
     def name(self) -> str:

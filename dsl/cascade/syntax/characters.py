@@ -1,6 +1,5 @@
 """Characters that a reader cannot see, or that only look like the ones that the language uses."""
 
-import re
 import unicodedata
 
 from cascade.diagnostics.messages import CaseError, Log, fault
@@ -38,11 +37,13 @@ def check_nothing_is_hidden(file: SourceFile, log: Log) -> None:
                 "delete the line break and type it again",
             )
         )
-    for hidden in re.finditer(f"({HIDDEN_CHARACTER.pattern}).*", file.text):
+    position = 0
+    while position >= 0 and (hidden := HIDDEN_CHARACTER.search(file.text, position)):
+        first, position = Span(file, *hidden.span()), file.text.find("\n", hidden.end())
         log.add(
             fault(
-                Span(file, *hidden.span(1)),
-                f"the invisible character {_called(hidden[1])} could hide or reorder text for a reader",
+                first,
+                f"the invisible character {_called(first.text)} could hide or reorder text for a reader",
                 "delete it; if it is a line or page break from Word, press Enter in its place",
             )
         )

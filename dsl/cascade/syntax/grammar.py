@@ -30,11 +30,12 @@ def parse_line(
     Only the terminals that can stand at a place are looked for there, and never those that it is to do `without`.
     """
     file, position, end = line
-    text, tokens = file.text, list[Token]()
+    text = file.text
+    tokens: list[Token] = []
     states: list[State] = [START]
     values: list[Any] = [None]
     while position < end:
-        for kind, match, build in states[-1].terminals_starting(text[position]):  # noqa: B007
+        for kind, match, build in states[-1].terminals[text[position]]:  # noqa: B007
             if (found := match(text, position, end)) and kind not in without:
                 break
         else:
@@ -70,19 +71,21 @@ def _reduce(states: list[State], values: list[Any], following: str) -> State:
     while following in state.reductions:
         symbol, size, build, children = state.reductions[following]
         if build:
-            values[-size:] = [build(*children(values))]
-        del states[-size:]
-        state = states[-1].shifts[symbol]
-        states.append(state)
+            node = build(*children(values))
+            if size > 1:
+                del values[1 - size :], states[1 - size :]
+            values[-1] = node
+        state = states[-1] = states[-2].shifts[symbol]
     return state
 
 
 def _accepts(states: list[State], terminal: str) -> bool:
     """A rule can close for a terminal that then turns out not to fit, so this looks ahead, building nothing."""
     states = states.copy()
-    while rule := states[-1].reductions.get(terminal):
-        del states[-rule.size :]
-        states.append(states[-1].shifts[rule.symbol])
+    while terminal in states[-1].reductions:
+        symbol, size, _, _ = states[-1].reductions[terminal]
+        del states[-size:]
+        states.append(states[-1].shifts[symbol])
     return states[-1] is FINISH if terminal == END_OF_LINE else terminal in states[-1].shifts
 
 

@@ -14,22 +14,30 @@ DEEPEST_NESTING = 100
 LONGEST_NAME = 200
 LONGEST_HEARSAY = 2000
 
-_WORD_OR_SIGN = re.compile(r"[0-9][0-9.]*+|\w++|\S")
+_WORD_OR_SIGN = r"[0-9][0-9.]*+|\w++|\S"
 
 
 class Volume:
     """The size of a file together with all that it includes."""
 
     def __init__(self) -> None:
-        self._bytes = self._lines = self.words = 0
+        self._bytes = self._lines = self._words = 0
+        self._uncounted: list[str] = []
 
     def add(self, file: SourceFile) -> None:
         self._bytes += len(file.stored)
         self._lines += file.text.count("\n")
+        self._uncounted.append(file.text)
         _check(file, self._bytes, LARGEST_FILE, "bytes")
         _check(file, self._lines, MOST_LINES, "lines")
-        self.words += _WORD_OR_SIGN.subn("", file.text, MOST_WORDS + 1)[1]
-        _check(file, self.words, MOST_WORDS, "words, numbers and signs")
+        if self._bytes > MOST_WORDS:  # each takes at least one
+            _check(file, self.words(), MOST_WORDS, "words, numbers and signs")
+
+    def words(self) -> int:
+        while self._uncounted:
+            _, count = re.subn(_WORD_OR_SIGN, "", self._uncounted.pop(), count=MOST_WORDS + 1)
+            self._words += count
+        return self._words
 
 
 def _check(file: SourceFile, count: int, most: int, what: str) -> None:

@@ -18,7 +18,6 @@ TOO_LONG = (
 
 _PARTS = re.compile(rf"([\d.,·\s]*\d)(?:e([-+{DASHES}]?\d+))?\s*(.*)")
 _QUARTERS = {"¼": "0.25", "½": "0.5", "¾": "0.75"}
-_SEPARATOR = re.compile(r"\D")
 _ONE_SEPARATOR = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _DECIMAL = re.compile(r"(?P<whole>\d*)(?:[.,](?P<decimals>\d+(?:\s\d{3})*))?")
 # Groups of two before the last are the Indian way: 1,00,000.
@@ -54,14 +53,15 @@ def _read(text: str, counting: bool) -> Reading:
         raise _MisreadError(
             f"{text} cannot be read as a number", "write it in plain letters, as in 73 million"
         )
-    whole, decimals = _split(_with_plain_point(digits), counting)
+    whole, decimals = _split(_with_plain_point(digits) if "·" in digits else digits, counting)
     exponent = MULTIPLIERS[multiplier] - len(decimals)
     if power:
         exponent += int(re.sub(f"[{DASHES}]", "-", power))
     if max(-exponent, exponent + len(whole + decimals) - 1) > MOST_DIGITS:
         raise _MisreadError(*TOO_LONG)
     unit = _power_of_ten(exponent)
-    return Reading(Fraction(int(whole + decimals) * unit.numerator, unit.denominator), unit)
+    above, below = unit.as_integer_ratio()
+    return Reading(Fraction(int(whole + decimals) * above, below), unit)
 
 
 @lru_cache(maxsize=64)
@@ -71,9 +71,10 @@ def _power_of_ten(exponent: int) -> Fraction:
 
 def _with_plain_point(digits: str) -> str:
     """The Lancet prints 0·89. Elsewhere the same dot multiplies, as in 3·10^-4."""
-    before, dot, after = digits.partition("·")
-    if dot and (re.search("[.,]", digits) or (after == "10" and before != "0")):
-        as_point = "" if re.search("[.,]", digits) else f"{before}.{after} if it is a decimal point, or "
+    before, _, after = digits.partition("·")
+    has_another_point = "." in digits or "," in digits
+    if has_another_point or (after == "10" and before != "0"):
+        as_point = "" if has_another_point else f"{before}.{after} if it is a decimal point, or "
         raise _MisreadError(
             f"the dot in {digits} could be a decimal point or a multiplication",
             f"write {as_point}{before} * {after} to multiply",
@@ -98,4 +99,8 @@ def _split(digits: str, counting: bool) -> tuple[str, str]:
             f"{digits} cannot be read as one number",
             "write digits with one decimal point, as in 1234.5; between two numbers put a comma and a space",
         )
-    return _SEPARATOR.sub("", match["whole"]), _SEPARATOR.sub("", match["decimals"] or "")
+    return _digits_of(match["whole"]), _digits_of(match["decimals"] or "")
+
+
+def _digits_of(grouped: str) -> str:
+    return grouped if grouped.isdecimal() else re.sub(r"\D", "", grouped)

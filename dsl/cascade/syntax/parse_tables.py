@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from cascade.syntax import nodes
 
@@ -17,56 +17,51 @@ PATTERNS: dict[str, str] = {name: pattern for name, pattern, _ in _TABLES["termi
 _INITIALS: dict[str, str] = {name: initials for name, _, initials in _TABLES["terminals"]}
 
 
-class Rule(NamedTuple):
-    """It takes the last `size` values off the parser's stack. With no `build`, its one value stays as it is."""
-
-    symbol: str
-    size: int
-    build: Callable[..., Any] | None
-    children: Callable[[list[Any]], Sequence[Any]]  # the arguments of `build`, from the stack
-
-
-class Terminal(NamedTuple):
-    """`match` has the token as its first group, and also takes the blanks after it."""
-
-    name: str
-    match: Callable[[str, int, int], re.Match[str] | None]
-    build: Callable[[nodes.Token], Any] | None
+# Plain tuples, which unpack faster than named ones.
+# The symbol that it makes, of how many values on the stack, by which function, and how to pick its arguments.
+# With no function, its one value stays as it is.
+Rule = tuple[str, int, Callable[..., Any] | None, Callable[[list[Any]], Sequence[Any]]]
+# Its name, a match of the token and the blanks after it, and any function that makes a node of the token.
+Terminal = tuple[str, Callable[[str, int, int], re.Match[str] | None], Callable[[nodes.Token], Any] | None]
 
 
 class State:
-    __slots__ = ("_terminals", "reductions", "shifts")
+    __slots__ = ("reductions", "shifts", "terminals")
 
     def __init__(self) -> None:
         self.shifts: dict[str, State] = {}  # by the terminal that is read, or the symbol that is made
         self.reductions: dict[str, Rule] = {}  # by the terminal that comes next
-        self._terminals: dict[str, list[Terminal]] = {}
+        self.terminals = _ByInitial(self)
 
     @property
     def expected(self) -> list[str]:
         return [name for name in PATTERNS if name in self.shifts or name in self.reductions]
 
-    def terminals_starting(self, initial: str) -> list[Terminal]:
-        """Those worth trying here. Compiling every pattern would take far longer than reading a small case."""
-        if initial not in self._terminals:
-            names = self.expected
-            if "!" <= initial <= "~":
-                names = [name for name in names if initial in _INITIALS[name]]
-            self._terminals[initial] = list(map(_terminal, names))
-        return self._terminals[initial]
+
+class _ByInitial(dict[str, list[Terminal]]):
+    """The terminals to try at a character. Compiling them all would take far longer than reading a small case."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def __missing__(self, initial: str) -> list[Terminal]:
+        names = self._state.expected
+        if "!" <= initial <= "~":
+            names = [name for name in names if initial in _INITIALS[name]]
+        return self.setdefault(initial, list(map(_terminal, names)))
 
 
 @cache
 def _terminal(name: str) -> Terminal:
     pattern = re.compile(f"({PATTERNS[name]})(?:{PATTERNS['BLANK']})?")
-    return Terminal(name, pattern.match, nodes.OF_TERMINALS.get(name))
+    return name, pattern.match, nodes.OF_TERMINALS.get(name)
 
 
 def _rule(symbol: str, size: int, builder: str, places: list[int | None], ends_in_list: bool) -> Rule:
     build = getattr(nodes, builder) if builder else None
     # The bottom of the stack holds None, for an optional part that is left out.
     indices = [0 if place is None else place - size for place in places]
-    return Rule(symbol, size, _with_last_spread(build) if build and ends_in_list else build, _picker(indices))
+    return symbol, size, _with_last_spread(build) if build and ends_in_list else build, _picker(indices)
 
 
 def _picker(indices: list[int]) -> Callable[[list[Any]], Sequence[Any]]:

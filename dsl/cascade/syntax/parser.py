@@ -118,19 +118,20 @@ def _attach_basis(statements: list[Statement], basis: str, span: Span) -> None:
     owner = statements[-1] if statements else None
     if owner and owner.damaged:
         return
-    line = None if owner is None else owner.details[-1] if owner.details else owner.head
-    if owner is None or line is None or not KEYWORDS[line.keyword].has_basis:
+    if owner is None or not KEYWORDS[owner.last_line.keyword].has_basis:
         raise fault(
             span,
             "this basis has no numbers to stand for",
             "put it at the end of a line with numbers, or alone on the next line; use 'note' for other prose",
         )
+    line = owner.last_line
     if line.basis:
         raise fault(span, "the line above already has a basis", "join the two into one text")
+    line = Line(line.keyword, line.content, line.span, basis)
     if owner.details:
-        owner.details[-1] = line._replace(basis=basis)
+        owner.details[-1] = line
     else:
-        owner.head = line._replace(basis=basis)
+        owner.head = line
 
 
 def _mark_unreadable(statements: list[Statement], span: Span) -> None:

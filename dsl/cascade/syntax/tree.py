@@ -300,6 +300,8 @@ class Line(NamedTuple):
 
 @dataclass(slots=True)
 class Statement:
+    """A line that opens one, and those that belong to it."""
+
     head: Line
     details: list[Line] = field(default_factory=list)
     damaged: bool = False  # one of its lines was refused, so nothing can be called missing
@@ -308,7 +310,19 @@ class Statement:
         return [(line.content, line) for line in self.details if isinstance(line.content, kind)]
 
     def prose(self, keyword: str) -> tuple[str, ...]:
-        return tuple([detail.text for detail, _ in self.each(Prose) if detail.keyword == keyword])
+        lines = [line for line in self.details if line.keyword == keyword]
+        return (
+            tuple([line.content.text for line in lines if isinstance(line.content, Prose)]) if lines else ()
+        )
+
+    @property
+    def bodies(self) -> list[Body | None]:
+        """Of its rows."""
+        return [line.content.body for line in self.details if isinstance(line.content, Row)]
+
+    @property
+    def last_line(self) -> Line:
+        return self.details[-1] if self.details else self.head
 
     @property
     def declaration(self) -> Declaration:
