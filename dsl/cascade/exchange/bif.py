@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby, product
+from functools import cache
+from itertools import product
 from math import prod
 from operator import contains
 from typing import Any, NoReturn
@@ -12,9 +13,9 @@ from lark import Token
 from cascade.diagnostics.messages import Log, fault
 from cascade.diagnostics.spans import SourceFile
 from cascade.exchange.bayes_network import NodeRow
-from cascade.exchange.decimals import Cell, probability, read_numbers
-from cascade.exchange.declarations import Declarations, Word, unsupported
-from cascade.exchange.grammars import parse_blocks, parts_of, span_of
+from cascade.exchange.decimals import WrittenNumber, probability, read_numbers
+from cascade.exchange.declared_nodes import DeclaredNodes, Word, unsupported
+from cascade.exchange.grammars import parse_blocks, parts_of, pattern_of, span_of
 from cascade.exchange.influence_diagram import InfluenceDiagram
 from cascade.text.phrases import counted
 
@@ -26,7 +27,7 @@ Rows = dict[tuple[str, ...], NodeRow]
 
 def read_bif(file: SourceFile, log: Log) -> InfluenceDiagram:
     blocks = parse_blocks(file, "bif", "BIF")
-    declared, title = Declarations(file), ""
+    declared, title = DeclaredNodes(file), ""
     for block in blocks:
         if block.data == "network":
             title = " ".join(_unquoted(token) for token in block.children[0].children)
@@ -43,27 +44,34 @@ def read_bif(file: SourceFile, log: Log) -> InfluenceDiagram:
     return declared.finish("" if title == "unknown" else title, re.sub(r"(?m)^[ \t]*//", "", comment[0]))
 
 
-def _unquoted(token: Token) -> str:
-    return str(token).strip('"')
+def _unquoted(word: str) -> str:
+    return word.strip('"')
 
 
 def _word(file: SourceFile, token: Token) -> Word:
     return Word(_unquoted(token), span_of(file, token))
 
 
-def _names(tokens: Sequence[Token], expected: int) -> list[str]:
-    """Spaces separate names too, unless the commas alone give as many as are expected."""
-    groups = [
-        [_unquoted(token) for token in group]
-        for is_comma, group in groupby(tokens, lambda token: token.type == "COMMA")
-        if not is_comma
-    ]
-    if len(groups) == expected:
-        return [" ".join(group) for group in groups]
+@cache
+def _within_brackets() -> re.Pattern[str]:
+    blank, *kept = (pattern_of("bif", each) for each in ("BLANK", "COMMA", "STRING", "STATE"))
+    return re.compile(f"{blank}|({'|'.join(kept)})")
+
+
+def _names(pieces: Sequence[str], expected: int) -> list[str]:
+    """From words and commas. Spaces separate names too, unless the commas alone give as many as are expected."""
+    groups: list[list[str]] = [[]]
+    for piece in pieces:
+        if piece == ",":
+            groups.append([])
+        elif piece:
+            groups[-1].append(_unquoted(piece))
+    if len(names := [" ".join(group) for group in groups if group]) == expected:
+        return names
     return [word for group in groups for word in group]
 
 
-def _declare(file: SourceFile, declared: Declarations, block: Any) -> None:
+def _declare(file: SourceFile, declared: DeclaredNodes, block: Any) -> None:
     name, types = _word(file, block.children[0]), parts_of(block, "type")
     if len(types) != 1:
         raise fault(
@@ -85,11 +93,13 @@ def _declare(file: SourceFile, declared: Declarations, block: Any) -> None:
     declared.declare(name, states)
 
 
-def _numbers(file: SourceFile, tree: Any) -> list[Cell]:
-    return read_numbers((span_of(file, token) for token in tree.children), probability)
+def _numbers(file: SourceFile, runs: Sequence[Token]) -> list[WrittenNumber]:
+    return read_numbers((span_of(file, run) for run in runs), probability)
 
 
-def _set_table(file: SourceFile, declared: Declarations, block: Any, name: Word, parents: list[Word]) -> None:
+def _set_table(
+    file: SourceFile, declared: DeclaredNodes, block: Any, name: Word, parents: list[Word]
+) -> None:
     choices = declared.states_of(name, parents)
     tables, defaults, entries = (parts_of(block, rule) for rule in ("table", "default", "row"))
     if len(tables) + bool(entries) > 1 or len(defaults) > 1:
@@ -106,10 +116,10 @@ def _set_table(file: SourceFile, declared: Declarations, block: Any, name: Word,
     count = declared.row_count(name, parents)
     if tables:
         # Unlike everywhere else, the node's own state changes slowest in a `table`.
-        numbers = _numbers(file, tables[0][0])
+        numbers = _numbers(file, tables[0])
         rows = declared.rows(name, [each for row in range(count) for each in numbers[row::count]], count)
     else:
-        default = declared.rows(name, _numbers(file, defaults[0][0]), 1)[0] if defaults else None
+        default = declared.rows(name, _numbers(file, defaults[0]), 1)[0] if defaults else None
         rows = [listed.get(states) or default or _no_row(name, states) for states in product(*choices)]
     declared.set_table(name, parents, rows)
 
@@ -121,26 +131,28 @@ def _no_row(name: Word, states: Sequence[str]) -> NoReturn:
 
 def _listed_rows(
     file: SourceFile,
-    declared: Declarations,
+    declared: DeclaredNodes,
     entries: list[list[Any]],
     name: Word,
     choices: list[tuple[str, ...]],
 ) -> Rows:
     rows: Rows = {}
     known = list(map(set, choices))
-    for listed, written in entries:
-        states = tuple(_names(listed.children, len(choices)))
+    for given, *written in entries:
+        states = tuple(_names(_within_brackets().findall(given[1:-1]), len(choices)))
         (row,) = declared.rows(name, _numbers(file, written), 1)
-        span = span_of(file, listed.children[0]) if listed.children else row.span
         if len(states) != len(known) or not all(map(contains, known, states)):
             raise fault(
-                span,
+                span_of(file, given),
                 f"({', '.join(states)}) are not states of the parents of '{name.text}'",
                 f"it has {counted(len(choices), 'parent')}; name one state of each, in their order",
             )
         if first := rows.get(states):
             raise fault(
-                span, f"this row of '{name.text}' is given twice", "keep one", (first.span, "first here")
+                span_of(file, given),
+                f"this row of '{name.text}' is given twice",
+                "keep one",
+                (first.span, "first here"),
             )
         rows[states] = row
     return rows

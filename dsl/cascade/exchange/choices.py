@@ -14,11 +14,12 @@ from typing import NamedTuple
 from cascade.diagnostics.messages import Log
 from cascade.exchange.bayes_network import BayesNetwork, Node
 from cascade.exchange.decimals import DIGITS_WRITTEN
-from cascade.exchange.declarations import quoted_names
+from cascade.exchange.declared_nodes import quoted_names
 from cascade.exchange.influence_diagram import InfluenceDiagram, Utility
 
 # Payoffs, times the utilities that each adds up.
 MOST_TERMS = 50_000
+# A payoff is written out in full, so its size is its length.
 LARGEST_EXPONENT = 99
 # Without traps, an absurd weight gives a payoff that is out of range, and no exception.
 PAYOFF_ARITHMETIC = Context(prec=3 * DIGITS_WRITTEN, traps=[])
@@ -49,9 +50,8 @@ def settle_decisions(diagram: InfluenceDiagram, log: Log) -> tuple[BayesNetwork,
                 "every result assumes that; for another choice, edit the 'known' line",
             )
     free = [node for node in decisions if node.name not in parents]
-    events = replace(
-        network, nodes=tuple(n for n in network.nodes if n.kind != "decision" or n.name in parents)
-    )
+    kept = [node for node in network.nodes if node.kind != "decision" or node.name in parents]
+    events = replace(network, nodes=tuple(kept))
     if not (free or utilities):
         return events, None
     try:
@@ -83,7 +83,8 @@ def _choice(network: BayesNetwork, free: Sequence[Node], utilities: Sequence[Uti
         )
     if any(each.weight is None for each in utilities):
         raise _DoesNotFitError("the total utility is not a weighted sum of tables")
-    (decision,), terms = free, [each for each in utilities if each.weight]
+    (decision,) = free
+    terms = [each for each in utilities if each.weight]
     scope = dict.fromkeys(parent for each in terms for parent in each.parents)
     if decision.name not in scope:
         raise _DoesNotFitError("no utility depends on the decision")

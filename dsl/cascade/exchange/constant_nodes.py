@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cascade.diagnostics.messages import Log
-from cascade.exchange.declarations import quoted_names
+from cascade.exchange.declared_nodes import quoted_names
 from cascade.exchange.influence_diagram import InfluenceDiagram
 
 

@@ -21,14 +21,14 @@ _NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,
 _ITEM = re.compile(r"[^\s,]+")
 
 
-class Cell(NamedTuple):
+class WrittenNumber(NamedTuple):
     value: Decimal
     span: Span
 
 
-def read_numbers(spans: Iterable[Span], read: Callable[[str], Decimal]) -> list[Cell]:
+def read_numbers(spans: Iterable[Span], read: Callable[[str], Decimal]) -> list[WrittenNumber]:
     """The numbers in runs of text, with spaces or commas between them."""
-    found: list[Cell] = []
+    found: list[WrittenNumber] = []
     for span in spans:
         for item in _ITEM.finditer(span.file.text, span.start, span.end):
             place = Span(span.file, *item.span())
@@ -37,7 +37,7 @@ def read_numbers(spans: Iterable[Span], read: Callable[[str], Decimal]) -> list[
                     place, "this table is too large", f"a network may have up to {MOST_CELLS:,} numbers"
                 )
             try:
-                found.append(Cell(read(item[0]), place))
+                found.append(WrittenNumber(read(item[0]), place))
             except ValueError as error:
                 raise fault(place, *error.args) from None
     return found

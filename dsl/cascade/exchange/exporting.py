@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from cascade.diagnostics.messages import Diagnostic, Log
 from cascade.exchange.bayes_network import BayesNetwork, Node
 from cascade.exchange.instructions import instructions
-from cascade.exchange.lowering import Entry, Lowering
+from cascade.exchange.lowering import EnteredState, Lowering
 from cascade.exchange.network_text import network_text
 from cascade.exchange.parent_order import for_either_order
 from cascade.exchange.precision import check_tables, check_total
@@ -20,7 +20,7 @@ class Export(NamedTuple):
     text: str
     instructions: tuple[str, ...]
     compared: Node
-    entries: tuple[Entry, ...]
+    entries: tuple[EnteredState, ...]
     evaluation: Evaluation
     warnings: tuple[Diagnostic, ...]
 

@@ -7,7 +7,7 @@ from cascade.diagnostics.messages import Log, fault
 from cascade.diagnostics.spans import SourceFile
 from cascade.exchange.bayes_network import BayesNetwork, NodeRow
 from cascade.exchange.decimals import probability, read_numbers
-from cascade.exchange.declarations import Declarations, Word, certain_row, unsupported
+from cascade.exchange.declared_nodes import DeclaredNodes, Word, certain_row, unsupported
 from cascade.exchange.genie_elements import name_of, parents_of, words_in
 from cascade.exchange.genie_noisy_max import noisy_max_rows
 from cascade.exchange.genie_utilities import UTILITY_TAGS, set_utilities
@@ -20,7 +20,7 @@ _TO_TABLE = "in GeNIe, change its type to Chance - General, which writes its tab
 
 def read_genie(file: SourceFile, log: Log) -> InfluenceDiagram:
     tree = XmlTree(file)
-    root, declared = tree.root, Declarations(file)
+    root, declared = tree.root, DeclaredNodes(file)
     if root.tag != "smile":
         raise fault(tree.spans[root], f"this is <{root.tag}>, not a GeNIe network", "expected <smile>")
     shown = {
@@ -60,7 +60,7 @@ def _refuse_uncertain_order(network: BayesNetwork) -> None:
             )
 
 
-def _declare(declared: Declarations, name: Word, element: Element, shown: Element) -> None:
+def _declare(declared: DeclaredNodes, name: Word, element: Element, shown: Element) -> None:
     if element.tag in UTILITY_TAGS:
         declared.declare_utility(name)
         return
@@ -92,7 +92,7 @@ def _refuse_parents_with_spaces(tree: XmlTree, elements: Sequence[Element]) -> N
             )
 
 
-def _set_table(tree: XmlTree, declared: Declarations, element: Element) -> None:
+def _set_table(tree: XmlTree, declared: DeclaredNodes, element: Element) -> None:
     name, parents = name_of(tree, element), parents_of(tree, element)
     if element.tag == "noisymax":
         declared.set_table(name, parents, noisy_max_rows(tree, declared, element), "first state strongest")
@@ -106,7 +106,7 @@ def _set_table(tree: XmlTree, declared: Declarations, element: Element) -> None:
 
 
 def _resulting_rows(
-    declared: Declarations, name: Word, parents: Sequence[Word], results: Sequence[str]
+    declared: DeclaredNodes, name: Word, parents: Sequence[Word], results: Sequence[str]
 ) -> list[NodeRow]:
     count, states = declared.row_count(name, parents), declared.node(name).states
     if len(results) != count or not set(states).issuperset(results):

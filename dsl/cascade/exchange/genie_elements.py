@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element
 
 from cascade.diagnostics.messages import fault
-from cascade.exchange.declarations import Word
+from cascade.exchange.declared_nodes import Word
 from cascade.exchange.xml_tree import XmlTree
 
 

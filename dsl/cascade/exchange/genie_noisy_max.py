@@ -10,12 +10,12 @@ from xml.etree.ElementTree import Element
 from cascade.diagnostics.messages import fault
 from cascade.exchange.bayes_network import NodeRow
 from cascade.exchange.decimals import probability, read_numbers
-from cascade.exchange.declarations import Declarations
+from cascade.exchange.declared_nodes import DeclaredNodes
 from cascade.exchange.genie_elements import name_of, parents_of, words_in
 from cascade.exchange.xml_tree import XmlTree
 
 
-def noisy_max_rows(tree: XmlTree, declared: Declarations, element: Element) -> list[NodeRow]:
+def noisy_max_rows(tree: XmlTree, declared: DeclaredNodes, element: Element) -> list[NodeRow]:
     """With each parent's rows in the order of its states."""
     name, parents = name_of(tree, element), parents_of(tree, element)
     sizes = [len(states) for states in declared.states_of(name, parents)]

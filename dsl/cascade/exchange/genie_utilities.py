@@ -6,14 +6,14 @@ from xml.etree.ElementTree import Element
 
 from cascade.exchange.choices import PAYOFF_ARITHMETIC
 from cascade.exchange.decimals import any_number, read_numbers
-from cascade.exchange.declarations import Declarations
+from cascade.exchange.declared_nodes import DeclaredNodes
 from cascade.exchange.genie_elements import name_of, parents_of, words_in
 from cascade.exchange.xml_tree import XmlTree
 
 UTILITY_TAGS = ("utility", "mau")
 
 
-def set_utilities(tree: XmlTree, declared: Declarations, elements: Sequence[Element]) -> None:
+def set_utilities(tree: XmlTree, declared: DeclaredNodes, elements: Sequence[Element]) -> None:
     weights = _weights_in_total(tree, elements)
     for element in elements:
         name = name_of(tree, element)

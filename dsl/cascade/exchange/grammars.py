@@ -18,6 +18,7 @@ _IN_WORDS = {
     "RUN": "a number",
     "PROPERTY": "'property …;'",
     "STATE": "a name",
+    "GIVEN": "states in brackets",
     "NUMBER": "a number",
     "_POTENTIAL": "'potential'",
     "CLASS": "'class'",
@@ -32,6 +33,10 @@ _IN_WORDS = {
 @cache
 def _grammar(name: str) -> Lark:
     return Lark(files("cascade.grammar").joinpath(f"{name}.lark").read_text(encoding="utf-8"), parser="lalr")
+
+
+def pattern_of(grammar: str, terminal: str) -> str:
+    return str(_grammar(grammar).get_terminal(terminal).pattern.to_regexp())
 
 
 def parse_blocks(file: SourceFile, grammar: str, format_name: str, part: Span | None = None) -> list[Any]:

@@ -7,7 +7,7 @@ from lark import Token, Tree
 
 from cascade.diagnostics.messages import Log, fault
 from cascade.diagnostics.spans import SourceFile
-from cascade.exchange.declarations import Declarations, Word, quoted_names, unsupported
+from cascade.exchange.declared_nodes import DeclaredNodes, Word, quoted_names, unsupported
 from cascade.exchange.grammars import parse_blocks, parts_of, span_of
 from cascade.exchange.hugin_attributes import Attributes
 from cascade.exchange.hugin_tables import HuginTables
@@ -19,7 +19,7 @@ _FLATTEN = "have Hugin save the network as a plain .net file, with its instances
 def read_hugin(file: SourceFile, log: Log) -> InfluenceDiagram:
     body, title = _body(file, parse_blocks(file, "hugin", "Hugin NET"))
     blocks = [child for child in body.children if isinstance(child, Tree)]
-    declared, header = Declarations(file), Attributes(file, body)
+    declared, header = DeclaredNodes(file), Attributes(file, body)
     nodes: dict[str, Attributes] = {}
     for block in blocks:
         if block.data == "block":
@@ -62,7 +62,7 @@ def _word(file: SourceFile, token: Token) -> Word:
     return Word(str(token), span_of(file, token))
 
 
-def _declare(declared: Declarations, kind: str, name: Word, attributes: Attributes) -> None:
+def _declare(declared: DeclaredNodes, kind: str, name: Word, attributes: Attributes) -> None:
     if not kind:
         raise fault(
             name.span, f"'{name.text}' does not open a block", "expected 'net', 'node NAME' or 'potential'"
@@ -92,9 +92,8 @@ def _states(attributes: Attributes) -> list[str]:
 
 
 def _family(file: SourceFile, potential: Any) -> tuple[Word, list[Word]]:
-    (name, *others), parents = (
-        [_word(file, token) for token in each.children] if each else [] for each in potential.children[:2]
-    )
+    heads, given, *_ = potential.children
+    name, *others = (_word(file, token) for token in heads.children)
     if others:
         raise fault(name.span, "this potential is for several nodes at once", "give each node its own")
-    return name, parents
+    return name, [_word(file, token) for token in given.children] if given else []

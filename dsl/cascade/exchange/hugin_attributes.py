@@ -9,7 +9,7 @@ from lark import Token
 
 from cascade.diagnostics.messages import fault
 from cascade.diagnostics.spans import SourceFile, Span
-from cascade.exchange.decimals import Cell, read_numbers
+from cascade.exchange.decimals import WrittenNumber, read_numbers
 from cascade.exchange.grammars import parts_of, span_of
 
 _ESCAPES = {"n": "\n", "t": "\t", "r": "", '"': '"', "\\": "\\"}
@@ -43,5 +43,5 @@ class Attributes:
     def text(self, name: str) -> str:
         return "".join(self.items(name))
 
-    def numbers(self, name: str, read: Callable[[str], Decimal]) -> list[Cell]:
+    def numbers(self, name: str, read: Callable[[str], Decimal]) -> list[WrittenNumber]:
         return read_numbers((span_of(self._file, token) for token in self._values.get(name, ())), read)

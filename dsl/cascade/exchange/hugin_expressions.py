@@ -12,6 +12,7 @@ from lark import Token
 from cascade.exchange.decimals import any_number
 from cascade.exchange.hugin_attributes import unquoted
 
+# Exact fractions grow with every operation, and a short expression could ask for 9 ^ 9 ^ 9.
 MOST_BITS = 4000
 
 
@@ -19,8 +20,8 @@ class ExpressionError(Exception):
     """Why there is no value, as a clause."""
 
 
-class Distribution(NamedTuple):
-    """Weights of the node's states, in their order."""
+class StateWeights(NamedTuple):
+    """What Hugin's `Distribution(…)` gives: a weight for each of the node's states, in their order."""
 
     weights: tuple[Fraction, ...]
 
@@ -36,7 +37,7 @@ class Binomial(NamedTuple):
         return comb(self.trials, successes) * self.chance**successes * (1 - self.chance) ** failures
 
 
-Value = Fraction | bool | str | Distribution | Binomial
+Value = Fraction | bool | str | StateWeights | Binomial
 _Kind = TypeVar("_Kind", Fraction, bool)
 
 _EQUALITIES = {"=": True, "==": True, "!=": False, "<>": False}
@@ -53,20 +54,20 @@ _OF_TWO_NUMBERS: dict[str, Callable[[Fraction, Fraction], Fraction | bool]] = {
 _OF_ONE_NUMBER: dict[str, Callable[[Fraction], Fraction | int]] = {"abs": abs, "floor": floor, "ceil": ceil}
 
 
-def evaluate(expression: Any, parents: Mapping[str, Value]) -> Value:
+def value_of(expression: Any, parents: Mapping[str, Value]) -> Value:
     if isinstance(expression, Token):
         return _atom(expression, parents)
     if expression.data == "infix":
         left, sign, right = expression.children
-        return _infix(evaluate(left, parents), str(sign), evaluate(right, parents))
+        return _infix(value_of(left, parents), str(sign), value_of(right, parents))
     head, *arguments = expression.children
     if expression.data == "signed":
-        return _infix(Fraction(0), str(head), evaluate(arguments[0], parents))
+        return _infix(Fraction(0), str(head), value_of(arguments[0], parents))
     if head == "if" and len(arguments) == 3:
         # Only one branch is taken, since the other may divide by 0.
-        holds = _as(bool, evaluate(arguments[0], parents))
-        return evaluate(arguments[1 if holds else 2], parents)
-    return _call(str(head), [evaluate(argument, parents) for argument in arguments])
+        holds = _as(bool, value_of(arguments[0], parents))
+        return value_of(arguments[1 if holds else 2], parents)
+    return _call(str(head), [value_of(argument, parents) for argument in arguments])
 
 
 def _atom(token: Token, parents: Mapping[str, Value]) -> Value:
@@ -139,7 +140,7 @@ def _call(function: str, values: Sequence[Value]) -> Value:
         case "abs" | "floor" | "ceil", [value]:
             return Fraction(_OF_ONE_NUMBER[function](_as(Fraction, value)))
         case "Distribution", _:
-            return Distribution(tuple(_as(Fraction, value) for value in values))
+            return StateWeights(tuple(_as(Fraction, value) for value in values))
         case "Binomial", [Fraction() as trials, Fraction() as chance] if trials >= 0 and 0 <= chance <= 1:
             return Binomial(_whole(trials), _bounded(chance, _whole(trials)))
     raise ExpressionError(f"Cascade does not compute '{function}' as it is used here")

@@ -14,11 +14,11 @@ from cascade.exchange.grammars import parse_blocks
 from cascade.exchange.hugin_attributes import Attributes
 from cascade.exchange.hugin_expressions import (
     Binomial,
-    Distribution,
     ExpressionError,
+    StateWeights,
     Value,
-    evaluate,
     number,
+    value_of,
 )
 
 # Characters of expressions in a network, counted for each row that uses them.
@@ -54,18 +54,14 @@ def model_values(
     work.spend(prod(sizes) * (span.end - span.start) // len(expressions))
     chosen = dict(zip(product(*(range(sizes[position]) for position in selecting)), expressions, strict=True))
     values = {name: _state_values(node) for name, node in parents.items()}
+
+    def value_in(states: tuple[int, ...]) -> Value:
+        expression = chosen[tuple(states[position] for position in selecting)]
+        given = zip(parents, states, strict=True)
+        return value_of(expression, {name: values[name][state] for name, state in given if values[name]})
+
     try:
-        return [
-            evaluate(
-                chosen[tuple(states[position] for position in selecting)],
-                {
-                    name: each[state]
-                    for (name, each), state in zip(values.items(), states, strict=True)
-                    if each
-                },
-            )
-            for states in product(*map(range, sizes))
-        ]
+        return [value_in(states) for states in product(*map(range, sizes))]
     except RecursionError:
         raise ExpressionError("it is nested too deeply") from None
 
@@ -90,12 +86,12 @@ def model_table(values: Sequence[Value], node: Attributes, span: Span) -> tuple[
     # With its type, since True equals 1.
     distinct = {(type(value), value): value for value in values}
     rows = {key: _row(_weights(value, states), span) for key, value in distinct.items()}
-    is_random = any(issubclass(kind, Distribution | Binomial) for kind, _ in rows)
+    is_random = any(issubclass(kind, StateWeights | Binomial) for kind, _ in rows)
     return [rows[type(value), value] for value in values], "table" if is_random else "deterministic"
 
 
 def _weights(value: Value, states: Sequence[Value]) -> Sequence[Fraction]:
-    if isinstance(value, Distribution):
+    if isinstance(value, StateWeights):
         if len(value.weights) != len(states) or min(value.weights) < 0 or not any(value.weights):
             raise ExpressionError("a Distribution does not give a probability to each state")
         return value.weights

@@ -8,7 +8,7 @@ from fractions import Fraction
 from cascade.diagnostics.messages import Log, fault
 from cascade.exchange.bayes_network import NodeKind, NodeRow
 from cascade.exchange.decimals import DIGITS_WRITTEN, any_number, left_of_one, sum_of, weight
-from cascade.exchange.declarations import Declarations, Word, quoted_names
+from cascade.exchange.declared_nodes import DeclaredNodes, Word, quoted_names
 from cascade.exchange.hugin_attributes import Attributes
 from cascade.exchange.hugin_expressions import ExpressionError, Value
 from cascade.exchange.hugin_models import Work, model_table, model_values
@@ -21,7 +21,7 @@ _REGENERATE = "have Hugin generate the table and save it too"
 
 
 class HuginTables:
-    def __init__(self, declared: Declarations, nodes: Mapping[str, Attributes], log: Log) -> None:
+    def __init__(self, declared: DeclaredNodes, nodes: Mapping[str, Attributes], log: Log) -> None:
         self._declared, self._nodes, self._log = declared, nodes, log
         self._work = Work()
         self._generated: list[Word] = []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cascade.exchange.bayes_network import Node
-from cascade.exchange.lowering import Entry
+from cascade.exchange.lowering import EnteredState
 from cascade.exchange.priors import starting_weights
 from cascade.inference.evaluation import Evaluation
 from cascade.inference.results import LN10
@@ -13,7 +13,7 @@ from cascade.text.figures import figure, log_figure, ratio_figure
 DIGITS_TO_CHECK = 10
 
 
-def instructions(evaluation: Evaluation, compared: Node, entries: Sequence[Entry]) -> Iterator[str]:
+def instructions(evaluation: Evaluation, compared: Node, entries: Sequence[EnteredState]) -> Iterator[str]:
     case = evaluation.case
     background = [entry for entry in entries if entry.item.kind == "known"]
     if background:
@@ -68,5 +68,5 @@ def _reading(evaluation: Evaluation, compared: Node, has_background: bool) -> It
         yield "A ratio that involves a hypothesis with a prior of 0 cannot be read from the network."
 
 
-def _entry_line(entry: Entry) -> str:
+def _entry_line(entry: EnteredState) -> str:
     return f"  {entry.node} = {entry.state}   ({one_line(entry.item.label)})"

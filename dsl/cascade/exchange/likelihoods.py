@@ -27,7 +27,7 @@ def scaled_likelihoods(table: Potential) -> Scaled:
     values = exact_values(table.cells)
     if not values:
         chances = [Fraction(0) if log == -math.inf else from_log10(log - top) for log in logs]
-        return Scaled(chances, top, divisor_note("densities", top, 12))
+        return Scaled(chances, top, divisor_note("densities", top))
     if SMALLEST_UNSCALED <= max(values) <= 1:
         return Scaled(values, 0, "")
     # A power of ten leaves the author's digits to be recognised.
@@ -35,8 +35,8 @@ def scaled_likelihoods(table: Potential) -> Scaled:
     while max(values) > Fraction(10) ** power:
         power += 1
     divisor = Fraction(10) ** power
-    return Scaled([value / divisor for value in values], power, divisor_note("likelihoods", power, 1))
+    return Scaled([value / divisor for value in values], power, divisor_note("likelihoods", power, digits=1))
 
 
-def divisor_note(what: str, log10_divisor: float, digits: int) -> str:
+def divisor_note(what: str, log10_divisor: float, digits: int = 12) -> str:
     return f"The {what} are all divided by {log_figure(log10_divisor, digits)}; only their ratios matter."

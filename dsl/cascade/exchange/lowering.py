@@ -17,7 +17,7 @@ from cascade.exchange.unknowns import Unknowns
 from cascade.inference.evaluation import Evaluation
 from cascade.inference.results import LN10, from_log10
 from cascade.inference.rules import Rule
-from cascade.inference.terms import settled_by
+from cascade.inference.terms import Term, settled_by
 from cascade.model.case import Case
 from cascade.model.declarations import YES, YES_NO, Contrast, Evidence, Potential, Variable
 from cascade.model.quantities import Cell, Number, exact_values, uncertain_inputs_of
@@ -25,10 +25,11 @@ from cascade.syntax.naming import lines_of, one_line
 from cascade.text.figures import float_figure
 
 WEIGHING = "weight of the uncertain values"
+# e⁻⁴⁰ of a result is less than a double can add to it.
 LOG_NEGLIGIBLE = 40
 
 
-class Entry(NamedTuple):
+class EnteredState(NamedTuple):
     node: str
     state: str
     item: Evidence
@@ -49,27 +50,17 @@ class Lowering:
         self._unknowns = Unknowns(evaluation)
         # Once findings are scaled no factor is above 1, so a number this small adds next to nothing to the result.
         self._negligible = min(filter(math.isfinite, evaluation.outcomes.weights[:, -1])) - LOG_NEGLIGIBLE
-        self._negligible -= sum(
-            self._log_peak(item) for item in case.evidence if item.likelihood and self._unknowns.rules
-        )
-        weighings = [
-            Evidence(
-                "known",
-                WEIGHING,
-                WEIGHING,
-                uncertain_inputs_of(term.cells)[0].span,
-                likelihood=Potential(term.scope, tuple(term.cells)),
-            )
-            for term in self._unknowns.weighings
-        ]
-        items = (*case.known, *weighings, *case.evidence)
+        if self._unknowns.rules:
+            self._negligible -= sum(self._log_peak(item) for item in case.evidence if item.likelihood)
+        items = (*case.known, *map(_as_background, self._unknowns.weighings), *case.evidence)
         states = [case.only_state(item.proposition) if item.proposition else None for item in items]
         self._names = node_identifiers(
             [_node_name(case, each) for each in case.variables]
             + [item.wording for item, state in zip(items, states, strict=True) if state is None]
             + [_name_of(self._unknowns.rules[rule]) for rule in self._unknowns.shared]
         )
-        self._name_of_rule = dict(zip(reversed(self._unknowns.shared), reversed(self._names), strict=False))
+        first_unknown = len(self._names) - len(self._unknowns.shared)
+        self._name_of_rule = dict(zip(self._unknowns.shared, self._names[first_unknown:], strict=True))
         self.log10_divisor = 0.0  # of all the findings together
         self.nodes = [self._variable(index) for index in range(len(case.variables))]
         self.entries = list(map(self._entry, items, states))
@@ -77,7 +68,8 @@ class Lowering:
 
     def _log_peak(self, finding: Evidence) -> float:
         assert finding.likelihood
-        return float(self._unknowns.tabulated(finding.likelihood.cells, finding.span)[1].max())
+        _, logs = self._unknowns.tabulated(finding.likelihood.cells, finding.span)
+        return float(logs.max())
 
     def _unknown(self, index: int) -> Node:
         rule, name = self._unknowns.rules[index], self._name_of_rule[index]
@@ -92,15 +84,8 @@ class Lowering:
                 for state, value in zip(states, rule.points[first].values, strict=True)
             ]
         label = _label(name, _name_of(rule), first.description if len(rule.points) == 1 else "")
-        return Node(
-            name,
-            states,
-            (),
-            (self._row_of_logs(rule.log_weights, first.span),),
-            first.span,
-            label,
-            lines_of(*notes),
-        )
+        weights = self._row_of_logs(rule.log_weights, first.span)
+        return Node(name, states, (), (weights,), first.span, label, lines_of(*notes))
 
     def _chances(self, logs: Array) -> list[Fraction]:
         return [from_log10(log / LN10) if log > self._negligible else Fraction(0) for log in logs.tolist()]
@@ -147,7 +132,7 @@ class Lowering:
         rows = [
             (first, second, 1 - first - second) for first, second in zip(holds[::2], holds[1::2], strict=True)
         ]
-        size = 3 if any(row[2] for row in rows) else 2
+        size = 3 if any(neither for _, _, neither in rows) else 2
         names = (*(side.name for side in contrast.sides), "neither")
         return names[:size], [NodeRow(decimal_row(row[:size]), contrast.span) for row in rows]
 
@@ -157,10 +142,10 @@ class Lowering:
             self._rows[cells] = NodeRow(decimal_row(exact_values(cells)), span)
         return self._rows[cells]
 
-    def _entry(self, item: Evidence, state: int | None) -> Entry:
+    def _entry(self, item: Evidence, state: int | None) -> EnteredState:
         if state is not None:
             node = self.nodes[item.variables[0]]
-            return Entry(node.name, node.states[state], item)
+            return EnteredState(node.name, node.states[state], item)
         rules: list[int] = []
         if item.proposition:
             states = range(self._case.sizes[item.proposition.variable])
@@ -171,7 +156,7 @@ class Lowering:
             if self._unknowns.are_in(item.likelihood.cells):
                 rules, logs = self._unknowns.tabulated(item.likelihood.cells, item.span)
                 chances, log10_divisor = self._chances((logs - logs.max()).ravel()), float(logs.max()) / LN10
-                note = divisor_note("likelihoods", log10_divisor, 12)
+                note = divisor_note("likelihoods", log10_divisor)
             else:
                 chances, log10_divisor, note = scaled_likelihoods(item.likelihood)
             description = self._findings[item.label].description if item.kind == "finding" else ""
@@ -182,13 +167,19 @@ class Lowering:
         self.nodes.append(
             Node(name, YES_NO, self._named(rules, item.variables), rows, item.span, label, lines_of(note))
         )
-        return Entry(name, YES_NO[YES], item)
+        return EnteredState(name, YES_NO[YES], item)
 
     def _named(self, rules: Sequence[int], variables: Sequence[int]) -> tuple[str, ...]:
         return (
             *(self._name_of_rule[rule] for rule in rules),
             *(self._names[variable] for variable in variables),
         )
+
+
+def _as_background(weighing: Term) -> Evidence:
+    span = uncertain_inputs_of(weighing.cells)[0].span
+    likelihood = Potential(weighing.scope, tuple(weighing.cells))
+    return Evidence("known", WEIGHING, WEIGHING, span, likelihood=likelihood)
 
 
 def _node_name(case: Case, variable: Variable) -> str:

@@ -8,7 +8,7 @@ from itertools import islice
 from cascade.diagnostics.messages import Log
 from cascade.exchange.bayes_network import BayesNetwork, Node, NodeRow
 from cascade.exchange.decimals import DIGITS_WRITTEN
-from cascade.exchange.declarations import Word, quoted_names, rows_within_limits
+from cascade.exchange.declared_nodes import Word, quoted_names, rows_within_limits
 from cascade.exchange.noisy_or import noisy_or_of
 from cascade.exchange.rounding import probabilities
 

@@ -4,11 +4,10 @@ In GeNIe, whose format it is, the last parent changes fastest. pyAgrum 3.3 reads
 fastest, and so gets other numbers from the same file without any error.
 """
 
-from decimal import Decimal
-
 import numpy as np
 
 from cascade.exchange.bayes_network import BayesNetwork, Node, NodeRow
+from cascade.exchange.declared_nodes import certain_row
 from cascade.syntax.naming import distinct_names
 
 _PURPOSE = "A constant. It lets GeNIe and pyAgrum, which order the rows of a table differently, read the same numbers."
@@ -36,14 +35,7 @@ def for_either_order(network: BayesNetwork) -> BayesNetwork:
     *_, first, last = distinct_names([*network.named, "constant_first", "constant_last"], str)
     span = network.nodes[0].span
     constants = [
-        Node(
-            name,
-            states,
-            (),
-            (NodeRow(tuple(Decimal(each == "always") for each in states), span),),
-            span,
-            _PURPOSE,
-        )
+        Node(name, states, (), (certain_row(states, "always", span),), span, _PURPOSE)
         for name, states in ((first, ("always", "never")), (last, ("never", "always")))
     ]
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from cascade.diagnostics.messages import Log, fault
 from cascade.diagnostics.spans import Span
-from cascade.exchange.bayes_network import Node
+from cascade.exchange.bayes_network import Node, NodeRow
 from cascade.inference.evaluation import Evaluation
 from cascade.text.figures import log_figure
 
@@ -20,10 +20,8 @@ LOG10_SMALLEST_TOTAL = -290
 
 def check_tables(nodes: Iterable[Node], suffix: str, log: Log) -> None:
     for node in nodes:
-        least, span = min(
-            ((value, row.span) for row in node.rows for value in row.values if value),
-            key=lambda each: each[0],
-        )
+        row = min(node.rows, key=_least_above_zero)
+        least, span = _least_above_zero(row), row.span
         if least >= SMALLEST_SINGLE:
             continue
         needs = f"the table of '{node.name}' needs a probability as small as {least:.1e}"
@@ -41,6 +39,10 @@ def check_tables(nodes: Iterable[Node], suffix: str, log: Log) -> None:
                 f"{needs}, which pyAgrum reads from a {suffix} file as 0 or with digits lost",
                 f"its floats for this format stop at {SMALLEST_SINGLE:.1e}; export to .xdsl instead",
             )
+
+
+def _least_above_zero(row: NodeRow) -> Decimal:
+    return min(filter(None, row.values))
 
 
 def check_total(evaluation: Evaluation, log10_divisor: float, log: Log) -> None:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from cascade.diagnostics.messages import Log, fault
 from cascade.exchange.bayes_network import BayesNetwork, NodeRow
 from cascade.exchange.decimals import decimal_text, largest_of, last_place, left_of_one
-from cascade.exchange.declarations import quoted_names
+from cascade.exchange.declared_nodes import quoted_names
 from cascade.text.phrases import counted
 
 # Tools compute in single precision or print few significant digits, whatever places their files show.
@@ -19,11 +19,10 @@ def rest_position(row: NodeRow) -> int | None:
 
 def probabilities(row: NodeRow) -> tuple[Decimal, ...]:
     """With the rounding taken up, as `rest` would."""
-    position = rest_position(row)
-    others = [value for index, value in enumerate(row.values) if index != position]
-    return tuple(
-        others if position is None else [*others[:position], left_of_one(others), *others[position:]]
-    )
+    if (position := rest_position(row)) is None:
+        return row.values
+    before, after = row.values[:position], row.values[position + 1 :]
+    return *before, left_of_one([*before, *after]), *after
 
 
 def check_sums(network: BayesNetwork, log: Log) -> None:

@@ -28,13 +28,9 @@ class Unknowns:
             network = compiled.discretised(asked)
         self.rules = network.rules
         self._rule_of = {number: index for index, rule in enumerate(self.rules) for number in rule.points}
-        terms = list(
-            {
-                id(whole): whole
-                for term in network.terms
-                if (whole := term.piece.whole if term.piece else term)
-            }.values()
-        )
+        # The engine may take a term in pieces, but a network has one table for it. A rule's own weights are of no term.
+        wholes = [term.piece.whole if term.piece else term for term in network.terms]
+        terms = list({id(whole): whole for whole in wholes if whole}.values())
         # What reweighs the unknowns: their validity, the gap between two ratios, a prior that holds one.
         self.weighings: list[Term] = [
             term
@@ -63,12 +59,11 @@ class Unknowns:
         logs = np.empty((*sizes, len(cells)))
         for index, cell in enumerate(cells):
             private = [rule for rule in self._rules_in([cell]) if rule not in parents]
-            own = np.asarray(
-                self._variant.on_nodes([self.rules[rule] for rule in (*parents, *private)]).log(cell)
-            )
-            own = (
-                np.where(own < np.inf, own, -np.inf)[..., 0] if own.ndim else own
-            )  # an invalid node has no weight
+            on_nodes = self._variant.on_nodes([self.rules[rule] for rule in (*parents, *private)])
+            own = np.asarray(on_nodes.log(cell))
+            if own.ndim:
+                # An invalid node has no weight. The last axis is for variants, of which there is one.
+                own = np.where(own < np.inf, own, -np.inf)[..., 0]
             for rule in reversed(private):
                 own = LOGARITHMS.total(own + self.rules[rule].log_weights, -1)
             logs[..., index] = own

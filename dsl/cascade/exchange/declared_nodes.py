@@ -10,7 +10,7 @@ from cascade.compile.budget import MOST_COMBINATIONS, MOST_STATES
 from cascade.diagnostics.messages import CaseError, fault
 from cascade.diagnostics.spans import SourceFile, Span
 from cascade.exchange.bayes_network import MOST_CELLS, BayesNetwork, Node, NodeKind, NodeRow
-from cascade.exchange.decimals import Cell
+from cascade.exchange.decimals import WrittenNumber
 from cascade.exchange.influence_diagram import InfluenceDiagram, Utility
 from cascade.syntax.limits import LONGEST_NAME
 from cascade.syntax.naming import lines_of, one_line
@@ -54,7 +54,7 @@ def certain_row(states: Sequence[str], result: str, span: Span) -> NodeRow:
     return NodeRow(tuple(Decimal(state == result) for state in states), span)
 
 
-class Declarations:
+class DeclaredNodes:
     """Every node is declared first, and then each is given its table."""
 
     def __init__(self, file: SourceFile) -> None:
@@ -110,7 +110,7 @@ class Declarations:
         width = 1 if self.is_utility(name) else len(self.node(name).states)
         return rows_within_limits(name, self.states_of(name, parents), width, self._cells)
 
-    def rows(self, name: Word, numbers: Sequence[Cell], count: int) -> list[NodeRow]:
+    def rows(self, name: Word, numbers: Sequence[WrittenNumber], count: int) -> list[NodeRow]:
         """`count` rows from a flat list in which the node's own state changes fastest."""
         size = len(self.node(name).states)
         if len(numbers) != count * size:
