@@ -99,10 +99,7 @@ class Fit:
 
     def write(self, path: StrPath, *, force: bool = False) -> Path:
         """Unless by `force`, it does not replace a file that someone wrote or edited."""
-        format_of(Path(path), [".casc"])
-        with _with_keywords():
-            write_generated(Path(path), self.text, self._inputs, "fit", force=force)
-        return Path(path)
+        return _write_case(Path(path), self.text, self._inputs, "fit", force=force)
 
     def _repr_html_(self) -> str:
         from cascade.report.notebook import written_text_html
@@ -116,10 +113,7 @@ class Learnt(result.Learnt):
 
     def write(self, path: StrPath, *, force: bool = False) -> Path:
         """Unless by `force`, it does not replace a file that someone wrote or edited."""
-        format_of(Path(path), [".casc"])
-        with _with_keywords():
-            write_generated(Path(path), self.text, self._inputs, "learn", force=force)
-        return Path(path)
+        return _write_case(Path(path), self.text, self._inputs, "learn", force=force)
 
     def _repr_html_(self) -> str:
         from cascade.report.learnt import learnt_html
@@ -299,6 +293,13 @@ def _source(table: "Table") -> tuple[Path | InMemory, tuple[Path, ...]]:
     if isinstance(table, str | PathLike):
         return Path(table), (Path(table),)
     return InMemory.of(table), ()
+
+
+def _write_case(path: Path, text: str, inputs: Sequence[Path], command: str, *, force: bool) -> Path:
+    format_of(path, [".casc"])
+    with _with_keywords():
+        write_generated(path, text, inputs, command, force=force)
+    return path
 
 
 def _warn(notes: Sequence[str], diagnostics: Sequence[Diagnostic]) -> None:

@@ -10,8 +10,12 @@ from cascade.tables.validation.calibration import calibration_line
 from cascade.tables.validation.estimates import Share
 from cascade.tables.validation.levels import Levels
 from cascade.tables.validation.probabilities import brier_score, confusion_matrix, log_odds
-from cascade.tables.validation.roc import auc, compare, mean_auc
+from cascade.tables.validation.roc import auc_of, compare, mean_auc
 from cascade.tables.validation.thresholds import decision_curve
+
+
+def auc(scores, was_true):
+    return auc_of(Levels.of(scores, was_true))
 
 
 def two_groups(count=300, seed=1):
@@ -86,7 +90,6 @@ def test_the_brier_score_of_two_hypotheses_counts_one():
     scores, was_true = two_groups()
     chances = special.expit(scores)
     expected = metrics.brier_score_loss(was_true, chances)
-    assert brier_score(chances, was_true) == pytest.approx(expected)
     assert brier_score(np.stack([1 - chances, chances]), was_true.astype(int)) == pytest.approx(expected)
 
 

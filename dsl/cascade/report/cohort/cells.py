@@ -6,8 +6,8 @@ from fractions import Fraction
 from cascade.report.charts.labels import shortened
 from cascade.report.document import Text
 from cascade.report.prose import name
+from cascade.syntax.naming import one_line
 from cascade.tables.validation.estimates import Estimate, Share
-from cascade.text.display import HIDDEN_CHARACTER
 from cascade.text.figures import NO_FIGURE, percent, score_figure
 
 
@@ -17,7 +17,7 @@ def share(count: float, total: float) -> str:
 
 def shown(cell: object, most: int = 40) -> str:
     """A table's own text, which may hold anything."""
-    return shortened(HIDDEN_CHARACTER.sub("\ufffd", " ".join(str(cell).split()))[: 4 * most], most)
+    return shortened(one_line(str(cell))[: 4 * most], most)
 
 
 def unbroken(hypothesis: str) -> Text:

@@ -6,9 +6,13 @@ from cascade.engine.arithmetic import Array
 from cascade.inference.floats import as_float
 from cascade.model.declarations import OFF_THE_SCALE, Bands, Event, Notation
 from cascade.tables.batch.columns import Column, without_missing
-from cascade.tables.batch.measurements import has_percent_sign, includes_its_limit
 from cascade.tables.batch.missing_codes import FAR_FOR_A_CODE, refuse_likely_codes
-from cascade.tables.io.amounts import Amounts, read_amounts
+from cascade.tables.io.amounts import (
+    Amounts,
+    has_percent_sign,
+    read_amounts,
+    within_limits,
+)
 from cascade.tables.io.cells import BLANK, Vocabulary
 from cascade.text.phrases import listing
 
@@ -44,20 +48,21 @@ def read_bands(event: Event, states: tuple[str, ...], column: Column, *, allows_
 
 
 def _band_of(bands: Bands, amounts: Amounts, column: Column) -> Array:
-    """A limit such as `<5` has a band only if all that it leaves open is in that one."""
-    values, sides = amounts.values, amounts.sides
-    if sides.any():
-        beyond = np.nextafter(values, np.where(sides < 0, -np.inf, np.inf))
-        values = np.where((sides == 0) | includes_its_limit(column), values, beyond)
+    values = within_limits(amounts, column.cells)
     found = np.zeros(len(values), dtype=int)
     for edge, has_its_edge in zip(map(as_float, bands.edges), bands.has_its_edge, strict=True):
         found += values > edge if has_its_edge else values >= edge
-    is_in_one = (sides == 0) | (found == np.where(sides < 0, 0, len(bands.edges)))
-    return np.where(is_in_one, found, BLANK)
+    return band_or_blank(found, amounts.sides, len(bands.edges))
+
+
+def band_or_blank(bands: Array, sides: Array, highest: int) -> Array:
+    """A limit such as `<5` has a band only if all that it leaves open is in that one, which is an outer one."""
+    is_in_one = (sides == 0) | (bands == np.where(sides < 0, 0, highest))
+    return np.where(is_in_one, bands, BLANK)
 
 
 def _refuse_other_notations(event: Event, bands: Bands, amounts: Amounts, column: Column) -> None:
-    has_sign = has_percent_sign(column)
+    has_sign = has_percent_sign(column.cells)
     if bands.notation is Notation.PERCENT and max(bands.edges) <= 1:
         column.refuse(
             ~has_sign & (amounts.values > 1), f"has no % sign, but the bands of '{event.name}' have"

@@ -12,7 +12,7 @@ from cascade.tables.batch.measures import Separation
 from cascade.tables.batch.scoring import Scores
 from cascade.tables.batch.streaming import ScoredTable
 from cascade.tables.batch.tally import Tally
-from cascade.tables.io.reading import RowBatch
+from cascade.tables.io.rows import RowBatch
 from cascade.tables.validation.probabilities import DECIMALS, leaders
 
 MOST_ALTERNATIVES = 3

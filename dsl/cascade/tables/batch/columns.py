@@ -7,10 +7,11 @@ import numpy as np
 import polars as pl
 
 from cascade.engine.arithmetic import Array
+from cascade.model.declarations import YES
 from cascade.tables.batch.options import Options
 from cascade.tables.batch.problems import Problems
 from cascade.tables.io.amounts import Amounts, read_amounts
-from cascade.tables.io.cells import as_text
+from cascade.tables.io.cells import Vocabulary, as_text
 from cascade.tables.io.decimal_mark import COMMA, POINT
 
 FIRST_CELLS = 1000
@@ -47,6 +48,14 @@ class Column(NamedTuple):
         )
         self.refuse(is_unreadable & ~is_either_way, complaint)
         return is_unreadable
+
+    def with_yes_as_one(self, amounts: Amounts) -> Amounts:
+        """And no as 0, in the cells that are not numbers."""
+        if not amounts.is_unreadable.any():
+            return amounts
+        answers = Vocabulary.yes_no().read(self.cells, self.has_plus)
+        is_answer = amounts.is_unreadable & (answers >= 0)
+        return amounts._replace(values=np.where(is_answer, answers == YES, amounts.values))
 
 
 def without_missing(cells: pl.Series, missing: Sequence[str]) -> pl.Series:

@@ -11,8 +11,7 @@ from cascade.model.count_densities import LARGEST_MEASURED_COUNT, Binomial
 from cascade.model.declarations import Finding
 from cascade.model.quantities import Number
 from cascade.tables.batch.columns import Column
-from cascade.tables.batch.measurements import has_percent_sign, includes_its_limit
-from cascade.tables.io.amounts import read_amounts
+from cascade.tables.io.amounts import has_percent_sign, includes_its_limit, read_amounts
 from cascade.tables.io.cells import as_text
 
 _WITH_A_TOTAL = r"(?i)^(.*\d)\s*(?:/|\s(?:out\s+)?of\s|\sin\s)\s*(\d.*)$"
@@ -29,7 +28,7 @@ def read_counts(finding: Finding, column: Column) -> tuple[Measurements, Array]:
         totals = read_amounts(text.str.extract(_WITH_A_TOTAL, 2).cast(pl.String), column.decimal_mark).values
     amounts = read_amounts(cells, column.decimal_mark, finding.unit)
     is_refused = column.refuse_unreadable([amounts], "cannot be read as a count, such as 7")
-    is_off = ~np.isnan(amounts.values) & (~_is_count(amounts.values) | has_percent_sign(column))
+    is_off = ~np.isnan(amounts.values) & (~_is_count(amounts.values) | has_percent_sign(column.cells))
     is_off |= has_total & ~(_is_count(totals) & (amounts.values <= totals))
     column.refuse(
         is_off, f"is not a count: a whole number from 0 to {LARGEST_MEASURED_COUNT:,}, and within its total"
@@ -40,7 +39,7 @@ def read_counts(finding: Finding, column: Column) -> tuple[Measurements, Array]:
         )
         is_off |= has_total
     # The model's limits leave the count itself out.
-    counts = amounts.values - amounts.sides * includes_its_limit(column)
+    counts = amounts.values - amounts.sides * includes_its_limit(column.cells)
     is_refused = is_refused | is_off
     return Measurements(np.where(is_refused, np.nan, [counts]), amounts.sides), np.where(
         is_refused, np.nan, totals

@@ -8,12 +8,12 @@ import numpy as np
 from cascade.engine.arithmetic import Array
 from cascade.inference.floats import as_float
 from cascade.model.case import Case
-from cascade.model.declarations import YES, Notation
+from cascade.model.declarations import Notation
 from cascade.model.quantities import Number, numbers_in
 from cascade.tables.batch.banded_values import read_bands
 from cascade.tables.batch.columns import Column
-from cascade.tables.batch.measurements import NOT_A_NUMBER, has_percent_sign
-from cascade.tables.io.amounts import read_amounts
+from cascade.tables.batch.measurements import NOT_A_NUMBER
+from cascade.tables.io.amounts import has_percent_sign, read_amounts
 from cascade.tables.io.cells import BLANK, LONE_DASH, UNREADABLE, Vocabulary
 from cascade.text.phrases import listing
 
@@ -63,10 +63,8 @@ def _states(vocabulary: Vocabulary, choices: str, column: Column) -> Array:
 
 def read_parameter(case: Case, parameter: Number, column: Column) -> Array:
     amounts = read_amounts(column.cells, column.decimal_mark)
-    if parameter.value in (0, 1) and amounts.is_unreadable.any():
-        # An item of a score, which clinical tables give as yes or no.
-        said = np.where(amounts.is_unreadable, Vocabulary.yes_no().read(column.cells, column.has_plus), BLANK)
-        amounts = amounts._replace(values=np.where(said >= 0, said == YES, amounts.values))
+    if parameter.value in (0, 1):  # an item of a score, which clinical tables give as yes or no
+        amounts = column.with_yes_as_one(amounts)
     column.refuse(amounts.is_blank, "is not enough: a parameter needs a value in every row")
     is_unreadable = column.refuse_unreadable([amounts], NOT_A_NUMBER)
     column.refuse(~is_unreadable & (amounts.sides != 0), NOT_A_NUMBER)
@@ -74,7 +72,7 @@ def read_parameter(case: Case, parameter: Number, column: Column) -> Array:
         counts_points = finding.unit == "%" and finding.notation is Notation.PLAIN
         if counts_points and parameter in numbers_in(finding.densities):
             column.refuse(
-                has_percent_sign(column),
+                has_percent_sign(column.cells),
                 f"has a % sign, but the numbers of '{finding.name}' have none; write it as they are written",
             )
     return np.where(np.isnan(amounts.values), as_float(parameter.value), amounts.values)

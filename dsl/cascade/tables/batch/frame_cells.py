@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from cascade.tables.batch.columns import FIRST_CELLS
-from cascade.tables.io.cells import as_text, holds_plus, holds_text
+from cascade.tables.io.cells import as_text, holds_plus, holds_text, nan_as_null
 from cascade.tables.io.decimal_mark import Forms, forms_in, unmistakable
 from cascade.tables.io.in_memory import from_pandas
 from cascade.tables.io.totals import LabelledTotals
@@ -46,7 +46,7 @@ class FrameCells:
     def first_cells(self, position: int) -> pl.Series:
         """As text, so that those of several partitions can be joined."""
         column = self.column(position).filter(~self.is_total)
-        first = (column.fill_nan(None) if column.dtype.is_float() else column).drop_nulls().head(FIRST_CELLS)
+        first = nan_as_null(column).drop_nulls().head(FIRST_CELLS)
         return as_text(first) if holds_text(first) else unmistakable(as_text(first))
 
     def forms(self) -> Iterator[Forms]:

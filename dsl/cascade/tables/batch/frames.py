@@ -28,7 +28,7 @@ from cascade.tables.batch.validation import Validation
 from cascade.tables.batch.validator import Validator
 from cascade.tables.io.decimal_mark import Forms, forms_by_column, settled_mark
 from cascade.tables.io.faults import row_span
-from cascade.tables.io.in_memory import is_frame_of, to_pandas
+from cascade.tables.io.in_memory import is_frame_of, kind_of, to_pandas
 from cascade.text.phrases import counted, listing
 
 # From a private function here, through `cascade.batch`, to its caller.
@@ -38,8 +38,7 @@ _CALLER = 4
 def with_results(case: Case, frame: Any, options: Options) -> Any:
     is_lazy = is_frame_of("dask.dataframe", frame)
     if not (is_lazy or is_frame_of("polars", frame) or is_frame_of("pandas", frame)):
-        kind = f"{type(frame).__module__}.{type(frame).__name__}"
-        raise CallError(f"batch takes a pandas, polars or Dask DataFrame, not {kind}")
+        raise CallError(f"batch takes a pandas, polars or Dask DataFrame, not {kind_of(frame)}")
     case, matching = _prepared(case, frame, options)
     if is_lazy:
         return _by_partition(case, frame, matching, options)
@@ -49,8 +48,7 @@ def with_results(case: Case, frame: Any, options: Options) -> Any:
 
 def validated(case: Case, frame: Any, options: Options) -> Validation:
     if not (is_frame_of("polars", frame) or is_frame_of("pandas", frame)):
-        kind = f"{type(frame).__module__}.{type(frame).__name__}"
-        raise CallError(f"validate takes a pandas or polars DataFrame, not {kind}")
+        raise CallError(f"validate takes a pandas or polars DataFrame, not {kind_of(frame)}")
     case, matching = _prepared(case, frame, options)
     scores, validator = _whole_scores(case, matching, frame, options), Validator(case, matching, options)
     validator.add(scores)

@@ -13,6 +13,7 @@ from cascade.model.quantities import Quantity, inputs_of
 from cascade.tables.batch.meanings import Meaning, asked, meanings
 from cascade.tables.batch.options import Options
 from cascade.tables.io.cells import Vocabulary, loose_key, plain_key
+from cascade.tables.io.layout import column_named, columns_named, headings_in_words
 from cascade.text.figures import figure
 from cascade.text.phrases import listing
 from cascade.text.suggestions import suggestion
@@ -63,7 +64,10 @@ def match_columns(
     """Raises CaseError unless each name has one reading, and the table gives evidence and all that the case lacks."""
 
     def find(name: str) -> int:
-        return _find(header, name, locate)
+        position = column_named(header, name, locate)
+        if position is None:
+            raise CallError(f"the table has no column {name!r}; it has {headings_in_words(header)}")
+        return position
 
     truth, identifier = (None if name is None else find(name) for name in (options.truth, options.identifier))
     names = dict(enumerate(header))
@@ -135,7 +139,7 @@ def _compared_score(
 ) -> ComparedScore:
     """A heading may itself hold an equals sign, as in `Wells >= 4`."""
     column, _, hypothesis = given.rpartition("=")
-    if column and loose_key(given) not in map(loose_key, header):
+    if column and not columns_named(header, given):
         return ComparedScore(find(column), _hypothesis_named(case, hypothesis))
     return ComparedScore(find(given), 0)
 
@@ -149,10 +153,11 @@ def _used(case: Case, names: dict[int, str], locate: Callable[[int], Span]) -> d
         near = named.get(loose_key(written), [])
         exact = [each for each in near if plain_key(each[0]) == plain_key(written)]
         found = list(dict.fromkeys(meaning for _, meaning in exact or near))
-        if found:
-            _check(found, positions, written, locate(position))
-            _check_thresholds(case, found[0], locate(position))
-        if found and found[0].kind != "compared":
+        if not found:
+            continue
+        _check_one_reading(found, positions, written, locate(position))
+        _check_thresholds(case, found[0], locate(position))
+        if found[0].kind != "compared":
             positions[found[0]] = position
     return {position: meaning for meaning, position in positions.items()}
 
@@ -170,22 +175,17 @@ def _check_units(case: Case, matching: Matching, options: Options, locate: Calla
     lacking = {loose_key(each.name): each for _, each in meanings(case) if each.name not in used}
     for position in matching.others:
         name, *bracketed = re.split(r"[(\[]", matching.header[position], maxsplit=1)
-        if (
-            bracketed
-            and (meaning := lacking.get(loose_key(name)))
-            and (meaning.measures or meaning.parameter)
-        ):
-            unit = (
-                f"is in {meaning.measures.unit}"
-                if meaning.measures and meaning.measures.unit
-                else "states no unit"
-            )
-            raise fault(
-                locate(position),
-                f"this column may be in another unit than '{meaning.name}', which {unit}",
-                f"convert it and head it '{meaning.name}'; if the unit is the same, add {options.renaming}; "
-                "if it is something else, rename it",
-            )
+        meaning = lacking.get(loose_key(name))
+        if not (bracketed and meaning and (meaning.measures or meaning.parameter)):
+            continue
+        unit = meaning.measures.unit if meaning.measures else ""
+        stated = f"is in {unit}" if unit else "states no unit"
+        raise fault(
+            locate(position),
+            f"this column may be in another unit than '{meaning.name}', which {stated}",
+            f"convert it and head it '{meaning.name}'; if the unit is the same, add {options.renaming}; "
+            "if it is something else, rename it",
+        )
 
 
 def _check_choice(case: Case, name: str, meaning: Meaning | None, is_observed: bool, is_known: bool) -> None:
@@ -239,7 +239,7 @@ def _causes(matching: Matching) -> str:
     return f"{names} {are} of what is compared, and so background"
 
 
-def _check(found: list[Meaning], taken: dict[Meaning, int], written: str, span: Span) -> None:
+def _check_one_reading(found: list[Meaning], taken: dict[Meaning, int], written: str, span: Span) -> None:
     meaning = found[0]
     if len(found) > 1:
         raise fault(
@@ -265,7 +265,9 @@ def _check(found: list[Meaning], taken: dict[Meaning, int], written: str, span: 
 
 def _check_thresholds(case: Case, meaning: Meaning, span: Span) -> None:
     """A threshold is fixed when the case is read, so it would not follow the column."""
-    for standard in case.standards if meaning.parameter else ():
+    if not meaning.parameter:
+        return
+    for standard in case.standards:
         waiting: set[Quantity] = {standard.as_written} if standard.as_written else set()
         while waiting and meaning.parameter not in waiting:
             waiting = {operand for each in waiting for operand in each.operands}
@@ -275,14 +277,3 @@ def _check_thresholds(case: Case, meaning: Meaning, span: Span) -> None:
                 f"'{meaning.name}' sets the threshold of “{standard.text}”, and a standard is the same for every row",
                 "write the threshold as a number, or use actions, whose payoffs may differ from row to row",
             )
-
-
-def _find(header: Sequence[str], wanted: str, locate: Callable[[int], Span]) -> int:
-    found = [position for position, name in enumerate(header) if loose_key(name) == loose_key(wanted)]
-    if not found:
-        raise CallError(
-            f"the table has no column {wanted!r}; it has {listing([*map(repr, header)], most=12)}"
-        )
-    if len(found) > 1:
-        raise fault(locate(found[1]), f"two columns are named '{wanted}'", "rename or remove one")
-    return found[0]

@@ -8,8 +8,7 @@ from cascade.inference.variants import Measurements
 from cascade.model.declarations import Finding, Notation
 from cascade.model.densities import ContinuousFamily
 from cascade.tables.batch.columns import Column, without_missing
-from cascade.tables.io.amounts import Amounts, read_amounts, read_positions
-from cascade.tables.io.cells import as_text
+from cascade.tables.io.amounts import Amounts, has_percent_sign, read_amounts, read_positions
 
 NOT_A_NUMBER = "cannot be read as one number, such as 1250 or 1.25"
 # A distribution gives a value beyond this many standard deviations about twice in a billion times.
@@ -41,22 +40,9 @@ def _unit_to_drop(finding: Finding) -> str:
     return "" if finding.unit == "%" and finding.notation is not Notation.PLAIN else finding.unit
 
 
-def has_percent_sign(column: Column) -> Array:
-    if column.cells.dtype.is_numeric():
-        return np.zeros(len(column.cells), dtype=bool)
-    return as_text(column.cells).str.contains("[%％]").fill_null(False).to_numpy()
-
-
-def includes_its_limit(column: Column) -> Array:
-    """As `≤5` does, and `<5` does not."""
-    if column.cells.dtype.is_numeric():
-        return np.zeros(len(column.cells), dtype=bool)
-    return as_text(column.cells).str.contains("[<>＜＞][=＝]|[≤≥]").fill_null(False).to_numpy()
-
-
 def _refuse_unclear_percentages(finding: Finding, amounts: Amounts, column: Column) -> Array:
     has_value = ~np.isnan(amounts.values)
-    has_sign = has_percent_sign(column) & has_value
+    has_sign = has_percent_sign(column.cells) & has_value
     is_refused = np.zeros_like(has_sign)
     if finding.unit == "%" and finding.notation is Notation.UNCLEAR:
         is_refused = has_sign

@@ -12,7 +12,7 @@ from cascade.diagnostics.messages import CallError
 from cascade.engine.arithmetic import Array
 from cascade.tables.batch.columns import Column, without_missing
 from cascade.tables.batch.options import Options
-from cascade.tables.io.cells import loose_key
+from cascade.tables.io.layout import columns_named, headings_in_words
 from cascade.text.phrases import counted, listing
 
 # How many cells were taken as blank, by code and by the column's position.
@@ -30,24 +30,18 @@ class MissingCodes:
     def __init__(self, header: Sequence[str], options: Options) -> None:
         self.everywhere: list[str] = []
         self.own: defaultdict[int, list[str]] = defaultdict(list)
-        keys = [loose_key(heading) for heading in header]
         for given in options.missing:
-            # A heading may itself hold an equals sign, and a code such as `<=5` names no column.
-            pairs = [(given[: sign.start()], given[sign.end() :]) for sign in re.finditer("=", given)]
-            pairs = [(column, code) for column, code in pairs if code and re.search(r"\w", column)]
-            found = [
-                (at, code)
-                for column, code in pairs
-                for at, key in enumerate(keys)
-                if key == loose_key(column)
-            ]
-            if pairs and not found:
-                raise CallError(
-                    f"{options.spelled('missing', given)}: there is no column {pairs[0][0]!r}; "
-                    f"the table has {listing([*map(repr, header)], most=12)}"
-                )
+            pairs = _as_column_and_code(given)
             if not pairs:
                 self.everywhere.append(given)
+                continue
+            found = [(at, code) for column, code in pairs for at in columns_named(header, column)]
+            if not found:
+                column, _ = pairs[0]
+                raise CallError(
+                    f"{options.spelled('missing', given)}: there is no column {column!r}; "
+                    f"the table has {headings_in_words(header)}"
+                )
             for position, code in found:
                 self.own[position].append(code)
 
@@ -60,6 +54,12 @@ class MissingCodes:
             before, cells = cells.null_count(), without_missing(cells, [code])
             blanked[code, position] += cells.null_count() - before
         return cells, +blanked
+
+
+def _as_column_and_code(given: str) -> list[tuple[str, str]]:
+    """Every way to read it so. A heading may itself hold an equals sign, and a code such as `<=5` names no column."""
+    pairs = [(given[: sign.start()], given[sign.end() :]) for sign in re.finditer("=", given)]
+    return [(column, code) for column, code in pairs if code and re.search(r"\w", column)]
 
 
 def blanked_in_words(blanked: Mapping[tuple[str, int], int], header: Sequence[str]) -> list[str]:

@@ -9,7 +9,6 @@ import numpy as np
 import polars as pl
 
 from cascade.diagnostics.messages import fault
-from cascade.diagnostics.spans import Span
 from cascade.inference.compiled import CompiledCase
 from cascade.model.case import Case
 from cascade.tables.batch.columns import FIRST_CELLS, WholeTable
@@ -21,7 +20,8 @@ from cascade.tables.batch.result_columns import check_room
 from cascade.tables.batch.scoring import Scorer, Scores
 from cascade.tables.batch.silent_sources import silent_sources, with_questions
 from cascade.tables.io.cells import as_text, holds_plus
-from cascade.tables.io.reading import RowBatch, TableFile
+from cascade.tables.io.reading import TableFile
+from cascade.tables.io.rows import RowBatch
 
 
 class ScoredTable:
@@ -40,14 +40,11 @@ class ScoredTable:
         )
         self.asked = with_questions(case, self.table.header, options)
         self.case = case = self.asked.case
-        check_room(case, self.table.names, self._locate)
-        self.matching = match_columns(case, self.table.header, options, self._locate)
+        check_room(case, self.table.names, self.table.header_span)
+        self.matching = match_columns(case, self.table.header, options, self.table.header_span)
         whole = WholeTable(lambda: self.table.decimal_mark, self._has_plus, lambda at: self._first_cells[at])
         self._scorer = Scorer(CompiledCase(case), self.matching, whole, options)
         self._pluses: dict[int, bool] = {}
-
-    def _locate(self, position: int) -> Span:
-        return self.table.header_span(self.table.names[position])
 
     def batches(self) -> Iterator[tuple[RowBatch, Scores]]:
         for rows in self.table.batches():

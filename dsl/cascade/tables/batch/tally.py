@@ -15,7 +15,7 @@ from cascade.tables.batch.scoring import Scores
 from cascade.tables.batch.streaming import ScoredTable
 from cascade.tables.batch.validation import Validation
 from cascade.tables.batch.validator import Validator
-from cascade.tables.io.reading import RowBatch
+from cascade.tables.io.rows import RowBatch
 from cascade.text.phrases import counted, listing
 
 MOST_PROBLEMS_KEPT = 20

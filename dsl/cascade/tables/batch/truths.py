@@ -35,9 +35,10 @@ def read_truths(case: Case, column: Column, codes: dict[str, int]) -> Truths:
         coded = Vocabulary(codes).read(column.cells)
         states = np.where(coded >= 0, coded, named)
     elif is_yes_no or (len(names) == 2 and heading in keys):
-        yes = 0 if is_yes_no else keys.index(heading)
-        answers = Vocabulary.yes_no({names[yes]: YES, names[1 - yes]: NO}).read(column.cells, column.has_plus)
-        states = np.where(answers < 0, answers, answers ^ yes)
+        yes = YES if is_yes_no else keys.index(heading)
+        no = 1 - yes
+        answers = Vocabulary.yes_no({names[yes]: YES, names[no]: NO}).read(column.cells, column.has_plus)
+        states = np.select([answers == YES, answers == NO], [yes, no], answers)
     else:
         states = Vocabulary.of_states(names).read(column.cells, column.has_plus)
     return Truths(states, column.cells)
@@ -45,9 +46,5 @@ def read_truths(case: Case, column: Column, codes: dict[str, int]) -> Truths:
 
 def read_scores(column: Column) -> Amounts:
     """Numbers, or yes and no as 1 and 0. A limit such as `<5` has no place in an order, so it is unreadable."""
-    amounts = read_amounts(column.cells, column.decimal_mark)
-    values = np.where(amounts.sides == 0, amounts.values, np.nan)
-    if amounts.is_unreadable.any():
-        answers = Vocabulary.yes_no().read(column.cells, column.has_plus)
-        values = np.where(amounts.is_unreadable & (answers >= 0), answers == YES, values)
-    return amounts._replace(values=values)
+    amounts = column.with_yes_as_one(read_amounts(column.cells, column.decimal_mark))
+    return amounts._replace(values=np.where(amounts.sides == 0, amounts.values, np.nan))

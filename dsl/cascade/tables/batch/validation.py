@@ -88,10 +88,8 @@ class Validation:
 
     def as_leader(self, state: int) -> TwoByTwo:
         """A case is positive where this hypothesis leads."""
-        hits, led, true = (
-            int(each)
-            for each in (self.confusion[state, state], self.confusion[:, state].sum(), self.true[state])
-        )
+        hits = int(self.confusion[state, state])
+        led, true = int(self.confusion[:, state].sum()), int(self.true[state])
         return TwoByTwo(hits, led - hits, true - hits, self.cases - led - true + hits)
 
     def to_dict(self) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from cascade.tables.io.cells import BLANK
 from cascade.tables.validation.calibration import Tenths, calibration_line
 from cascade.tables.validation.levels import Levels
 from cascade.tables.validation.probabilities import brier_score, confusion_matrix, log_odds
-from cascade.tables.validation.roc import auc_of, compare, mean_auc, thinned_curve
+from cascade.tables.validation.roc import area, auc_of, compare, mean_auc, thinned_curve
 from cascade.tables.validation.thresholds import TwoByTwo, decision_curve
 from cascade.text.phrases import counted, listing
 
@@ -117,12 +117,14 @@ class Validator:
         target = standard.of if standard.against is None else (0,)
         is_target = np.isin(np.arange(len(met)), target)
         positive = met if standard.is_above else self.true - met
-        cells = (
-            int(each[which].sum())
-            for each in (positive, self.true - positive)
-            for which in (is_target, ~is_target)
+        negative = self.true - positive
+        cells = TwoByTwo(
+            true_positives=int(positive[is_target].sum()),
+            false_positives=int(positive[~is_target].sum()),
+            false_negatives=int(negative[is_target].sum()),
+            true_negatives=int(negative[~is_target].sum()),
         )
-        return StandardFigures(standard, target, TwoByTwo(*cells))
+        return StandardFigures(standard, target, cells)
 
     def _comparison(self, index: int, score: ComparedScore, truth: Array) -> ScoreComparison:
         values = np.concatenate([part[index] for part in self._existing])
@@ -137,7 +139,7 @@ class Validator:
         if was_true.all() or not was_true.any():
             return found
         # Read the wrong way round, any score would lose.
-        is_reversed = auc_of(Levels.of(values, was_true)).value < 0.5
+        is_reversed = area(Levels.of(values, was_true)) < 0.5
         pair = self._odds_of(score.hypothesis)[has_score], -values if is_reversed else values
         curves = tuple(thinned_curve(Levels.of(each, was_true)) for each in pair)
         return found._replace(is_reversed=is_reversed, areas=compare(*pair, was_true), curves=curves)
@@ -146,10 +148,8 @@ class Validator:
         """They quote cells, and so are not for a report."""
         if self._matching.truth is None:
             return
-        column, names = (
-            self._matching.header[self._matching.truth],
-            [each.name for each in self._case.hypotheses],
-        )
+        column = self._matching.header[self._matching.truth]
+        names = [each.name for each in self._case.hypotheses]
         if self.unreadable:
             strange = [text for text, _ in self._strange_truths.most_common()]
             quoted = [f"'{text}'" for text in strange[:MOST_TRUTHS_QUOTED]]

@@ -109,8 +109,7 @@ def pool(records: Records, options: Options) -> list[PooledTest]:
         else Labels((options.name or records.table.path.stem,), np.zeros(len(counts)))
     )
     _refuse_mixtures(records, others, tests)
-    if others:
-        records.note(f"Not used: {listing([repr(name) for name in others], most=12)}.")
+    records.note_unused(others)
     return list(_pooled(records, tests, counts))
 
 

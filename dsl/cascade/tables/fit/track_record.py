@@ -29,6 +29,7 @@ from cascade.tables.fit.scales import (
 )
 from cascade.tables.identifiers import identifiers
 from cascade.tables.io.cells import BLANK
+from cascade.tables.io.layout import headings_in_words
 from cascade.tables.io.records import Records
 from cascade.text.phrases import counted, listing
 from cascade.text.shell import shell_words
@@ -119,10 +120,9 @@ def _pooled(spellings: Iterable[Counter[str]]) -> Counter[str]:
 
 
 def _note_unused(records: Records, options: Options, columns: Columns) -> None:
-    others = listing([f"'{name}'" for name in columns.others], most=12)
-    if others and (columns.rater or options.used):
-        records.note(f"Not used: {others}.")
-    elif others:
+    if columns.rater or options.used:
+        records.note_unused(columns.others)
+    elif others := headings_in_words(columns.others):
         records.note(f"Not taken as raters: {others}. To choose the raters' columns, give --use for each.")
 
 

@@ -178,6 +178,29 @@ def read_positions(column: pl.Series, mark: Callable[[], str] = lambda: UNSETTLE
     return [read_axis(0), read_axis(1)]
 
 
+def has_percent_sign(cells: pl.Series) -> Array:
+    return _has_sign(cells, "[%％]")
+
+
+def includes_its_limit(cells: pl.Series) -> Array:
+    """As `≤5` does, and `<5` does not."""
+    return _has_sign(cells, "[<>＜＞][=＝]|[≤≥]")
+
+
+def _has_sign(cells: pl.Series, pattern: str) -> Array:
+    if cells.dtype.is_numeric():
+        return np.zeros(len(cells), dtype=bool)
+    return as_text(cells).str.contains(pattern).fill_null(False).to_numpy()
+
+
+def within_limits(amounts: Amounts, cells: pl.Series) -> Array:
+    """The values, with a limit such as `<5` as the nearest number that it leaves open."""
+    if not amounts.sides.any():
+        return amounts.values
+    beyond = np.nextafter(amounts.values, np.where(amounts.sides < 0, -np.inf, np.inf))
+    return np.where((amounts.sides == 0) | includes_its_limit(cells), amounts.values, beyond)
+
+
 def _plain(text: pl.Series) -> Array:
     """nan for all but ordinary decimals. A 0 with an exponent may have underflowed, and is read again exactly."""
     values: Array = text.cast(pl.Float64, strict=False).to_numpy().copy()

@@ -12,7 +12,7 @@ from cascade.model.declarations import NO, YES
 from cascade.syntax.spelling import name_key
 
 BLANK, UNREADABLE, LONE_DASH = -1, -2, -3
-FEW_SPELLINGS = 8
+FEW_SPELLINGS, ROWS_FOR_SPELLINGS = 8, 200
 BLANKS = ("", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null")
 YES_NO_WORDS = {
     **dict.fromkeys(("yes", "y", "positive", "pos", "true", "1", "+", "+ve"), YES),
@@ -31,7 +31,12 @@ def plain_key(text: str) -> str:
 @lru_cache(maxsize=4096)
 def loose_key(text: str) -> str:
     """'D dimer', 'd_dimer' and 'D-Dimer' are one; '1-2' and '12' are not, nor 'A-' and 'A'."""
-    return _GAP.sub("", re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", plain_key(text)))
+    return _GAP.sub("", without_zero_decimals(plain_key(text)))
+
+
+def without_zero_decimals(text: str) -> str:
+    """2.0 and 2,00 as 2. Three zeros may be thousands."""
+    return re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", text)
 
 
 def as_text(column: pl.Series) -> pl.Series:
@@ -40,6 +45,10 @@ def as_text(column: pl.Series) -> pl.Series:
             column.name, [None if each is None else str(each) for each in column.to_list()], pl.String
         )
     return column.cast(pl.String)
+
+
+def nan_as_null(column: pl.Series) -> pl.Series:
+    return column.fill_nan(None) if column.dtype.is_float() else column
 
 
 def holds_text(column: pl.Series) -> bool:
@@ -111,17 +120,15 @@ class Vocabulary:
 
 def _spellings(column: pl.Series) -> tuple[list[str], Array]:
     """The different cells, and which of them each row has: counted from 1, with 0 for null."""
-    if column.dtype == pl.Boolean:
-        return _among(column, [False, True])
-    if column.dtype.is_numeric():
-        found = _among(column.fill_nan(None) if column.dtype.is_float() else column, [0, 1])
-        if found[0]:
-            return found
+    if column.dtype == pl.Boolean and (found := _among(column, [False, True])):
+        return found
+    if column.dtype.is_numeric() and (found := _among(nan_as_null(column), [0, 1])):
+        return found
     if not isinstance(column.dtype, pl.Enum):
         text = as_text(column)
         # The first rows nearly always show every spelling, and comparing is several times faster than hashing.
-        usual = text.head(200).drop_nulls().unique().to_list()
-        if len(usual) <= FEW_SPELLINGS and (found := _among(text, usual))[0]:
+        usual = text.head(ROWS_FOR_SPELLINGS).drop_nulls().unique().to_list()
+        if len(usual) <= FEW_SPELLINGS and (found := _among(text, usual)):
             return found
         column = text.cast(pl.Enum(text.drop_nulls().unique()))
     assert isinstance(column.dtype, pl.Enum)
@@ -129,12 +136,13 @@ def _spellings(column: pl.Series) -> tuple[list[str], Array]:
     return column.dtype.categories.to_list(), codes.to_numpy()
 
 
-def _among(column: pl.Series, values: Sequence[str | int]) -> tuple[list[str], Array]:
-    """As `_spellings`, but with none if some cell is not one of the `values`."""
+def _among(column: pl.Series, values: Sequence[str | int]) -> tuple[list[str], Array] | None:
+    """As `_spellings`, or None if some cell is not one of the `values`."""
     codes = np.zeros(len(column), dtype=np.uint8)
     for code, value in enumerate(values, 1):
         is_it = column == value
         matches = (is_it.fill_null(False) if is_it.has_nulls() else is_it).to_numpy()
         codes += matches.view(np.uint8) * np.uint8(code)
-    is_complete = np.count_nonzero(codes) == column.count()
-    return [str(value) for value in values] if is_complete else [], codes
+    # `Series.count` would run a whole query.
+    is_complete = np.count_nonzero(codes) == len(column) - column.null_count()
+    return ([str(value) for value in values], codes) if is_complete else None

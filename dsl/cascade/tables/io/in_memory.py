@@ -23,9 +23,8 @@ class InMemory(NamedTuple):
         if isinstance(frame, pl.DataFrame):
             return cls(frame.get_columns())
         if not is_frame_of("pandas", frame):
-            kind = f"{type(frame).__module__}.{type(frame).__name__}"
             raise CallError(
-                f"the table must be a pandas or polars DataFrame, or the path of a file, not {kind}"
+                f"the table must be a pandas or polars DataFrame, or the path of a file, not {kind_of(frame)}"
             )
         names = [name for name in frame.index.names if name is not None and name not in frame.columns]
         columns = [*map(frame.index.get_level_values, names), *(column for _, column in frame.items())]
@@ -46,6 +45,10 @@ def _as_parquet_has_it(column: pl.Series) -> pl.Series:
         return column
     column = column.fill_nan(None)
     return column.cast(pl.Int64) if ((column % 1 == 0) & (column.abs() < 2**53)).all() else column
+
+
+def kind_of(value: object) -> str:
+    return f"{type(value).__module__}.{type(value).__name__}"
 
 
 def is_frame_of(library: str, frame: Any) -> bool:

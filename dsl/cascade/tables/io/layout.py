@@ -1,13 +1,17 @@
 """Where a table starts among the rows of a file, and what its columns are called."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from statistics import median_high, multimode
 from typing import NamedTuple
 
 import polars as pl
 
+from cascade.diagnostics.messages import fault
+from cascade.diagnostics.spans import Span
 from cascade.engine.arithmetic import Array
+from cascade.syntax.naming import one_line
 from cascade.tables.io.cells import loose_key
+from cascade.text.phrases import listing
 
 ROWS_SAMPLED = 60
 MOST_COLUMNS = 16_384
@@ -69,6 +73,25 @@ def find_layout(sample: Sequence[Sequence[str]], expected: Collection[str]) -> L
     if cells < width or 2 * len(lengths) <= sum(index > first for index in used):
         cells = width
     return Layout(first + 1, tuple(sample[first][:width]), title, cells, max(len(sample[first]), cells))
+
+
+def columns_named(header: Sequence[str], name: str) -> list[int]:
+    """Their positions. Letter case and spacing make no difference."""
+    key = loose_key(name)
+    return [position for position, heading in enumerate(header) if loose_key(heading) == key]
+
+
+def column_named(header: Sequence[str], name: str, locate: Callable[[int], Span]) -> int | None:
+    """Raises CaseError if there are two."""
+    found = columns_named(header, name)
+    if len(found) > 1:
+        raise fault(locate(found[1]), f"two columns are named '{name}'", "rename or remove one")
+    return found[0] if found else None
+
+
+def headings_in_words(header: Sequence[str]) -> str:
+    """For a message about a column that is not among them."""
+    return listing([f"'{one_line(heading)}'" for heading in header], most=12)
 
 
 def distinct_names(header: Sequence[str]) -> list[str]:

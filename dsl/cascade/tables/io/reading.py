@@ -21,7 +21,8 @@ from cascade.diagnostics.spans import Span
 from cascade.engine.arithmetic import Array
 from cascade.files.disk import sha256_of
 from cascade.files.outputs import format_of
-from cascade.tables.io.cells import as_text, loose_key
+from cascade.syntax.naming import one_line
+from cascade.tables.io.cells import as_text
 from cascade.tables.io.decimal_mark import (
     COMMA,
     POINT,
@@ -35,13 +36,12 @@ from cascade.tables.io.decimal_mark import (
 from cascade.tables.io.delimited import DelimitedFile
 from cascade.tables.io.faults import row_span, table_fault
 from cascade.tables.io.in_memory import InMemory
-from cascade.tables.io.layout import MOST_COLUMNS, Layout, distinct_names, find_layout
+from cascade.tables.io.layout import MOST_COLUMNS, Layout, column_named, distinct_names, find_layout
 from cascade.tables.io.parquet import ParquetFile
-from cascade.tables.io.rows import RowBatch as RowBatch
+from cascade.tables.io.rows import RowBatch
 from cascade.tables.io.statistics import closing_labels, first_statistic
 from cascade.tables.io.totals import LabelledTotals, sums_the_rest
 from cascade.tables.io.workbook import Worksheet
-from cascade.text.display import HIDDEN_CHARACTER
 from cascade.text.phrases import counted, listing
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
@@ -115,8 +115,7 @@ class TableFile:
         """For the terminal. Some are known only once the table has been read."""
         notes = self._how_it_was_read()
         if isinstance(self._file, Worksheet) and (sheet := self._file.choice):
-            title = HIDDEN_CHARACTER.sub("\ufffd", " ".join(sheet.title.split()))
-            notes.insert(0, f"Read the sheet '{title}', one of {sheet.among}.")
+            notes.insert(0, f"Read the sheet '{one_line(sheet.title)}', one of {sheet.among}.")
         if isinstance(self._file, DelimitedFile) and self.last_row and self._file.may_be_cut:
             notes.append(
                 f"The file has no final line end. If it was cut short, the last cell of row {self.last_row} "
@@ -265,18 +264,11 @@ class TableFile:
 
     def find(self, name: str) -> str | None:
         """The column of that name, in any case and spacing. Two of them are an error."""
-        found = [
-            own
-            for own, written in zip(self.names, self.header, strict=True)
-            if loose_key(written) == loose_key(name)
-        ]
-        if len(found) > 1:
-            raise fault(self.header_span(found[1]), f"two columns are named '{name}'", "rename or remove one")
-        return found[0] if found else None
+        position = column_named(self.header, name, self.header_span)
+        return None if position is None else self.names[position]
 
-    def header_span(self, column: str | None = None) -> Span:
-        at = self.names.index(column) if column else 0
-        return row_span(self.path, self._layout.header_row, self.header, at, self.separator or ",")
+    def header_span(self, position: int = 0) -> Span:
+        return row_span(self.path, self._layout.header_row, self.header, position, self.separator or ",")
 
     def cell_span(self, rows: RowBatch, index: int, column: str) -> Span:
         number, cells = int(rows.numbers[index]), rows.frame.row(index)

@@ -1,5 +1,6 @@
 """A table that is read whole and in which every cell counts: a bad one stops the work, where a batch goes on."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +12,8 @@ from cascade.engine.arithmetic import Array
 from cascade.syntax.naming import one_line
 from cascade.tables.io.amounts import Amounts, read_amounts
 from cascade.tables.io.cells import as_text, plain_key
+from cascade.tables.io.layout import headings_in_words
 from cascade.tables.io.reading import TableFile
-from cascade.text.phrases import listing
 
 LARGEST_WHOLE_NUMBER = 10**12
 
@@ -42,10 +43,13 @@ class Records:
 
     def named(self, name: str, option: str) -> str:
         """The column that an option names."""
+        return self.required(name, f"{option} {name}")
+
+    def required(self, name: str, asked_by: str) -> str:
         if column := self.table.find(name):
             return column
-        have = listing([f"'{one_line(each)}'" for each in self.table.names], most=12)
-        raise CallError(f"{option} {name}: there is no such column; the table has {have}")
+        have = headings_in_words(self.table.names)
+        raise CallError(f"{asked_by}: there is no such column; the table has {have}")
 
     def fault(self, message: str, hint: str, column: str | None = None, row: int | None = None) -> CaseError:
         return fault(self._span(column, row), message, hint)
@@ -56,9 +60,15 @@ class Records:
     def note(self, text: str) -> None:
         self._notes.append(one_line(text))
 
+    def note_unused(self, columns: Sequence[str]) -> None:
+        if columns:
+            self.note(f"Not used: {headings_in_words(columns)}.")
+
     def _span(self, column: str | None, row: int | None) -> Span:
-        if column is None or row is None:
-            return self.table.header_span(column)
+        if column is None:
+            return self.table.header_span()
+        if row is None:
+            return self.table.header_span(self.table.names.index(column))
         return self.table.cell_span(self.rows, row, column)
 
     def refuse(self, is_wrong: Array, column: str, message: str, hint: str) -> None:

@@ -7,7 +7,7 @@ import polars as pl
 
 from cascade.engine.arithmetic import Array
 from cascade.tables.io.amounts import read_amounts
-from cascade.tables.io.cells import BLANKS, YES_NO_WORDS, as_text, holds_text, plain_key
+from cascade.tables.io.cells import BLANKS, YES_NO_WORDS, as_text, holds_text, nan_as_null, plain_key
 
 _TOTAL = (
     "(?:sub[- ]?)?total(?:s|e|es|t)?|totaal|gesamt(?:summe|ergebnis)?|insgesamt|(?:zwischen)?summe|ergebnis"
@@ -112,7 +112,7 @@ def _first_filled(column_at: Callable[[int], pl.Series], width: int, height: int
             labels = as_text(column).zip_with(is_open, labels)
             is_open &= ~as_text(column).str.contains(r"\S").fill_null(False)
         else:
-            is_open &= (column.fill_nan(None) if column.dtype.is_float() else column).is_null()
+            is_open &= nan_as_null(column).is_null()
         if not is_open.any():
             break
         positions += is_open.to_numpy()

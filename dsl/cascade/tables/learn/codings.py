@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from cascade.engine.arithmetic import Array
+from cascade.tables.batch.banded_values import band_or_blank
 from cascade.tables.batch.entries import ANY_OTHER
 from cascade.tables.io.cells import BLANK, loose_key
 from cascade.tables.learn.association import log_evidence
@@ -40,9 +41,8 @@ class Banding:
     def counted(self, rows: Array) -> Array:
         """The state of each row, or BLANK."""
         values, sides = self.reading.values[rows], self.reading.sides[rows]
-        bands = np.searchsorted(self.cuts, values, "right")
-        is_in_one = (sides == 0) | (bands == np.where(sides < 0, 0, len(self.cuts)))
-        return np.where(is_in_one & ~np.isnan(values), bands, BLANK)
+        bands = band_or_blank(np.searchsorted(self.cuts, values, "right"), sides, len(self.cuts))
+        return np.where(np.isnan(values), BLANK, bands)
 
     observed = counted
 

@@ -14,7 +14,7 @@ from cascade.tables.learn.screening import Screened
 from cascade.tables.learn.search import Choice, search
 from cascade.tables.validation.calibration import calibration_line
 from cascade.tables.validation.levels import Levels
-from cascade.tables.validation.probabilities import brier_score, leaders, log_odds
+from cascade.tables.validation.probabilities import brier_of_shares, brier_score, leaders, log_odds
 from cascade.tables.validation.roc import mean_auc
 
 # More rows would hardly change the choice. The counts come from all of them.
@@ -75,13 +75,12 @@ def cross_validated(
 
 def _figures(log_chances: Array, truth: Array) -> Figures:
     odds, has_two = log_odds(log_chances), len(log_chances) == 2
-    priors = np.broadcast_to((np.bincount(truth) / len(truth))[:, None], log_chances.shape)
     return Figures(
-        FOLDS,
-        mean_auc(enumerate(odds[:1] if has_two else odds), truth),
-        brier_score(np.exp(log_chances), truth),
-        brier_score(priors, truth),
-        float((leaders(log_chances) == truth).mean()),
-        calibration_line(Levels.of(odds[0], truth == 0)).slope if has_two else None,
-        float(np.exp(log_chances.max(axis=0)).mean()),
+        folds=FOLDS,
+        auc=mean_auc(enumerate(odds[:1] if has_two else odds), truth),
+        brier=brier_score(np.exp(log_chances), truth),
+        brier_without_evidence=brier_of_shares(np.bincount(truth) / len(truth)),
+        accuracy=float((leaders(log_chances) == truth).mean()),
+        calibration_slope=calibration_line(Levels.of(odds[0], truth == 0)).slope if has_two else None,
+        confidence=float(np.exp(log_chances.max(axis=0)).mean()),
     )

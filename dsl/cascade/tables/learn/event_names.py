@@ -6,6 +6,7 @@ from itertools import chain, count
 from cascade.syntax.limits import LONGEST_NAME
 from cascade.syntax.naming import legal_name
 from cascade.tables.io.cells import loose_key
+from cascade.tables.io.layout import columns_named
 from cascade.tables.learn.past_cases import PastCases
 from cascade.tables.learn.readings import stem_and_unit
 
@@ -23,10 +24,10 @@ class EventNames:
 
     def _free(self, wanted: list[str], position: int | None) -> str:
         legal = [legal_name(each[: LONGEST_NAME - 10]) for each in wanted]
-        name = next(
-            each
-            for each in chain(legal, (f"{legal[-1]}_v{number}" for number in count(2)))
-            if loose_key(each) not in self._taken and set(self._cases.matches(each)) <= {position}
-        )
+        numbered = (f"{legal[-1]}_v{number}" for number in count(2))
+        for name in chain(legal, numbered):
+            drawn = columns_named(self._cases.header, name)
+            if loose_key(name) not in self._taken and set(drawn) <= {position}:
+                break
         self._taken.add(loose_key(name))
         return name

@@ -128,12 +128,8 @@ def may_be_a_few_people(identifier: Reading, truth: Worded) -> bool:
     return _settles(identifier, truth)
 
 
-def _cells(reading: Reading) -> Array:
-    return reading.values if isinstance(reading, Measured) else reading.codes
-
-
 def _comes_in_runs(reading: Reading) -> bool:
-    cells = _cells(reading)[reading.is_filled]
+    cells = reading.cells[reading.is_filled]
     runs = 1 + np.count_nonzero(np.diff(cells))
     return bool(runs == len(np.unique(cells)) and 1.5 * runs <= len(cells))
 
@@ -143,7 +139,7 @@ def _settles(reading: Reading, other: Reading, slips: float = SLIPS) -> bool:
     both = reading.is_filled & other.is_filled
     if not both.any():
         return False
-    own, theirs = (np.unique(_cells(each)[both], return_inverse=True)[1] for each in (reading, other))
+    own, theirs = (np.unique(each.cells[both], return_inverse=True)[1] for each in (reading, other))
 
     def pairs_alike(labels: Array) -> float:
         sizes = np.unique(labels, return_counts=True)[1]
@@ -160,6 +156,5 @@ def is_names_or_prose(reading: Worded) -> bool:
     words, filled = reading.words, int(reading.is_filled.sum())
     if len(words) > MOST_WORDS or (len(words) > MANY_WORDS and len(words) * ROWS_TO_A_WORD > filled):
         return True
-    return 2 * sum(len(word) > LONGEST_WORD or bool(_DATE_OR_EMAIL.search(word)) for word in words) > len(
-        words
-    )
+    unlike_findings = [word for word in words if len(word) > LONGEST_WORD or _DATE_OR_EMAIL.search(word)]
+    return 2 * len(unlike_findings) > len(words)

@@ -7,18 +7,18 @@ from pathlib import Path
 
 import polars as pl
 
-from cascade.diagnostics.messages import CallError, CaseError
+from cascade.diagnostics.messages import CaseError
 from cascade.syntax.naming import one_line
 from cascade.tables.batch.columns import FIRST_CELLS, Column
 from cascade.tables.batch.missing_codes import Blanked, MissingCodes, blanked_in_words
 from cascade.tables.batch.problems import Problems
 from cascade.tables.batch.result_columns import results_among
-from cascade.tables.io.cells import holds_plus, loose_key
+from cascade.tables.io.cells import holds_plus
 from cascade.tables.io.in_memory import InMemory
+from cascade.tables.io.layout import columns_named
 from cascade.tables.io.reading import TableFile
 from cascade.tables.io.records import Records
 from cascade.tables.learn.options import Options
-from cascade.text.phrases import listing
 
 
 class PastCases:
@@ -64,21 +64,15 @@ class PastCases:
         own = {(code, at): count for (code, at), count in self.blanked.items() if at in positions}
         return blanked_in_words(own, [self.heading(at) for at in range(len(self.header))])
 
-    def matches(self, name: str) -> list[int]:
-        return [at for at, heading in enumerate(self.header) if loose_key(heading) == loose_key(name)]
-
     def find(self, name: str, option: str) -> int:
         """Two columns of that name are an error."""
-        if column := self._table.find(name):
-            return self._table.names.index(column)
-        have = listing([f"'{self.heading(at)}'" for at in range(len(self.header))], most=12)
-        raise CallError(
-            f"{self.options.spelled(option, name)}: there is no such column; the table has {have}"
-        )
+        return self._table.names.index(self._records.required(name, self.options.spelled(option, name)))
 
     def find_all(self, names: Sequence[str], option: str) -> list[int]:
         """Commas part several names, unless a heading has them."""
-        parts = [part for name in names for part in ([name] if self.matches(name) else name.split(","))]
+        parts = []
+        for name in names:
+            parts += [name] if columns_named(self.header, name) else name.split(",")
         return list(dict.fromkeys(self.find(part, option) for part in parts))
 
     def fault(self, message: str, hint: str, position: int, row: int | None = None) -> CaseError:

@@ -10,7 +10,7 @@ from cascade.engine.arithmetic import Array
 from cascade.tables.io.cells import BLANKS, as_text
 from cascade.tables.learn.identifying import FEWEST_PEOPLE
 from cascade.tables.learn.past_cases import PastCases
-from cascade.tables.learn.readings import Measured, Reading, Worded
+from cascade.tables.learn.readings import Reading, Worded
 from cascade.text.phrases import counted
 
 FOLDS = 5
@@ -18,6 +18,8 @@ FOLDS = 5
 LARGEST_SHARE = 1 / 3
 # A row is rare if chance would give it fewer twins than this.
 RARE = 0.2
+# The multiplier of Fibonacci hashing, 2⁶⁴ over the golden ratio.
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def stated_people(cases: PastCases, position: int, rows: Array) -> Array:
@@ -105,9 +107,8 @@ def _copies(readings: Sequence[Reading]) -> Array:
     count = len(readings[0].is_filled)
     digests, twins_by_chance = np.zeros(count, dtype=np.uint64), np.full(count, float(count))
     for reading in readings:
-        cells = reading.values if isinstance(reading, Measured) else reading.codes
-        _, states, sizes = np.unique(cells, return_inverse=True, return_counts=True)
-        digests = digests * np.uint64(0x9E3779B97F4A7C15) + states.astype(np.uint64)
+        _, states, sizes = np.unique(reading.cells, return_inverse=True, return_counts=True)
+        digests = digests * _MIXER + states.astype(np.uint64)
         twins_by_chance *= np.where(reading.is_filled, sizes[states] / count, 1)
     _, patterns, sizes = np.unique(digests, return_inverse=True, return_counts=True)
     is_rare = twins_by_chance < RARE

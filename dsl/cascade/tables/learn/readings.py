@@ -12,11 +12,24 @@ from cascade.engine.arithmetic import Array
 from cascade.model.declarations import NO, YES
 from cascade.syntax.naming import one_line
 from cascade.tables.batch.columns import Column
-from cascade.tables.batch.measurements import includes_its_limit
 from cascade.tables.batch.missing_codes import NINES
 from cascade.tables.batch.problems import LONGEST_QUOTE
-from cascade.tables.io.amounts import Amounts, read_amounts
-from cascade.tables.io.cells import BLANK, BLANKS, YES_NO_WORDS, Vocabulary, as_text, loose_key, plain_key
+from cascade.tables.io.amounts import (
+    Amounts,
+    read_amounts,
+    within_limits,
+)
+from cascade.tables.io.cells import (
+    BLANK,
+    BLANKS,
+    YES_NO_WORDS,
+    Vocabulary,
+    as_text,
+    loose_key,
+    nan_as_null,
+    plain_key,
+    without_zero_decimals,
+)
 from cascade.tables.learn.past_cases import PastCases
 from cascade.text.phrases import counted
 
@@ -48,6 +61,10 @@ class Measured:
         filled: Array = ~np.isnan(self.values)
         return filled
 
+    @property
+    def cells(self) -> Array:
+        return self.values
+
     def only(self, rows: Array) -> "Measured":
         return Measured(self.position, self.heading, self.unit, self.values[rows], self.sides[rows])
 
@@ -63,6 +80,10 @@ class Worded:
     def is_filled(self) -> Array:
         filled: Array = self.codes != BLANK
         return filled
+
+    @property
+    def cells(self) -> Array:
+        return self.codes
 
     def only(self, rows: Array) -> "Worded":
         return Worded(self.position, self.heading, self.words, self.codes[rows])
@@ -89,10 +110,8 @@ def read_column(cases: PastCases, position: int, *, is_measured: bool = False) -
 
 
 def _sample_of(cells: pl.Series) -> pl.Series:
-    filled = cells.drop_nulls()
-    if filled.dtype.is_float():
-        filled = filled.drop_nans()
-    elif filled.dtype == pl.String:
+    filled = nan_as_null(cells).drop_nulls()
+    if filled.dtype == pl.String:
         filled = filled.filter(~filled.is_in([*BLANKS, *map(str.upper, BLANKS)]))
     return filled.gather_every(max(1, len(filled) // CELLS_SAMPLED))
 
@@ -134,11 +153,8 @@ def _measured(cases: PastCases, position: int, column: Column, amounts: Amounts,
             position,
             int(amounts.is_either_way.argmax()),
         )
-    values = amounts.values
-    values = np.where(np.isin(values, [*set(_codes_apart(values)) - set(_SHORT_CODES)]), np.nan, values)
-    if amounts.sides.any():
-        beyond = np.nextafter(values, np.where(amounts.sides < 0, -np.inf, np.inf))
-        values = np.where((amounts.sides == 0) | includes_its_limit(column), values, beyond)
+    codes = [code for code in _codes_apart(amounts.values) if code not in _SHORT_CODES]
+    values = np.where(np.isin(amounts.values, codes), np.nan, within_limits(amounts, column.cells))
     return Measured(position, heading, unit, values, amounts.sides)
 
 
@@ -226,7 +242,7 @@ def read_words(cases: PastCases, position: int) -> Worded | None:
     seeded, others = Vocabulary.of_states(words), dict[str, str]()
     for cell in spellings:
         if seeded.state_of(cell) < 0 and not (words and plain_key(cell) == "-"):
-            others.setdefault(loose_key(cell), re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", one_line(cell)))
+            others.setdefault(loose_key(cell), without_zero_decimals(one_line(cell)))
     words += sorted(others.values(), key=_natural_order)
     codes = Vocabulary.of_states(words).read(column.cells, column.has_plus)
     return Worded(position, cases.heading(position), tuple(words), np.maximum(codes, BLANK))

@@ -1,7 +1,6 @@
 """Which columns the search may choose among, and why it may not have the others."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import isfinite
@@ -60,10 +59,12 @@ def screen(cases: PastCases, advance: Callable[[float], None]) -> Screened:
     readings: dict[int, Reading | None] = {}
     for position in others:
         advance(position / len(cases.header))
-        # One that is not asked for may still show whose each row is, but nothing in it may stop the work.
-        is_idle = position in unwanted or position in identifier or _why_not_read(cases, position, named)
-        with suppress(*[CaseError] if is_idle else []):
+        try:
             readings[position] = read_column(cases, position, is_measured=position in screened.cuts)
+        except CaseError:
+            # One that is not asked for may still show whose each row is, but nothing in it may stop the work.
+            if not (position in unwanted or position in identifier or _why_not_read(cases, position, named)):
+                raise
     findings = {at: each.only(rows) for at, each in readings.items() if each}
     signs = {
         at: sign_of_people(each, screened.truth, [*findings.values()])
@@ -169,7 +170,7 @@ def _why_not_read(cases: PastCases, position: int, named: set[int]) -> str:
 
 
 def _why_unusable(reading: Reading, truth: Worded) -> str:
-    cells = (reading.values if isinstance(reading, Measured) else reading.codes)[reading.is_filled]
+    cells = reading.cells[reading.is_filled]
     if cells.min() == cells.max():
         return "has only one value"
     if (
@@ -193,7 +194,7 @@ def _of_people(
     def is_one(position: int, whole: Reading | None) -> bool:
         if whole is None or signs.get(position):
             return True
-        cells = (whole.values if isinstance(whole, Measured) else whole.codes)[whole.is_filled]
+        cells = whole.cells[whole.is_filled]
         if seems_to_identify(whole) or (isinstance(whole, Worded) and is_names_or_prose(whole)):
             return len(np.unique(cells)) >= FEWEST_PEOPLE or may_be_a_few_people(
                 whole.only(rows), screened.truth

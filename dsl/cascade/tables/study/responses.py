@@ -12,7 +12,8 @@ from cascade.diagnostics.messages import CallError
 from cascade.engine.arithmetic import Array
 from cascade.syntax.naming import one_line
 from cascade.tables.identifiers import identifiers
-from cascade.tables.io.cells import as_text, loose_key
+from cascade.tables.io.amounts import has_percent_sign
+from cascade.tables.io.cells import loose_key
 from cascade.tables.io.records import Labels, Records
 from cascade.tables.study.columns import (
     NOT_GIVEN,
@@ -181,9 +182,7 @@ def _refuse_mixed_scales(
     records: Records, columns: Sequence[str], values: Array, is_posterior: Array
 ) -> None:
     """Only the ratios in a row matter, so any scale will do; but 85 beside 0.1 or 10% is a slip."""
-    has_sign = np.column_stack(
-        [as_text(records.rows.frame[name]).str.contains("[%％]").to_numpy() for name in columns]
-    )
+    has_sign = np.column_stack([has_percent_sign(records.rows.frame[name]) for name in columns])
     is_large = (values > 1) & ~has_sign
     is_slip = is_large & has_sign.any(axis=1, keepdims=True)
     if is_large.mean() <= STRAY:
@@ -242,8 +241,7 @@ def _sort_columns(
         groups = chosen_groups(records, index, [name for name in rest if name in wanted])
     else:
         groups = evident_groups(records, index, rest)
-    if unused := [f"'{name}'" for name in rest if name not in groups]:
-        records.note(f"Not used: {listing(unused, most=12)}.")
+    records.note_unused([name for name in rest if name not in groups])
     return hypotheses, groups
 
 

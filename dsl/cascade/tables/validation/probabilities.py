@@ -9,12 +9,7 @@ DECIMALS = 9
 
 
 def brier_score(chances: Array, truth: Array) -> float:
-    """The mean squared error, summed over the hypotheses; of two hypotheses only one counts, as is usual.
-
-    `chances` may also be one row, with a `truth` of true and false.
-    """
-    if chances.ndim == 1:
-        return float(np.square(chances - truth).mean())
+    """The mean squared error, summed over the hypotheses; of two hypotheses only one counts, as is usual."""
     errors = np.square(chances - (np.arange(len(chances))[:, None] == truth)).sum(axis=0)
     return float(errors.mean()) / (2 if len(chances) == 2 else 1)
 

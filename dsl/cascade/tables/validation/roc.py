@@ -41,12 +41,8 @@ def thinned_curve(levels: Levels) -> Curve:
     return Curve(alarms[kept], hits[kept])
 
 
-def auc(scores: Array, was_true: Array) -> Estimate:
-    """There must be true and false cases. Probabilities very near 1 rank better as log odds."""
-    return auc_of(Levels.of(scores, was_true))
-
-
 def auc_of(levels: Levels) -> Estimate:
+    """There must be true and false cases. Probabilities very near 1 rank better as log odds."""
     value, variance = area(levels), 0.0
     for cases, placements in zip((levels.true, levels.false), _placements(levels), strict=True):
         count = float(cases.sum())
