@@ -14,7 +14,7 @@ from cascade.derivation.formulas import Averaging, Expr, Working
 from cascade.derivation.notation import Notation
 from cascade.derivation.products import as_products, subject_of_sum, with_products_first
 from cascade.derivation.strands import Strand
-from cascade.derivation.summation import MOST_CELLS, FormulaTooLargeError, where_text
+from cascade.derivation.summation import MOST_CELLS, FormulaTooLargeError, table_of_last_sum, where_text
 from cascade.engine.arithmetic import OBJECTS, Arithmetic, Array
 from cascade.engine.contraction import Factor, forward
 from cascade.inference.compiled import EVERYTHING
@@ -43,13 +43,11 @@ def averaged(
         not unknowns.keys().isdisjoint(uncertain_inputs_of(_cells(strand.terms))) for strand in strands
     ]
     apart = [strand for strand, pooled in zip(strands, is_pooled, strict=True) if not pooled]
-    tags = tuple(working.tag for working, pooled in zip(workings, is_pooled, strict=True) if pooled)
+    tags = frozenset(working.tag for working, pooled in zip(workings, is_pooled, strict=True) if pooled)
     first_input, first_step = len(notation.inputs), len(notation.definitions)
     try:
-        likelihoods, factors = (
-            _Moments(evaluation, notation).likelihoods(apart),
-            [w for w in workings if w.tag not in tags],
-        )
+        likelihoods = _Moments(evaluation, notation).likelihoods(apart)
+        factors = [working for working in workings if working.tag not in tags]
         rules: tuple[Rule, ...] = ()
     except (FormulaTooLargeError, TooManyTermsError):
         del notation.inputs[first_input:], notation.definitions[first_step:]
@@ -100,14 +98,13 @@ class _Moments:
 
         def without(terms: Sequence[Term], others: list[Term]) -> list[Term]:
             keys = {(term.table_of, term.step, term.scope) for term in others}
-            return [
-                terms[0],
-                *(
-                    term
-                    for term in terms[1:]
-                    if (term.table_of, term.step, term.scope) not in keys or self._holds_unknown(term)
-                ),
+            probe, *tables = terms
+            kept = [
+                term
+                for term in tables
+                if (term.table_of, term.step, term.scope) not in keys or self._holds_unknown(term)
             ]
+            return [probe, *kept]
 
         observed = settled_by(case, case.evidence)
         terms = without(
@@ -174,9 +171,7 @@ class _Moments:
         if (network := with_products_first(network)).plan.cells > MOST_CELLS:
             raise FormulaTooLargeError
         plan, put_in_moments = network.plan, integrating(network, self._ring, self._moments_of)
-        last_sum = max(
-            plan.inputs + index for index, move in enumerate(plan.moves) if move.summed is not None
-        )
+        last_sum = table_of_last_sum(plan)
 
         def name_sums(table: int, values: Array) -> Array:
             values, summed = put_in_moments(table, values), plan.moves[table - plan.inputs].summed
@@ -208,11 +203,9 @@ class _Moments:
             ]
             if polynomial.coefficients.keys() == {0}:
                 meaning = what
+            elif powers:
+                meaning = f"the coefficient of {' × '.join(powers)} in {what}"
             else:
-                meaning = (
-                    f"the coefficient of {' × '.join(powers)} in {what}"
-                    if powers
-                    else f"the constant term of {what}"
-                )
+                meaning = f"the constant term of {what}"
             named[monomial] = self._notation.step(coefficient, meaning)
         return Polynomial(self._ring, named)

@@ -30,18 +30,23 @@ def check_event(event: ReportedEvent) -> Iterator[Check | Inapplicable]:
 
 
 def _check_form(event: ReportedEvent) -> Iterator[Check | Inapplicable]:
-    case, derived = event.table_case, forms.derived_ratio(event.table_case)
+    case = event.table_case
     name = f"{event.subject}: Λ = (p₁ + v)/(p₂ + v), Table 1, case {case}"
     if event.v is None:
         yield Inapplicable(name, "v is undefined where ∏A = ∏B, so equation 3b stands in")
-        a, b = (_A if case in (1, 3, 5) else 1), (_B if case in (2, 4, 5) else 1)
-        holds = forms.is_identity(derived, forms.weighted_form(forms.P1, forms.P2, a, b))
-        yield Check(f"{event.subject}: Λ is equation 3b", holds, "an identity in the symbols")
+        yield Check(f"{event.subject}: Λ is equation 3b", _is_equation_3b(case), "an identity in the symbols")
     else:
-        stated = forms.standard_form(forms.P1, forms.P2, forms.table_v(case, _A, _B))
-        yield Check(
-            name, forms.is_identity(derived, stated), f"{forms.TABLE_1[case]}; an identity in the symbols"
-        )
+        yield Check(name, _is_equation_4(case), f"{forms.TABLE_1[case]}; an identity in the symbols")
+
+
+def _is_equation_3b(case: int) -> bool:
+    a, b = 1 if case in forms.ONLY_NO else _A, 1 if case in forms.ONLY_YES else _B
+    return forms.is_identity(forms.derived_ratio(case), forms.weighted_form(forms.P1, forms.P2, a, b))
+
+
+def _is_equation_4(case: int) -> bool:
+    stated = forms.standard_form(forms.P1, forms.P2, forms.table_v(case, _A, _B))
+    return forms.is_identity(forms.derived_ratio(case), stated)
 
 
 def _check_range(event: ReportedEvent) -> Check | Inapplicable:
@@ -52,7 +57,11 @@ def _check_range(event: ReportedEvent) -> Check | Inapplicable:
         return Inapplicable(name, f"Table 1's ranges need h > f for every source, which fails for '{label}'")
     if event.v is None:
         return Inapplicable(name, "v is undefined where ∏A = ∏B")
-    is_for = event.if_so > event.if_not if event.table_case == 5 else event.table_case in (1, 3)
+    is_for = (
+        event.if_so > event.if_not
+        if event.table_case == forms.CONFLICT
+        else event.table_case in forms.ONLY_YES
+    )
     limit = ", its limit for a source that is never wrong this way" if event.form == "perfect" else ""
     detail = f"v {'≥ 0' if is_for else '≤ −1'}, and v is {figure(event.v)}{limit}"
     return Check(name, event.v >= 0 if is_for else event.v <= -1, detail)

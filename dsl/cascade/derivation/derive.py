@@ -128,11 +128,10 @@ class _Workings:
             likelihoods = self._likelihoods(strand, about, suffix)
             formulas = [likelihoods[0] / other for other in likelihoods[1:]]
         steps = tuple(notation.definitions[first:])
+        stem = "Lambda_0" if self._is_integrated and not suffix else f"Lambda{suffix}"
+        given = ", for given rates" if self._is_integrated else ""
         for number, (formula, other) in enumerate(zip(formulas, case.hypotheses[1:], strict=True), 2):
-            name = f"Lambda{suffix or ('_0' if self._is_integrated else '')}" + (
-                f"_{number}" if len(formulas) > 1 else ""
-            )
-            given = ", for given rates" if self._is_integrated else ""
+            name = f"{stem}_{number}" if len(formulas) > 1 else stem
             notation.define(name, formula, f"the ratio for {about}, against {other.name}{given}")
         return Working(tag, labels, steps, tuple(notation.definitions[-len(formulas) :]), event)
 

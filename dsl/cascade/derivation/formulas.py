@@ -1,8 +1,9 @@
 """What a derivation is made of. sympy is not imported here, so that naming these types costs nothing."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from cascade.derivation.strands import Departure, Witness
 from cascade.inference.evaluation import Evaluation
@@ -12,6 +13,7 @@ from cascade.model.declarations import Proposition
 from cascade.model.quantities import Number
 
 Expr: TypeAlias = Any  # sympy ships no types
+Form: TypeAlias = Literal["standard", "balanced", "perfect"]
 
 
 class Input(NamedTuple):
@@ -29,6 +31,15 @@ class Definition(NamedTuple):
     expression: Expr
     value: Expr
     meaning: str
+
+
+def needed_for(formulas: Iterable[Expr], definitions: Sequence[Definition]) -> list[Definition]:
+    """The definitions that the formulas rest on, directly or not, in their own order."""
+    needed = {symbol for formula in formulas for symbol in formula.free_symbols}
+    for definition in reversed(definitions):
+        if definition.symbol in needed:
+            needed |= definition.expression.free_symbols
+    return [definition for definition in definitions if definition.symbol in needed]
 
 
 class Check(NamedTuple):
@@ -53,11 +64,18 @@ class Rated(NamedTuple):
     false_alarm: Fraction
     hit_symbol: Expr
     false_alarm_symbol: Expr
+    if_so: Fraction  # the probability of this report if the event happened
+    if_not: Fraction
+    weight: Fraction | None  # A for a yes and B for a no; None if it is infinite
 
-    @property
-    def likelihoods(self) -> tuple[Fraction, Fraction]:
-        """The probability of this report if the event happened, and if it did not."""
-        return (self.hit, self.false_alarm) if self.witness.says_yes else (1 - self.hit, 1 - self.false_alarm)
+    @classmethod
+    def of(
+        cls, witness: Witness, hit: Fraction, false_alarm: Fraction, symbols: tuple[Expr, Expr]
+    ) -> "Rated":
+        if_so, if_not = (hit, false_alarm) if witness.says_yes else (1 - hit, 1 - false_alarm)
+        above, below = (if_so, if_not) if witness.says_yes else (if_not, if_so)
+        weight = above / below if below else None
+        return cls(witness, hit, false_alarm, *symbols, if_so, if_not, weight)
 
 
 class ReportedEvent(NamedTuple):
@@ -75,7 +93,7 @@ class ReportedEvent(NamedTuple):
     if_so: Fraction  # the probability of all the reports if the event happened
     if_not: Fraction
     ratios: tuple[Ratio, ...]
-    form: str  # "standard", "balanced" or "perfect": which equation states its ratio
+    form: Form  # which equation states its ratio
 
     def bounds(self, other: int) -> tuple[Ratio, Ratio]:
         """The ratio if the event were certain, and if it were certainly not so."""
@@ -97,7 +115,7 @@ class Averaging(NamedTuple):
     """The step from the workings, which are for given rates, to Λ. It has `rules` if it is numerical."""
 
     unknowns: tuple[Number, ...]
-    tags: tuple[str, ...]  # of the workings that hold any of them
+    tags: frozenset[str]  # of the workings that hold any of them
     definitions: tuple[Definition, ...]
     rules: tuple[Rule, ...]
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import sympy
 
-from cascade.derivation.formulas import Definition, Expr, Input
+from cascade.derivation.formulas import Definition, Expr, Input, needed_for
 from cascade.derivation.notation import Notation
 from cascade.derivation.summation import FormulaTooLargeError
 from cascade.diagnostics.messages import CallError
@@ -98,12 +98,7 @@ def narrowed(
             else:
                 definitions.append(definition._replace(expression=expression))
     formulas = [put_in(ratio, notation.value_of(ratio), "the ratio") for ratio in ratios]
-
-    needed = set().union(*(formula.free_symbols for formula in formulas))
-    for definition in reversed(definitions):
-        if definition.symbol in needed:
-            needed |= definition.expression.free_symbols
-    return inputs, [definition for definition in definitions if definition.symbol in needed], formulas
+    return inputs, needed_for(formulas, definitions), formulas
 
 
 def _shortened(value: Expr) -> Expr:

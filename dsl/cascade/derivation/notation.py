@@ -3,11 +3,12 @@
 import builtins
 import keyword
 import math
+import operator
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
 from typing import Any
 
 import mpmath
@@ -27,7 +28,10 @@ from cascade.model.quantities import Cell, Density, Number, Quantity, compute
 from cascade.text.figures import figure, log_figure
 
 DIGITS = 40
+# Of 2. Beyond it a float would make too long a fraction.
+_LARGEST_EXPONENT = 70_000
 LONGEST_PRODUCT = 12
+_OPERATIONS = {sympy.Add: operator.add, sympy.Mul: operator.mul, sympy.Pow: operator.pow}
 
 
 def in_reading_order(total: Expr) -> list[Expr]:
@@ -58,7 +62,8 @@ def as_fraction(value: Expr) -> Fraction | None:
         return Fraction(value.p, value.q)
     if value.is_Float:
         sign, mantissa, exponent, _ = value._mpf_
-        return (-1 if sign else 1) * int(mantissa) * Fraction(2) ** max(-70_000, min(70_000, int(exponent)))
+        size = int(mantissa) * Fraction(2) ** max(-_LARGEST_EXPONENT, min(_LARGEST_EXPONENT, int(exponent)))
+        return -size if sign else size
     return None
 
 
@@ -118,10 +123,17 @@ class Notation:
         return symbol
 
     def value_of(self, expression: Expr) -> Expr:
-        value = expression.xreplace(self.values)
-        if value is expression:
-            value = value.doit()
+        value = self._with_values(expression)
         return value if value.is_Atom else value.evalf(DIGITS)
+
+    def _with_values(self, expression: Expr) -> Expr:
+        """By the numbers' own arithmetic. `xreplace` would build and tidy each sum as if it had symbols."""
+        if expression.is_Atom:
+            return self.values.get(expression, expression)
+        if operation := _OPERATIONS.get(expression.func):
+            return reduce(operation, map(self._with_values, expression.args))
+        value = expression.xreplace(self.values)
+        return value.doit() if value is expression else value
 
     def step(self, expression: Expr, meaning: str) -> Expr:
         """A name for an intermediate result, the same one if it comes up again."""
@@ -219,7 +231,8 @@ def _density(family: Family, censoring: str) -> tuple[Expr, tuple[Expr, ...], Ca
 
 def _worked_density(density: Density, numbers: Sequence[Expr]) -> tuple[Expr, Expr]:
     if density.family.excludes([each.value for each in density.measured]):
-        return (sympy.Integer(density.censoring == "above"),) * 2
+        certainty = sympy.S.One if density.censoring == "above" else sympy.S.Zero
+        return certainty, certainty
     if isinstance(density.family, CountFamily) and density.censoring:
         # Taken from 1 as the formula has it, a far tail would lose every figure.
         tail = density.family.formula(sympy, density.censoring, numbers[1:], numbers[:1])

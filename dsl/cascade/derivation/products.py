@@ -58,13 +58,12 @@ def with_products_first(network: Network) -> Network:
         for each in order
         if len(neighbours[each]) == 1 and neighbours[each] <= choices and each not in case.gates
     }
-    order = sorted(order, key=lambda each: each not in alone)
+    order, summed = sorted(order, key=lambda each: each not in alone), set(order)
     for gate in case.gates.values():
-        if {gate.variable, gate.links[-1]} <= {*order} and order.index(gate.variable) < order.index(
-            gate.links[-1]
-        ):
-            order.remove(gate.variable)
-            order.insert(order.index(gate.links[-1]) + 1, gate.variable)
+        event, choice = gate.variable, gate.links[-1]
+        if event in summed and choice in summed and order.index(event) < order.index(choice):
+            order.remove(event)
+            order.insert(order.index(choice) + 1, event)
     if order == network.plan.order:
         return network
     return Network(case, network.terms, hidden_sizes=network.sizes[len(case.sizes) :], order=order)

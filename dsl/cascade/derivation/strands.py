@@ -4,7 +4,7 @@ A strand is in Schum and Kelly's form if it is all reports on one proposition, b
 of each other and of the hypotheses given that proposition. Otherwise a departure says what the file drops.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -59,11 +59,14 @@ class Strands:
         self._case = case
         self._settled = settled_by(case, case.known)
         self._terms = as_products(case, terms_of(case)[1:])
-        self._uses = Counter([variable for term in self._terms for variable in term.scope])
+        self._terms_with: dict[int, list[Term]] = defaultdict(list)
+        self._established_by = self._establishing_items()
         self._leader: dict[int, int] = {}
         self.departures: list[Departure] = []
         for term in self._terms:
-            self._join([self._key(term), *(v for v in term.scope if v != case.compared)])
+            for variable in term.scope:
+                self._terms_with[variable].append(term)
+            self._join([self._key(term), *(each for each in term.scope if each != case.compared)])
             if term.table_of is not None and term.table_of in case.gates:
                 self._join([term.table_of, self._key(term)])
 
@@ -71,7 +74,10 @@ class Strands:
         for witness in witnesses_of(case):
             subject = witness.subject
             by_subject[subject if subject.variable == case.compared else subject.variable].append(witness)
-        self._members = self._by_strand(self._terms)
+        self._steps_in = {
+            leader: {term.step for term in terms if term.step}
+            for leader, terms in self._by_strand(self._terms).items()
+        }
         self._term_at = {term.step: term for term in self._terms}
         in_form = list(filter(None, map(self._in_form, by_subject.values())))
         for witnesses in in_form:
@@ -131,16 +137,22 @@ class Strands:
             self.departures.append(Departure(case.wording(subject), f"{reason} ({case.place(span)})", span))
         return sound
 
-    def _established(self, subject: Proposition) -> tuple[str, Span] | None:
+    def _establishing_items(self) -> dict[int, Evidence]:
+        """For each variable, the first item that observes it or makes it known."""
+        found: dict[int, Evidence] = {}
         for item in (*self._case.known, *self._case.evidence):
-            is_settling = item.kind == "observed" or (
-                item.kind == "known" and subject.variable in self._settled
+            if item.kind in ("observed", "known") and len(item.variables) == 1:
+                (variable,) = item.variables
+                if item.kind == "observed" or variable in self._settled:
+                    found.setdefault(variable, item)
+        return found
+
+    def _established(self, subject: Proposition) -> tuple[str, Span] | None:
+        if item := self._established_by.get(subject.variable):
+            return (
+                f"the paper is about an event that is only reported, and this one is {item.kind}",
+                item.span,
             )
-            if is_settling and item.variables == (subject.variable,):
-                return (
-                    f"the paper is about an event that is only reported, and this one is {item.kind}",
-                    item.span,
-                )
         return None
 
     def _dependence(self, witness: Witness) -> tuple[str, Span] | None:
@@ -152,15 +164,16 @@ class Strands:
                     if parent not in self._settled:
                         return _dropped(case, source.name, parent), rows.first_mention(parent)
         for _, variable in witness.links:
-            if self._uses[variable] > (0 if variable == witness.links[-1][1] else 2):
+            if len(self._terms_with[variable]) > (0 if variable == witness.links[-1][1] else 2):
                 return self._dependent_on(variable, witness)
         return None
 
     def _dependent_on(self, variable: int, witness: Witness) -> tuple[str, Span]:
         case, own = self._case, {link for _, link in witness.links}
-        strand = self._members[self._find(variable)]
         term = next(
-            t for t in strand if variable in t.scope and t.table_of not in own and t.step != witness.step
+            each
+            for each in self._terms_with[variable]
+            if each.table_of not in own and each.step != witness.step
         )
         other = None if term.table_of is None else case.variables[term.table_of]
         name = case.variables[variable].name
@@ -184,13 +197,12 @@ class Strands:
 
     def _linked(self, witnesses: list[Witness]) -> tuple[str, Span] | None:
         subject, own = witnesses[0].subject.variable, {witness.step for witness in witnesses}
-        strand = self._members[self._find(subject)]
-        if all(term.step in own for term in strand if term.step):
+        if self._steps_in.get(self._find(subject), set()) <= own:
             return None
         chains = {variable for witness in witnesses for _, variable in witness.links}
-        for term in sorted(strand, key=lambda term: term.table_of == subject):
+        for term in sorted(self._terms_with[subject], key=lambda term: term.table_of == subject):
             others = [variable for variable in term.scope if variable not in (subject, self._case.compared)]
-            if subject in term.scope and term.table_of not in chains and (others or term.step):
+            if term.table_of not in chains and (others or term.step):
                 return self._linking_row(term, others[0] if term.table_of == subject else subject)
         raise AssertionError("other evidence in the strand must reach its subject through some table")
 

@@ -10,6 +10,7 @@ from cascade.derivation.products import claim_of, subject_of_sum, with_products_
 from cascade.derivation.tidying import as_written_by_hand
 from cascade.engine.arithmetic import Array
 from cascade.engine.contraction import Factor, forward
+from cascade.engine.plan import Plan
 from cascade.inference.network import Network
 from cascade.inference.terms import Term, probes
 from cascade.model.case import Case
@@ -69,9 +70,7 @@ class Summation:
                 return values
             return self._named(values, plan.scopes[table], f"the sum over {subject_of_sum(case, summed)}")
 
-        last_sum = max(
-            (plan.inputs + i for i, move in enumerate(plan.moves) if move.summed is not None), default=0
-        )
+        last_sum = table_of_last_sum(plan)
         return list(forward(plan, inputs, self._notation.arithmetic, name_sums)[-1].values[:, 0])
 
     def _named(self, values: Array, scope: Sequence[int], what: str) -> Array:
@@ -79,6 +78,11 @@ class Summation:
         for cell in np.ndindex(values.shape):
             named[cell] = self._notation.step(values[cell], what + where_text(self._case, scope, cell))
         return named
+
+
+def table_of_last_sum(plan: Plan) -> int:
+    sums = (table for table, move in enumerate(plan.moves, plan.inputs) if move.summed is not None)
+    return max(sums, default=0)
 
 
 def where_text(case: Case, scope: Sequence[int], cell: Sequence[int]) -> str:

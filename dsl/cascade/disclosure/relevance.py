@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from cascade.compile.revisions import parsed_setting, settable_number
+from cascade.compile.settings import parsed_setting, settable_number
 from cascade.diagnostics.spans import Span
 from cascade.disclosure.references import references
 from cascade.model.case import Case
@@ -93,13 +93,14 @@ class Relevance:
 
     def _is_emptied_version(self, statement: Statement) -> bool:
         """One that changes only what is left out, as a library's version for another case does."""
+        head = statement.head.content
+        if not isinstance(head, tree.Version):
+            return False
+        if head.name.key in {name_key(version) for item in self._case.elsewhere for version in item.only_in}:
+            return False
         changes = [
             line for line in statement.details if isinstance(line.content, tree.Setting | tree.Exclusion)
         ]
-        head = statement.head.content
-        adding = {name_key(version) for item in self._case.elsewhere for version in item.only_in}
-        if not isinstance(head, tree.Version) or head.name.key in adding:
-            return False
         return bool(changes) and not self._case.changes.version and not any(map(self.keeps_line, changes))
 
     def _roots(self, statements: Iterable[Statement]) -> Iterable[Statement]:

@@ -2,14 +2,12 @@
 
 import os
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 
 from cascade.diagnostics.messages import CallError
-from cascade.publishing.programs import find_program
+from cascade.publishing.programs import find_program, run_program
 
-LONGEST_RUN = 1800
 BY_HAND = "write the report as .docx, open that in Word and save it as PDF"
 # Its installers for macOS and Windows do not put it on the PATH.
 USUAL_PLACES = (
@@ -44,24 +42,8 @@ def word_to_pdf(word: bytes, program: str) -> bytes:
         (folder / "report.docx").write_bytes(word)
         # With the user's own profile, it would hand the work to a LibreOffice that is open, and return at once.
         profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-        try:
-            run = subprocess.run(
-                [
-                    program,
-                    profile,
-                    "--headless",
-                    "--convert-to",
-                    "pdf",
-                    "--outdir",
-                    name,
-                    folder / "report.docx",
-                ],
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=LONGEST_RUN,
-            )
-        except subprocess.TimeoutExpired:
-            raise CallError(f"LibreOffice did not finish; {BY_HAND}") from None
+        conversion = ["--headless", "--convert-to", "pdf", "--outdir", name, str(folder / "report.docx")]
+        run = run_program([program, profile, *conversion], f"LibreOffice did not finish; {BY_HAND}")
         if run.returncode or not (folder / "report.pdf").exists():
             cause = run.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "it wrote nothing"
             raise CallError(f"LibreOffice failed: {cause}\nIt needs Writer and Math. Or {BY_HAND}")

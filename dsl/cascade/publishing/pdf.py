@@ -2,15 +2,13 @@
 
 import os
 import re
-import subprocess
 import tempfile
 from pathlib import Path
 
 from cascade.diagnostics.messages import CallError
-from cascade.publishing.programs import find_program
+from cascade.publishing.programs import find_program, run_program
 
 INSTEAD = "or write the report as .docx and save that as PDF in Word"
-LONGEST_RUN = 1800
 
 
 def lualatex() -> str | None:
@@ -21,6 +19,7 @@ def to_pdf(latex: str, program: str, pictures: Path | None = None) -> bytes:
     """`pictures` is a folder in which a template's \\includegraphics may look."""
     command = [program, "--no-shell-escape", "--interaction=batchmode", "--halt-on-error", "report.tex"]
     variables = {**os.environ, "max_print_line": "1000"}
+    if_too_slow = f"LuaLaTeX did not finish; write the report as .tex, {INSTEAD}"
     if pictures:
         variables["TEXINPUTS"] = os.pathsep.join(
             [".", str(pictures.resolve()), os.environ.get("TEXINPUTS", "")]
@@ -30,17 +29,7 @@ def to_pdf(latex: str, program: str, pictures: Path | None = None) -> bytes:
         (folder / "report.tex").write_text(latex, encoding="utf-8")
         # The second run knows the number of pages.
         for _ in range(2):
-            try:
-                run = subprocess.run(
-                    command,
-                    cwd=folder,
-                    env=variables,
-                    stdin=subprocess.DEVNULL,
-                    capture_output=True,
-                    timeout=LONGEST_RUN,
-                )
-            except subprocess.TimeoutExpired:
-                raise CallError(f"LuaLaTeX did not finish; write the report as .tex, {INSTEAD}") from None
+            run = run_program(command, if_too_slow, folder, variables)
             if run.returncode or not (folder / "report.pdf").exists():
                 log = folder / "report.log"
                 raise _failure((log.read_bytes() if log.exists() else run.stderr).decode(errors="replace"))

@@ -72,11 +72,14 @@ class Numbering:
 
 
 def weightiest(
-    rows: Sequence[Sequence[Text]], weights: Sequence[float], most: int = MOST_ROWS_IN_BODY // 2
+    rows: Sequence[Sequence[Text]],
+    weights: Sequence[float],
+    most: int = MOST_ROWS_IN_BODY // 2,
+    which: str = "those that matter most",
 ) -> tuple[str, list[Sequence[Text]]]:
     """An excerpt: the rows that matter most, in their own order."""
     kept = sorted(range(len(rows)), key=lambda row: -weights[row])[:most]
-    return "those that matter most", [rows[row] for row in sorted(kept)]
+    return which, [rows[row] for row in sorted(kept)]
 
 
 def numeric(heading: Text) -> Column:

@@ -180,7 +180,12 @@ def log_percent(natural_log: float, digits: int = 3) -> str:
     """A probability found in floats, which cannot show that it is exactly 1."""
     if natural_log == -math.inf:
         return "0%"
-    return percent(Fraction(min(max(math.exp(natural_log), 1e-9), 1 - 1e-9)), digits)
+    return percent_short_of_certain(max(math.exp(natural_log), 1e-9), digits)
+
+
+def percent_short_of_certain(chance: float, digits: int = 3) -> str:
+    """Of a float that is known not to be 1, but may have been rounded to it."""
+    return percent(Fraction(min(chance, 1 - 1e-9)), digits)
 
 
 def percent(probability: Fraction, digits: int = 3) -> str:

@@ -25,19 +25,21 @@ TABLE_1 = {
     4: "all the sources say no",
     5: "the sources conflict",
 }
+ONLY_YES, ONLY_NO, CONFLICT = (1, 3), (2, 4), 5
 
 
 def table_case(yes: int, no: int) -> int:
     if yes and no:
-        return 5
-    return (1 if yes else 2) + (2 if yes + no > 1 else 0)
+        return CONFLICT
+    single, several = ONLY_YES if yes else ONLY_NO
+    return several if yes + no > 1 else single
 
 
 def table_v(case: int, a: Expr, b: Expr) -> Expr:
     """`a` is the product of h/f over those who say yes; `b` of c/m over those who say no."""
-    if case in (1, 3):
+    if case in ONLY_YES:
         return 1 / (a - 1)
-    return 1 / (1 / b - 1) if case in (2, 4) else 1 / (a / b - 1)
+    return 1 / (1 / b - 1) if case in ONLY_NO else 1 / (a / b - 1)
 
 
 def standard_form(p1: Expr, p2: Expr, v: Expr) -> Expr:
@@ -65,11 +67,12 @@ def through_event(chances: Sequence[Expr], reports: Sequence[tuple[Expr, Expr]])
     return list(forward(_chain_plan(len(reports)), factors, OBJECTS)[-1].values[:, 0])
 
 
+@cache
 def derived_ratio(case: int) -> Expr:
     reports = []
-    if case in (1, 3, 5):
+    if case not in ONLY_NO:
         reports.append((HITS, FALSE_ALARMS))
-    if case in (2, 4, 5):
+    if case not in ONLY_YES:
         reports.append((MISSES, REJECTIONS))
     first, second = through_event((P1, P2), reports)
     return first / second

@@ -7,9 +7,11 @@ import sympy
 from cascade.derivation.formulas import Check, Expr
 from cascade.derivation.notation import plain
 from cascade.derivation.schum_kelly.closed_forms import (
+    CONFLICT,
     FALSE_ALARMS,
     HITS,
     MISSES,
+    ONLY_YES,
     P1,
     P2,
     REJECTIONS,
@@ -65,9 +67,9 @@ def check_range(case: int, v: Expr) -> Check:
     """With A > 1 and B > 1, as the paper assumes."""
     outweighs, outweighed = {A: (1 + _S) * (1 + _T), B: 1 + _T}, {A: 1 + _S, B: (1 + _S) * (1 + _T)}
     claims = {"v ≥ 0": v.xreplace(outweighs), "v ≤ −1": (-1 - v).xreplace(outweighed)}
-    if case != 5:
-        del claims["v ≤ −1" if case in (1, 3) else "v ≥ 0"]
-    detail = "v ≥ 0 where A > B, and v ≤ −1 where A < B" if case == 5 else next(iter(claims))
+    if case != CONFLICT:
+        del claims["v ≤ −1" if case in ONLY_YES else "v ≥ 0"]
+    detail = "v ≥ 0 where A > B, and v ≤ −1 where A < B" if case == CONFLICT else next(iter(claims))
     return Check(f"The range of v in Table 1, case {case}", all(map(_is_positive, claims.values())), detail)
 
 

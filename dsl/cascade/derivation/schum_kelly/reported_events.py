@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 import sympy
 
-from cascade.derivation.formulas import Expr, Rated, ReportedEvent
+from cascade.derivation.formulas import Expr, Form, Rated, ReportedEvent
 from cascade.derivation.notation import Notation, as_fraction, rational
 from cascade.derivation.schum_kelly import closed_forms
 from cascade.derivation.strands import Strand, Witness
@@ -25,6 +25,11 @@ MOST_FACTORS = 100
 def exact_product(values: Sequence[Fraction]) -> Fraction:
     pairs = np.array([(1, 1), *[(value.numerator, value.denominator) for value in values]], dtype=object)
     return Fraction(*OBJECTS.product(pairs))
+
+
+def _together(rated: Sequence[Rated]) -> tuple[Fraction, Fraction]:
+    """The probability of all these reports if the event happened, and if it did not."""
+    return exact_product([each.if_so for each in rated]), exact_product([each.if_not for each in rated])
 
 
 def chance_names(case: Case, suffix: str) -> list[str]:
@@ -46,21 +51,19 @@ class PaperForms:
         wording = case.wording(subject)
         chances = self._chances(strand, subject, suffix)
         rated = [self._rated(witness) for witness in strand.witnesses]
-        yes, no = ([each for each in rated if each.witness.says_yes == side] for side in (True, False))
-        hits, false_alarms, misses, rejections = (
-            exact_product([each.likelihoods[truth] for each in side])
-            for side in (yes, no)
-            for truth in (0, 1)
-        )
+        yes = [each for each in rated if each.witness.says_yes]
+        no = [each for each in rated if not each.witness.says_yes]
+        hits, false_alarms = _together(yes)
+        misses, rejections = _together(no)
         if_so, if_not = hits * misses, false_alarms * rejections
         table_case = closed_forms.table_case(len(yes), len(no))
-        v = None if if_so == if_not else if_not / (if_so - if_not)
 
+        form: Form
         if not (false_alarms and misses and rejections):
             form = "perfect"
             a, b = (self._likelihood(rated, truth, wording, suffix) for truth in (True, False))
         else:
-            form = "balanced" if v is None else "standard"
+            form = "balanced" if if_so == if_not else "standard"
             a, b = self._side(yes, f"A_I{suffix}", wording), self._side(no, f"B_J{suffix}", wording)
         if form == "standard":
             meaning = (
@@ -70,6 +73,7 @@ class PaperForms:
             v = as_fraction(self._notation.values[symbol])
             formulas = [closed_forms.standard_form(chances[0], other, symbol) for other in chances[1:]]
         else:
+            v = None if if_so == if_not else if_not / (if_so - if_not)
             formulas = [closed_forms.weighted_form(chances[0], other, a, b) for other in chances[1:]]
 
         p = [as_fraction(self._notation.values[chance]) or Fraction(0) for chance in chances]
@@ -122,7 +126,7 @@ class PaperForms:
                 f"f_{number}", rates[1], f"the effective false alarm rate of {whose}"
             )
         h, f = notation.values[hit], notation.values[false_alarm]
-        return Rated(witness, Fraction(h.p, h.q), Fraction(f.p, f.q), hit, false_alarm)
+        return Rated.of(witness, Fraction(h.p, h.q), Fraction(f.p, f.q), (hit, false_alarm))
 
     def _link(self, question: Proposition, variable: int) -> tuple[Expr, Expr]:
         """The hit and false alarm rates in a variable's table, where what is known is so."""
@@ -152,13 +156,13 @@ class PaperForms:
             above, below = (h, f) if says_yes else (_one_minus(f), _one_minus(h))
             # Left as written: sympy's own tidying would take most of the time for thousands of witnesses.
             quotient = sympy.Mul(above, sympy.Pow(below, -1, evaluate=False), evaluate=False)
-            if_so, if_not = rated.likelihoods
+            assert rated.weight is not None
             source = self._case.variables[rated.witness.links[-1][1]].source
             self._weights[h, says_yes] = self._notation.define(
                 ("A" if says_yes else "B") + h.name[1:],
                 quotient,
                 f"the weight of a {'yes' if says_yes else 'no'} from {source}",
-                rational(if_so / if_not if says_yes else if_not / if_so),
+                rational(rated.weight),
             )
         return self._weights[h, says_yes]
 

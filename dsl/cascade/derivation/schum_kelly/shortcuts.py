@@ -11,7 +11,7 @@ from cascade.inference.results import LN10
 
 def multiplied_log10(event: ReportedEvent) -> float:
     """The product of each report's ratio taken alone, against the second hypothesis."""
-    reports = np.array([[natural_log(each) for each in rated.likelihoods] for rated in event.witnesses])
+    reports = np.array([(natural_log(each.if_so), natural_log(each.if_not)) for each in event.witnesses])
 
     def product_given(chance: Fraction) -> float:
         so_or_not = np.array([natural_log(chance), natural_log(1 - chance)])
@@ -21,6 +21,7 @@ def multiplied_log10(event: ReportedEvent) -> float:
 
 
 def head_count_misleads(event: ReportedEvent) -> bool:
-    by_heads = sum(1 if each.witness.says_yes else -1 for each in event.witnesses)
-    by_weight = event.if_so - event.if_not
-    return event.table_case == 5 and (by_heads > 0, by_heads < 0) != (by_weight > 0, by_weight < 0)
+    yes = sum(each.witness.says_yes for each in event.witnesses)
+    no = len(event.witnesses) - yes
+    by_heads, by_weight = (yes > no, yes < no), (event.if_so > event.if_not, event.if_so < event.if_not)
+    return bool(yes and no) and by_heads != by_weight

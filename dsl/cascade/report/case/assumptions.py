@@ -22,7 +22,7 @@ def assumptions(composer: Composer) -> Iterator[Block]:
     case, details = composer.case, composer.case.details
     prose = [
         details.background,
-        details.question * (len(details.question) > LONGEST_QUESTION_KEPT),
+        details.question if len(details.question) > LONGEST_QUESTION_KEPT else "",
         *(note.text for note in case.notes if note.keyword == "case"),
     ]
     yield from (Paragraph(each) for text in prose for each in paragraphs(text))
@@ -54,9 +54,8 @@ def assumptions(composer: Composer) -> Iterator[Block]:
     if departures := composer.derivation.departures:
         yield Heading("Where the file departs from Schum and Kelly")
         yield Paragraph("The calculation allows for each of these. The paper’s closed form does not.")
-        yield from _capped(
-            composer, "Departures", [(name(d.subject), ": ", words(d.reason), ".") for d in departures]
-        )
+        reasons = [(name(each.subject), ": ", words(each.reason), ".") for each in departures]
+        yield from _capped(composer, "Departures", reasons)
     notes = [(name(note.about), ": ", words(note.text)) for note in case.notes if note.keyword != "case"]
     if notes:
         yield Heading("The author’s notes")
@@ -80,24 +79,26 @@ def _exclusive(case: Case) -> Text:
 
 def _informative(case: Case) -> Iterator[Text]:
     heard = {case.variables[link].source for witness in witnesses_of(case) for _, link in witness.links}
-    sources = [source for source in case.sources if source.name in heard]
-    gaps = [
-        (source.name, rates[HIT] - rates[FALSE_ALARM])
-        for source in sources
-        for rates in (exact_values(row.cells) for stage in source.stages for row in stage.rows.rows)
-    ]
-    if worthless := dict.fromkeys(source for source, gap in gaps if gap == 0):
+    worthless, reversing, has_rates = [], [], False
+    for source in (each for each in case.sources if each.name in heard):
+        for row in (row for stage in source.stages for row in stage.rows.rows):
+            rates, has_rates = exact_values(row.cells), True
+            if rates[HIT] == rates[FALSE_ALARM]:
+                worthless.append(source.name)
+            elif rates[HIT] < rates[FALSE_ALARM]:
+                reversing.append(source.name)
+    if worthless:
         yield say(
             "Schum and Kelly’s Assumption 1 is that a source’s hit rate and false alarm rate differ. That does not "
             "always hold here for {}. Where they are equal, an answer says nothing about the claim.",
             names(worthless),
         )
-    elif gaps:
+    elif has_rates:
         yield (
             "Each source’s hit rate differs from its false alarm rate (Schum and Kelly’s Assumption 1), "
             "at the rates given under Inputs."
         )
-    if reversing := dict.fromkeys(source for source, gap in gaps if gap < 0):
+    if reversing:
         yield say(
             "For {}, a yes can be more probable when the claim is false than when it is true. Such a report counts "
             "against what it says. The paper sets this impact reversal aside; the calculation allows for it.",
@@ -123,7 +124,7 @@ def _shared(composer: Composer) -> Iterator[Text]:
         )
 
 
-def dependence_sentence(group: DependentSources) -> Text:
+def _dependence_sentence(group: DependentSources) -> Text:
     return say(
         "The calculation takes {} to err independently, but the raters in {} failed a test of that. "
         "So their reports may be given the wrong weight.",
@@ -136,7 +137,7 @@ def _independent(composer: Composer) -> Iterator[Text]:
     case, workings = composer.case, composer.derivation.workings
     events = [working.event for working in workings if working.event]
     dependent = dependent_sources(case)
-    yield from map(dependence_sentence, dependent)
+    yield from map(_dependence_sentence, dependent)
     for event in events[:MOST_BULLETS]:
         sources = [case.variables[each.witness.links[-1][1]].source for each in event.witnesses]
         if len(sources) > 1:

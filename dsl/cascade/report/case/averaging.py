@@ -9,7 +9,7 @@ from cascade.model.distributions import Beta, SplitNormal
 from cascade.model.quantities import Number, uncertain_inputs_of
 from cascade.report.case.composer import Composer
 from cascade.report.document import Block, Bullets, Column, Paragraph, Text
-from cascade.report.numbering import numeric
+from cascade.report.numbering import numeric, weightiest
 from cascade.report.prose import input_name, name, say, series
 from cascade.text.figures import figure, float_figure, log_figure
 
@@ -80,17 +80,17 @@ def quadrature(composer: Composer, averaging: Averaging) -> Iterator[Block]:
             "of those points disagree."
         )
         return
+    if case.known or case.priors == "model":
+        summing = (
+            "the probability of the evidence with the hypothesis and what is known is multiplied by their weights. "
+            "$M$ is the sum, divided by the same sum without the evidence."
+        )
+    else:
+        summing = "the likelihood for given rates is multiplied by their weights, and $M$ is the sum."
     yield Paragraph(
         say(
-            "Each is given a few values, each value with a weight. For every combination of values, the likelihood for "
-            "given rates is multiplied by their weights, and $M$ is the sum. "
+            f"Each is given a few values, each value with a weight. For every combination of values, {summing} "
             "Values that are invalid together have no weight."
-            if not (case.known or case.priors == "model")
-            else "Each is given a few values, each value with a weight. For every combination of values, "
-            "the probability of "
-            "the evidence with the hypothesis and what is known is multiplied by their weights. "
-            "$M$ is the sum, divided by "
-            "the same sum without the evidence. Values that are invalid together have no weight."
         )
     )
     if any(not set(averaging.unknowns).isdisjoint(uncertain_inputs_of([gap])) for gap in case.ratio_gaps):
@@ -115,6 +115,5 @@ def quadrature(composer: Composer, averaging: Averaging) -> Iterator[Block]:
     ]
     columns = [Column("Number"), numeric("Value"), numeric("Weight")]
     weights = [round(weight, 9) for rule in rules for weight in rule.log_weights.tolist()]
-    heaviest = sorted(range(len(rows)), key=lambda row: -weights[row])[:MOST_DESCRIBED]
-    excerpt = f"the {MOST_DESCRIBED} with most weight", [rows[row] for row in sorted(heaviest)]
+    excerpt = weightiest(rows, weights, MOST_DESCRIBED, f"the {MOST_DESCRIBED} with most weight")
     yield from composer.table("The values and their weights", columns, rows, excerpt=excerpt)

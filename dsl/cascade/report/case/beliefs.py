@@ -1,8 +1,7 @@
 """Beliefs as the cells of a table, for the report and the terminal alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
 from cascade.decisions.verbal_scales import bands_of
 from cascade.inference.evaluation import Evaluation
@@ -12,7 +11,7 @@ from cascade.model.case import Case
 from cascade.model.declarations import Event, Proposition
 from cascade.report.document import Column, Text
 from cascade.report.numbering import numeric
-from cascade.report.prose import about, input_name, name, names, say
+from cascade.report.prose import about, input_name, name, names, say, words
 from cascade.report.sentences import factor_figure
 from cascade.text.figures import chance_figure, digits_for, figure, float_figure, percent
 
@@ -20,16 +19,14 @@ from cascade.text.figures import chance_figure, digits_for, figure, float_figure
 MOST_RATIO_COLUMNS = 4
 
 
-class BeliefColumns(NamedTuple):
+class BeliefColumns:
     """The ratios of some pairs and, with priors, the probability of the first hypothesis and of any other in them."""
 
-    case: Case
-    pairs: Sequence[Pair]
-
-    @property
-    def _hypotheses(self) -> list[int]:
-        leaders = [pair.first for pair in self.pairs if min(pair)]
-        return [] if self.case.priors == "none" else [0, *leaders]
+    def __init__(self, case: Case, pairs: Sequence[Pair]) -> None:
+        self.case, self.pairs = case, pairs
+        self._edges = [(pair, ratio_edges(case, pair)) for pair in pairs]
+        leaders = [pair.first for pair in pairs if rival_in(pair) is None]
+        self._hypotheses = [] if case.priors == "none" else [0, *leaders]
 
     @property
     def columns(self) -> list[Column]:
@@ -38,41 +35,54 @@ class BeliefColumns(NamedTuple):
         return [*map(numeric, ratios), *(numeric(say("Probability of {}", each)) for each in names)]
 
     def cells(self, belief: Belief) -> list[Text]:
-        ratios = [factor_figure(belief.between(pair), ratio_edges(self.case, pair), 3) for pair in self.pairs]
-        posterior = belief.posterior
-        return [
-            *ratios,
-            *(probability_figure(posterior, each, self.case) for each in self._hypotheses if posterior),
-        ]
+        cells: list[Text] = [factor_figure(belief.between(pair), edges, 3) for pair, edges in self._edges]
+        if (posterior := belief.posterior) is not None:
+            cells += [probability_figure(posterior, each, self.case) for each in self._hypotheses]
+        return cells
+
+
+def rival_in(pair: Pair) -> int | None:
+    """The hypothesis that the pair sets against the first. None if it is between two others."""
+    return max(pair) if 0 in pair else None
 
 
 def ratio_heading(case: Case, pair: Pair) -> Text:
-    if not pair.first:
+    if pair.first == 0:
         return about("Λ against {other}", case, pair)
-    return about("{first} against {other}" if pair.other else "1/Λ, for {first}", case, pair)
+    return about("1/Λ, for {first}" if pair.other == 0 else "{first} against {other}", case, pair)
+
+
+def pair_title(case: Case, pair: Pair) -> Text:
+    """With the name of its contrast, if it is one."""
+    contrast = (words(case.contrast_name), ": ") if case.asks else ""
+    return contrast, about("{first} against {other}", case, pair)
 
 
 def ratio_edges(case: Case, pair: Pair, *, with_the_scale: bool = False) -> tuple[Fraction | int, ...]:
     """The values at which what is said of a ratio changes."""
-    thresholds = [each.threshold for each in case.standards if not min(pair) and each.against == max(pair)]
-    bands = [each.up_to for each in bands_of(case.details.scale) if each.up_to and with_the_scale]
+    rival = rival_in(pair)
+    thresholds = [each.threshold for each in case.standards if rival and each.against == rival]
+    bands = [each.up_to for each in bands_of(case.details.scale) if each.up_to] if with_the_scale else []
     return 1, *(1 / each if pair.first else each for each in thresholds), *bands
 
 
 def probability_figure(probabilities: Probabilities, state: int, case: Case | None = None) -> str:
     """Never rounded across a standard of the `case`. A range, if its odds are in more doubt than a ratio may be."""
-    value = probabilities.rational(state)
+    value = probabilities.rationals[state]
     if probabilities.error <= 2 * MOST_ERROR * LN10 or value in (0, 1):
-        standards = [each for each in (case.standards if case else ()) if each.of]
-        edges = [each.threshold for each in standards if each.of == (state,)]
-        edges += [
-            1 - each.threshold
-            for each in standards
-            if len(each.of) == len(probabilities) - 1 and state not in each.of
-        ]
+        edges = list(_probability_edges(case, state)) if case else []
         return chance_figure(value, digits_for(value, 3, edges))
     factor = from_log10(min(probabilities.error / LN10, 1000))
     return " to ".join(percent(value * each / (value * each + 1 - value), 2) for each in (1 / factor, factor))
+
+
+def _probability_edges(case: Case, state: int) -> Iterator[Fraction]:
+    """From the standards on this hypothesis alone, and from those on all the others together."""
+    for standard in case.standards:
+        if standard.of == (state,):
+            yield standard.threshold
+        elif len(standard.of) == len(case.hypotheses) - 1 and state not in standard.of:
+            yield 1 - standard.threshold
 
 
 def differential(evaluation: Evaluation) -> list[tuple[Event, Fraction]]:

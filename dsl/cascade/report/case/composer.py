@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise, starmap, zip_longest
 
 from cascade.audit.leave_one_out import change
 from cascade.audit.pairs import facing, followed_pairs, headline_pairs
@@ -10,13 +11,15 @@ from cascade.audit.preassessment import Preassessment, preassessment
 from cascade.audit.result import Audit
 from cascade.audit.run import audit
 from cascade.audit.sampling import USUAL_SAMPLING, Sampling
+from cascade.audit.turns import Turn, nearest_turns
 from cascade.derivation.formulas import Derivation
 from cascade.diagnostics.messages import Diagnostic
 from cascade.disclosure.disclose import Disclosure, disclose
 from cascade.inference.evaluation import Evaluation
 from cascade.inference.expectations import unmet_expectations
-from cascade.inference.results import Pair, Ratio
+from cascade.inference.results import Belief, Pair, Ratio
 from cascade.model.declarations import Finding
+from cascade.model.quantities import Number
 from cascade.report.case.beliefs import MOST_RATIO_COLUMNS, BeliefColumns, ratio_edges
 from cascade.report.document import Block, Heading
 from cascade.report.numbering import Numbering
@@ -92,18 +95,30 @@ class Composer(Numbering):
     def ratio_figure(self, ratio: Ratio, pair: Pair) -> str:
         return factor_figure(ratio, self.edges(pair), digits=3)
 
+    def effect(self, before: Belief, after: Belief) -> float:
+        """The most that any of the ratios moves, in log10. Rounding keeps a tie the same on every machine."""
+        return round(max([change(before.between(pair), after.between(pair)) for pair in self.audit.pairs]), 9)
+
+    @cached_property
+    def omission_effects(self) -> list[float]:
+        """For each item, what leaving it out does. Empty if the model is too large for that."""
+        return [self.effect(each.belief, self.evaluation.final) for each in self.audit.without]
+
     @cached_property
     def item_weights(self) -> list[float]:
         """For each item, the most that it does to a ratio, in its turn or given all the rest; in log10."""
-        evaluation, without, final = self.evaluation, self.audit.without, self.evaluation.final
-        weights = []
-        for step, belief in enumerate(evaluation.steps):
-            moves = [(evaluation.after(step), belief), *([(without[step].belief, final)] if without else [])]
-            changes = (
-                change(old.between(pair), new.between(pair)) for old, new in moves for pair in self.pairs
-            )
-            weights.append(round(max(changes), 9))
-        return weights
+        in_turn = starmap(self.effect, pairwise([self.evaluation.start, *self.evaluation.steps]))
+        return list(map(max, zip_longest(in_turn, self.omission_effects, fillvalue=0.0)))
+
+    @cached_property
+    def reaches(self) -> dict[Number, float]:
+        """For each input, the most that its range moves any of the ratios; in log10."""
+        return {each.number: round(max(map(each.reach, self.audit.pairs)), 9) for each in self.audit.inputs}
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        """The nearest first."""
+        return nearest_turns(self.audit.inputs, self.evaluation.final)
 
     @cached_property
     def examinations(self) -> list[int | Finding]:

@@ -9,16 +9,16 @@ from cascade.report.prose import about
 from cascade.report.sentences import weighting_sentence
 
 Writer = tuple[str, Callable[[Composer], Iterable[Block]]]  # with its title
-Part = tuple[str, str, Iterable[Block]]  # as for `Numbering.sections`
+Outline = tuple[str, str, Iterable[Block]]  # as for `Numbering.sections`
 
 
-def own_parts(composer: Composer, writers: Sequence[Writer]) -> list[Part]:
+def own_parts(composer: Composer, writers: Sequence[Writer]) -> list[Outline]:
     """Beside contrasts, a title says that its section is about the hypotheses."""
     about = ", between the hypotheses" if composer.case.contrasts else ""
     return [(write.__name__, title + about, write(composer)) for title, write in writers]
 
 
-def contrast_parts(composer: Composer, writers: Sequence[Writer]) -> list[Part]:
+def contrast_parts(composer: Composer, writers: Sequence[Writer]) -> list[Outline]:
     return [
         (f"contrast-{number}", f"Contrast: {each.case.contrast_name}", _blocks(each, writers))
         for number, each in enumerate(composer.contrasts, 1)

@@ -13,7 +13,7 @@ from cascade.report.case.judgments import judgments
 from cascade.report.document import Block, Bullets, Column, Heading, Paragraph, Text
 from cascade.report.numbering import numeric
 from cascade.report.prose import joined, name, quoted, say, series, words
-from cascade.text.figures import figure, float_figure, percent
+from cascade.text.figures import figure, float_figure, percent, percent_short_of_certain
 
 NOT_SETTLED = "its threshold lies within the error of the integration"
 MOST_SENTENCES = 12
@@ -47,17 +47,17 @@ def stretch_text(low: Fraction | float, high: Fraction | float) -> str:
     least, most = percent(Fraction(low)), percent(Fraction(high))
     if low > 0 and high < 1:
         return f"between {least} and {most}"
-    return f"above {least}" if low else f"below {most}" if high < 1 else "anything"
+    if low > 0:
+        return f"above {least}"
+    return f"below {most}" if high < 1 else "anything"
 
 
 def threshold_sentence(test: TestFirst, question: Text, first: Text) -> Text:
     """To follow another sentence."""
+    if not test.between and test.is_best:
+        return ""
     if not test.between:
-        return (
-            ""
-            if test.is_best
-            else say(" Testing first, with {}, would gain no more than it costs.", question)
-        )
+        return say(" Testing first, with {}, would gain no more than it costs.", question)
     where = " or ".join(stretch_text(*each) for each in test.between)
     which = say(", with {},", question) if question else ""
     return say(f" Testing first{{}} is best while the probability of {{}} is {where}.", which, first)
@@ -231,14 +231,11 @@ def _answers(composer: Composer, questions: list[Worth]) -> Iterator[Block]:
         for each in questions[:MOST_QUESTIONS_ANSWERED]
         for answer, chances in zip(each.answers, _chance_cells(each), strict=True)
     ]
+    caption = "Where each answer would leave the case"
+    if len(questions) > MOST_QUESTIONS_ANSWERED:
+        caption += f", for the first {MOST_QUESTIONS_ANSWERED} questions"
     if rows:
-        yield from composer.table(
-            "Where each answer would leave the case"
-            + f", for the first {MOST_QUESTIONS_ANSWERED} questions"
-            * (len(questions) > MOST_QUESTIONS_ANSWERED),
-            [Column("Answer"), *map(numeric, headings), *after],
-            rows,
-        )
+        yield from composer.table(caption, [Column("Answer"), *map(numeric, headings), *after], rows)
 
 
 def _chance_cells(worth: Worth) -> Iterator[list[str]]:
@@ -252,7 +249,7 @@ def _chance(chance: float, possible_answers: int) -> str:
     """A float near 1 may have been rounded to it; the other answers show whether it is certain."""
     if math.isnan(chance):
         return "–"
-    return percent(Fraction(1 if chance and possible_answers == 1 else min(chance, 1 - 1e-9)))
+    return "100%" if chance and possible_answers == 1 else percent_short_of_certain(chance)
 
 
 def _needed(worth: Worth, needed: Needed) -> Text:

@@ -49,7 +49,9 @@ def _certain_rows(rows: Clauses, states: Sequence[str]) -> Iterator[Text]:
 
 def _certainty(row: Clause, states: Sequence[str]) -> Text:
     if not states:
-        return "always" if row.cells[0] is ONE else "never" if row.cells[0] is ZERO else ""
+        if row.cells[0] is ONE:
+            return "always"
+        return "never" if row.cells[0] is ZERO else ""
     by_state = list(zip(states, row.cells, strict=True))
     if certain := [state for state, cell in by_state if cell is ONE]:
         return "always ", name(certain[0])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import sympy
 
-from cascade.derivation.formulas import Averaging, Definition, Input, Working
+from cascade.derivation.formulas import Averaging, Definition, Input, Working, needed_for
 from cascade.derivation.notation import rational
 from cascade.inference.evaluation import WHY_INEXACT
 from cascade.inference.results import fraction_text
@@ -14,6 +14,7 @@ from cascade.report.case.composer import Composer
 from cascade.report.case.paper_form import (
     abridged_product,
     explain_event,
+    rate_symbols,
     tabulated_symbols,
     witness_table,
 )
@@ -105,8 +106,7 @@ def _likelihoods(composer: Composer) -> Iterator[Block]:
             + " Figures are shown rounded; nothing is rounded in the calculation."
         )
     )
-    other = "2" if len(case.hypotheses) == 2 else "k"
-    left = r"\Lambda" if other == "2" else r"\Lambda_{k}"
+    left, other = (r"\Lambda", "2") if len(case.hypotheses) == 2 else (r"\Lambda_{k}", "k")
     yield Equation([rf"{left} = \frac{{P(E \mid H_{{1}}{known})}}{{P(E \mid H_{{{other}}}{known})}}"])
     rows = [
         [Mark("math", f"H_{{{number}}}"), name(hypothesis.name), log_figure(log10, mathematics.DIGITS)]
@@ -141,13 +141,13 @@ def _exact_results(composer: Composer) -> Iterator[Block]:
             continue
         if exact and len(exact) <= LONGEST_FRACTION_IN_WORDS:
             yield Paragraph(
-                say(r"Against {}, $\Lambda$ is exactly {}.", name(ratio.against), words(exact)), True
+                say(r"Against {}, $\Lambda$ is exactly {}.", name(ratio.against), words(exact)), is_aside=True
             )
         else:
             wording = (
                 r"Against {}, the exact fraction is too long to print. To twelve figures, $\Lambda$ is {}."
             )
-            yield Paragraph(say(wording, name(ratio.against), figure(ratio.exact, 12)), True)
+            yield Paragraph(say(wording, name(ratio.against), figure(ratio.exact, 12)), is_aside=True)
 
 
 def _only(working: Working, places: Sequence[int]) -> Working:
@@ -155,13 +155,8 @@ def _only(working: Working, places: Sequence[int]) -> Working:
     if len(places) == len(working.ratios):
         return working
     ratios = tuple(working.ratios[each] for each in places)
-    needed = {symbol for each in ratios for symbol in each.expression.free_symbols}
-    for step in reversed(working.definitions):
-        if step.symbol in needed:
-            needed |= step.expression.free_symbols
-    return working._replace(
-        definitions=tuple(each for each in working.definitions if each.symbol in needed), ratios=ratios
-    )
+    steps = needed_for([each.expression for each in ratios], working.definitions)
+    return working._replace(definitions=tuple(steps), ratios=ratios)
 
 
 class _Workings:
@@ -169,6 +164,7 @@ class _Workings:
         self._composer = composer
         self._derived = composer.derivation
         self._inputs = {each.symbol: each for each in self._derived.symbols}
+        self._places = {symbol: place for place, symbol in enumerate(self._inputs)}
         steps = (
             step for working in self._derived.workings for step in (*working.definitions, *working.ratios)
         )
@@ -190,14 +186,9 @@ class _Workings:
 
     def heading(self, working: Working) -> Heading:
         tag = f"({working.tag}) " if working.tag else "The working: "
-        return Heading(
-            (
-                tag,
-                ("The reports on ", name(working.event.subject))
-                if working.event
-                else names(working.labels, 3),
-            )
-        )
+        if working.event:
+            return Heading((tag, "The reports on ", name(working.event.subject)))
+        return Heading((tag, names(working.labels, 3)))
 
     def product(self) -> Iterator[Block]:
         given = " and for given rates" if self._derived.averaging else ""
@@ -234,9 +225,7 @@ class _Workings:
             self._moved.append(working.tag)
         if working.event:
             yield from witness_table(composer, working.event, in_body=in_body)
-            self._explained |= {
-                s for each in working.event.witnesses for s in (each.hit_symbol, each.false_alarm_symbol)
-            }
+            self._explained |= rate_symbols(working.event)
         yield from self._legend([*steps, *working.ratios], in_body=in_body)
         for step in steps:
             pieces = mathematics.worked(step, values, abridged=abridged_product(working.event, step.symbol))
@@ -252,7 +241,9 @@ class _Workings:
 
     def unexplained(self, steps: Sequence[Definition]) -> list[Input]:
         used = {symbol for each in steps for symbol in each.expression.free_symbols} - self._explained
-        return [each for symbol, each in self._inputs.items() if symbol in used]
+        return [
+            self._inputs[each] for each in sorted(used & self._inputs.keys(), key=self._places.__getitem__)
+        ]
 
     def _legend(self, steps: Sequence[Definition], *, in_body: bool) -> Iterator[Block]:
         legend = self.unexplained(steps)

@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from cascade.diagnostics.spans import Span
 from cascade.model.case import Case
 from cascade.model.declarations import Clause
 from cascade.model.quantities import Number, exact_values, inputs_of
@@ -19,25 +21,24 @@ from cascade.text.figures import figure, percent
 MOST_NUMBERS_IN_BODY = 40
 MOST_NUMBERS_ALL_LISTED = 200
 MOST_SENTENCES_IN_BODY = 12
+_WORD_IN_A_NUMBER = re.compile(" (to|in|of|CI) ")
+_NO_BASIS = Mark("flag", "No basis given")
 
 
 def inputs(composer: Composer) -> Iterator[Block]:
     case = composer.case
-    audit, numbers = composer.audit, case.numbers
-    reaches = {each.number: round(max(map(each.reach, audit.pairs)), 9) for each in audit.inputs}
+    audit, numbers, reaches = composer.audit, case.numbers, composer.reaches
     caption = say("Every number in {}", names(file.name for file in case.files))
     if len(numbers) > MOST_NUMBERS_ALL_LISTED and audit.is_whole:
-        idle = {each.number for each in audit.inputs if not each.is_in_use}
-        numbers = tuple(
-            each for each in numbers if not (own := inputs_of([each])) or not idle.issuperset(own)
-        )
-        caption = (
-            caption,
-            " that the evidence so far uses. The record lists the file, with the rest"
-            * (numbers != case.numbers),
-        )
+        unused = {each.number for each in audit.inputs if not each.is_in_use}
+        if unused:
+            numbers = tuple(each for each in numbers if not _rests_only_on(each, unused))
+        if len(numbers) < len(case.numbers):
+            caption = caption, " that the evidence so far uses. The record lists the file, with the rest"
     groups = _by_row(numbers) if len(numbers) > MOST_NUMBERS_ALL_LISTED else [[each] for each in numbers]
-    rows = [_row(case, group[0]) if len(group) == 1 else _row_of_shares(case, group) for group in groups]
+    rows: list[Sequence[Text]] = [
+        _row(case, group[0]) if len(group) == 1 else _row_of_shares(case, group) for group in groups
+    ]
     where = "Line" if len(case.files) == 1 else "File and line"
     columns = [Column("Number"), Column("As written"), numeric("As used"), numeric(where), Column("Basis")]
     excerpt = weightiest(
@@ -46,12 +47,22 @@ def inputs(composer: Composer) -> Iterator[Block]:
     yield from composer.table(
         caption, columns, rows, most=MOST_NUMBERS_IN_BODY, excerpt=excerpt if reaches else None
     )
-    if any(isinstance(number.uncertainty, Counts) for number in inputs_of(case.numbers)):
+    yield from _how_estimates_are_used(inputs_of(case.numbers))
+    yield from _read_back(composer)
+
+
+def _rests_only_on(number: Number, inputs: set[Number]) -> bool:
+    own = inputs_of([number])
+    return bool(own) and inputs.issuperset(own)
+
+
+def _how_estimates_are_used(inputs: Sequence[Number]) -> Iterator[Block]:
+    if any(isinstance(number.uncertainty, Counts) for number in inputs):
         yield Paragraph(
             "Counts are used with ½ added to each outcome, so that something never yet seen is not called impossible.",
             is_aside=True,
         )
-    on_a_limit = [each.uncertainty for each in inputs_of(case.numbers) if each.estimate != each.value]
+    on_a_limit = [each.uncertainty for each in inputs if each.uncertainty and each.estimate != each.value]
     is_all_or_none = [isinstance(each, Interval) and bool(each.all_or_none) for each in on_a_limit]
     if any(is_all_or_none):
         yield Paragraph(
@@ -65,7 +76,6 @@ def inputs(composer: Composer) -> Iterator[Block]:
             "a sixth of the way to the other limit.",
             is_aside=True,
         )
-    yield from _read_back(composer)
 
 
 def _by_row(numbers: Sequence[Number]) -> list[list[Number]]:
@@ -73,53 +83,61 @@ def _by_row(numbers: Sequence[Number]) -> list[list[Number]]:
     groups: dict[object, list[Number]] = defaultdict(list)
     for number in numbers:
         is_a_share = number.role in (Role.STATE_PROBABILITY, Role.ANSWER_PROBABILITY)
-        groups[
-            (number.identity.owner, number.identity.condition, number.basis) if is_a_share else number
-        ].append(number)
+        row = (number.identity.owner, number.identity.condition, number.basis) if is_a_share else number
+        groups[row].append(number)
     return list(groups.values())
 
 
-def _row_of_shares(case: Case, shares: Sequence[Number]) -> list[Text]:
+class _Row(NamedTuple):
+    number: Text
+    as_written: Text
+    as_used: Text
+    place: Text
+    basis: Text
+
+
+def _row_of_shares(case: Case, shares: Sequence[Number]) -> _Row:
     rows, identity = [_row(case, each) for each in shares], shares[0].identity
-    states = (
-        each.identity.claim.removeprefix(f"{as_written(identity.owner)} ").partition(" ")[2]
-        for each in shares
-    )
-    written = joined(((name(state), " ", row[1]) for state, row in zip(states, rows, strict=True)), ", ")
-    basis = next((row[4] for each, row in zip(shares, rows, strict=True) if each.is_input), rows[0][4])
-    return [
+    owner = f"{as_written(identity.owner)} "
+    states = [each.identity.claim.removeprefix(owner).partition(" ")[2] for each in shares]
+    written = [(name(state), " ", row.as_written) for state, row in zip(states, rows, strict=True)]
+    bases = (row.basis for each, row in zip(shares, rows, strict=True) if each.is_input)
+    return _Row(
         (name(identity.owner), given(identity.condition)),
-        written,
-        joined((row[2] for row in rows), ", "),
-        rows[0][3],
-        basis,
-    ]
+        joined(written, ", "),
+        joined((row.as_used for row in rows), ", "),
+        rows[0].place,
+        next(bases, rows[0].basis),
+    )
 
 
-def _row(case: Case, number: Number) -> list[Text]:
-    written = " ".join(number.span.text.split())
-    written = re.sub(r" (to|in|of|CI) ", "\u00a0\\1\u00a0", written)
+def _row(case: Case, number: Number) -> _Row:
+    written = _WORD_IN_A_NUMBER.sub("\u00a0\\1\u00a0", " ".join(number.span.text.split()))
     if isinstance(counts := number.uncertainty, Counts) and number in case.counted_rows:
         written += f" of {figure(counts.total, 15)}"
-    basis: Text = words(number.basis)
-    if not number.basis:
-        has_own = number.is_input or any(
-            each.span.file is number.span.file and number.span.start <= each.span.start < number.span.end
-            for each in inputs_of([number])
-        )
-        basis = Mark("flag", "No basis given") if has_own else _borrowed_basis(number)
-    place: Text = name(number.span.file.name), f", {number.span.line}"
-    if number.span.file not in case.files:
-        place = "Set from outside"
-    elif len(case.files) == 1:
-        place = str(number.span.line)
-    return [
+    return _Row(
         input_name(number, as_heading=True),
         Mark("words", written),
         figure(number.value, 6),
-        place,
-        basis,
-    ]
+        _place(case, number.span),
+        _basis(number),
+    )
+
+
+def _place(case: Case, span: Span) -> Text:
+    if span.file not in case.files:
+        return "Set from outside"
+    return str(span.line) if len(case.files) == 1 else (name(span.file.name), f", {span.line}")
+
+
+def _basis(number: Number) -> Text:
+    if number.basis:
+        return words(number.basis)
+    has_its_own_input = number.is_input or any(
+        each.span.file is number.span.file and number.span.start <= each.span.start < number.span.end
+        for each in inputs_of([number])
+    )
+    return _NO_BASIS if has_its_own_input else _borrowed_basis(number)
 
 
 def _borrowed_basis(number: Number) -> Text:

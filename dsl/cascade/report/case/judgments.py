@@ -124,9 +124,14 @@ def _explanation(people: Sequence[Assessment]) -> str:
 def _chart(evaluation: Evaluation, people: Sequence[Assessment]) -> Drawing:
     beliefs = [evaluation.start, *evaluation.steps]
     first = evaluation.hypotheses[0]
-    series = [("Calculated", [(float(n), b.posterior[first]) for n, b in enumerate(beliefs) if b.posterior])]
+    series = [
+        (
+            "Calculated",
+            [(float(step), each.posterior[first]) for step, each in enumerate(beliefs) if each.posterior],
+        )
+    ]
     series += [
-        (person.assessor, [(float(j.step), float(j.probabilities[0])) for j, _ in person.revisions])
+        (person.assessor, [(float(each.step), float(each.probabilities[0])) for each, _ in person.revisions])
         for person in people
     ]
     steps = linear_scale(0, len(evaluation.steps), whole=True)

@@ -5,12 +5,16 @@ from collections.abc import Callable, Mapping
 
 import sympy
 from sympy.printing.latex import LatexPrinter
+from sympy.printing.precedence import PRECEDENCE
 
 from cascade.derivation.formulas import Definition, Expr
 from cascade.derivation.notation import in_reading_order, value_figure
 
 DIGITS = 5
 LONGEST_FRACTION = 24
+MOST_FACTORS_UNBROKEN = 4
+# A longer fraction is shown as rounded, without the long work of finding out.
+_MOST_BITS_CHECKED = 15_000
 _GREEK = ("Lambda", "theta", "pi", "mu")
 
 
@@ -61,14 +65,22 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
             for term in in_reading_order(expression):
                 is_taken_away = term.could_extract_minus_sign()
                 first, *others = self._factors(-term if is_taken_away else term)
-                pieces += [("{}- " if is_taken_away else "{}+ " if pieces else "") + first, *others]
+                if is_taken_away:
+                    first = "{}- " + first
+                elif pieces:
+                    first = "{}+ " + first
+                pieces += [first, *others]
             return pieces
         return self._factors(expression)
 
     def _factors(self, term: Expr) -> list[str]:
-        if not term.is_Mul or len(term.args) <= 4 or any(factor.is_Pow for factor in term.args):
-            return [self.parenthesize(term, 41) if term.is_Add else self.doprint(term)]
-        first, *others = (self.parenthesize(factor, 49) for factor in term.args)
+        if (
+            not term.is_Mul
+            or len(term.args) <= MOST_FACTORS_UNBROKEN
+            or any(factor.is_Pow for factor in term.args)
+        ):
+            return [self.parenthesize(term, PRECEDENCE["Add"] + 1) if term.is_Add else self.doprint(term)]
+        first, *others = (self.parenthesize(factor, PRECEDENCE["Mul"] - 1) for factor in term.args)
         return [first, *(rf"{{}}\times {factor}" for factor in others)]
 
 
@@ -98,7 +110,7 @@ def _equals(pieces: list[str], sign: str = "=") -> list[str]:
 def _is_exact(value: Expr) -> bool:
     if not value.is_Rational:
         return not value.is_Float
-    if max(abs(value.p), value.q).bit_length() > 15_000:
+    if max(abs(value.p), value.q).bit_length() > _MOST_BITS_CHECKED:
         return False
     mantissa, _, power = value_figure(value, DIGITS).replace(",", "").partition(" × 10")
     written = unicodedata.normalize("NFKC", f"{mantissa}e{power or 0}").replace("−", "-")

@@ -38,11 +38,13 @@ def matrix(composer: Composer) -> Iterator[Block]:
         caption += f", for {len(shown)} of the {len(case.hypotheses):,} hypotheses"
     columns = [Column("Evidence"), *(numeric(name(case.hypotheses[state].name)) for state in shown)]
     yield from composer.table(caption, columns, [rows[row] for row in ranked])
-    yield Paragraph(
+    note = (
         "A hypothesis that makes the item most probable has 1, and 1/20 makes it twenty times less probable than "
-        "that." + " Those in bold are within a factor of 2 of the best." * composer.is_a_report,
-        is_aside=True,
+        "that."
     )
+    if composer.is_a_report:
+        note += " Those in bold are within a factor of 2 of the best."
+    yield Paragraph(note, is_aside=True)
 
 
 def _shortfall(log10: float) -> Text:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from cascade.inference.results import Probabilities
 from cascade.model.case import Case
-from cascade.model.declarations import Event
+from cascade.model.declarations import YES, Event
 from cascade.report.case.composer import Composer
 from cascade.report.case.definitions import definitions
 from cascade.report.charts.diagram import MOST_BOXES_BEFORE_GROUPING, MOST_WITNESSES_APART, model_diagram
@@ -43,6 +44,11 @@ def model(composer: Composer) -> Iterator[Block]:
     yield from _events(composer)
     yield from definitions(composer)
     yield from _sources(composer)
+    yield from _findings(composer)
+
+
+def _findings(composer: Composer) -> Iterator[Block]:
+    case = composer.case
     if case.findings:
         only_in = {item.label: item.only_in for item in (*case.evidence, *case.elsewhere) if item.likelihood}
         later = {item.label for item in case.later_evidence if item.likelihood}
@@ -82,26 +88,11 @@ def _events(composer: Composer) -> Iterator[Block]:
     later = {item.proposition.variable for item in case.later_evidence if item.proposition}
     rows: list[list[Text]] = []
     for event in case.events:
-        rows.append([name(event.name), words(event.description), _causes(case, _parents(case, event))])
-        if event.variable in later:
-            rows[-1][1] = rows[-1][1], " ", CAME_LATER
-        if posteriors is None:
-            continue
-        found = posteriors[event.name]
-        if event.variable in later:
-            rows[-1].append("")
-        elif found is None:
-            rows[-1].append("too dense to compute")
-        elif case.variables[event.variable].is_yes_no:
-            rows[-1].append(percent(found.rational(0)))
-        else:
-            likeliest = sorted(enumerate(found), key=lambda each: -round(found.logs[each[0]], 9))[
-                :MOST_STATES_SHOWN
-            ]
-            shares = [
-                (name(state), " ", percent(found.rational(index))) for index, state in sorted(likeliest)
-            ]
-            rows[-1].append(joined([*shares, "…"] if len(found) > MOST_STATES_SHOWN else shares, ", "))
+        came_later = event.variable in later
+        description = words(event.description), (" ", CAME_LATER) if came_later else ""
+        rows.append([name(event.name), description, _causes(case, _parents(case, event))])
+        if posteriors is not None:
+            rows[-1].append("" if came_later else _probability(case, event, posteriors[event.name]))
     columns = [Column("Event"), Column("Description"), Column("Depends on")]
     caption = "Events"
     if posteriors is not None:
@@ -109,6 +100,17 @@ def _events(composer: Composer) -> Iterator[Block]:
         columns.append(numeric("Probability"))
     if rows:
         yield from composer.table(caption, columns, rows)
+
+
+def _probability(case: Case, event: Event, found: Probabilities | None) -> Text:
+    if found is None:
+        return "too dense to compute"
+    if case.variables[event.variable].is_yes_no:
+        return percent(found.rational(YES))
+    states = list(found)
+    likeliest = sorted(range(len(states)), key=lambda state: -round(found.logs[state], 9))[:MOST_STATES_SHOWN]
+    shares = [(name(states[each]), " ", percent(found.rational(each))) for each in sorted(likeliest)]
+    return joined([*shares, "…"] if len(states) > MOST_STATES_SHOWN else shares, ", ")
 
 
 def _sources(composer: Composer) -> Iterator[Block]:
@@ -121,7 +123,8 @@ def _sources(composer: Composer) -> Iterator[Block]:
     later = {item.sources[0] for item in case.later_evidence if item.sources}
     weights = dict.fromkeys(said, 0.0)
     for item, weight in zip(case.evidence, composer.item_weights, strict=True):
-        weights |= {source: max(weight, weights[source]) for source in item.sources}
+        for source in item.sources:
+            weights[source] = max(weight, weights[source])
         if item.sources:
             said[item.sources[0]].append(item.wording.removeprefix(as_written(item.sources[0]) + " "))
     rows = [

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from cascade.derivation.formulas import Expr, Input, Rated, ReportedEvent, Working
-from cascade.derivation.schum_kelly.closed_forms import TABLE_1
+from cascade.derivation.schum_kelly.closed_forms import CONFLICT, TABLE_1
 from cascade.derivation.schum_kelly.shortcuts import head_count_misleads, multiplied_log10
 from cascade.report.case.composer import Composer
 from cascade.report.case.mathematics import DIGITS
@@ -24,14 +24,15 @@ _PRODUCTS = {
 }
 
 
+def rate_symbols(event: ReportedEvent) -> set[Expr]:
+    return {symbol for each in event.witnesses for symbol in (each.hit_symbol, each.false_alarm_symbol)}
+
+
 def tabulated_symbols(working: Working, inputs: Mapping[Expr, Input]) -> set[Expr]:
     """The definitions that need no equation: a weight, a part of a product, a rate given as its complement."""
     if not working.event:
         return set()
-    rates = {
-        symbol for each in working.event.witnesses for symbol in (each.hit_symbol, each.false_alarm_symbol)
-    }
-    tabulated = set()
+    rates, tabulated = rate_symbols(working.event), set()
     for symbol, expression, _, _ in working.definitions:
         if symbol in rates:
             sources = [inputs.get(each) for each in expression.free_symbols]
@@ -67,9 +68,7 @@ def witness_table(composer: Composer, event: ReportedEvent, *, in_body: bool) ->
 
 
 def _witness_row(rated: Rated) -> list[Text]:
-    says_yes = rated.witness.says_yes
-    above, below = rated.likelihoods[:: 1 if says_yes else -1]
-    weight = _product_figure(above / below if below else None)
+    says_yes, weight = rated.witness.says_yes, _product_figure(rated.weight)
     rates = figure(rated.hit, DIGITS), figure(rated.false_alarm, DIGITS)
     return [
         rated.hit_symbol.name[2:],
@@ -104,7 +103,7 @@ def explain_event(
 
 def _table_case(event: ReportedEvent) -> Text:
     opening = f"This is case {event.table_case} of the paper’s Table 1: {TABLE_1[event.table_case]}. "
-    if event.table_case == 5:
+    if event.table_case == CONFLICT:
         yes, no = _product_figure(event.for_product), _product_figure(event.against_product)
         opening += f"Together those who say yes weigh {yes}, and those who say no weigh {no}. "
     if event.v is None:
@@ -150,9 +149,9 @@ def _shortcuts(event: ReportedEvent) -> Iterator[Text]:
         )
     if head_count_misleads(event):
         yes = sum(each.witness.says_yes for each in event.witnesses)
-        side = (
-            "neither side" if event.if_so == event.if_not else "yes" if event.if_so > event.if_not else "no"
-        )
+        side = "yes" if event.if_so > event.if_not else "no"
+        if event.if_so == event.if_not:
+            side = "neither side"
         yield (
             f"A head count would mislead: it is {yes:,} for yes and {len(event.witnesses) - yes:,} for no, "
             f"but weighed by their rates the reports favour {side}."

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
+from cascade.audit.pairs import NEUTRAL
 from cascade.audit.preassessment import Preassessment, Result
 from cascade.inference.results import Ratio
 from cascade.model.declarations import Finding
@@ -12,7 +13,7 @@ from cascade.report.document import Block, Column, Paragraph, Text
 from cascade.report.numbering import numeric
 from cascade.report.prose import name, opening, say, words
 from cascade.report.sentences import factor_figure
-from cascade.text.figures import float_figure, percent, range_figures
+from cascade.text.figures import float_figure, percent, percent_short_of_certain, range_figures
 
 MOST_RESULTS = 40
 
@@ -23,15 +24,13 @@ def before_any_evidence(composer: Composer) -> Iterator[Block]:
     assessments = composer.preassessments if composer.is_a_report or not case.evidence else []
     if not assessments:
         return
-    yield Paragraph(
+    introduction = (
         "Each table takes one examination alone, before any evidence: its possible results, how probable each is under "
         "either hypothesis, and the ratio that it would give."
-        + (
-            " These are the examinations that matter most."
-            if len(composer.examinations) > len(composer.assessed)
-            else ""
-        )
     )
+    if len(composer.examinations) > len(composer.assessed):
+        introduction += " These are the examinations that matter most."
+    yield Paragraph(introduction)
     for each in assessments:
         first, other = (name(case.hypotheses[state].name) for state in each.pair)
         subject = (
@@ -56,7 +55,8 @@ def results_table(
 ) -> tuple[list[Column], list[list[Text]]]:
     """Past `most` results, the least probable share a row."""
     results, subject = assessed.results, assessed.subject
-    kept = sorted(results, key=lambda each: -round(max(each.chances), 12))[: most - (len(results) > most)]
+    room = most - 1 if len(results) > most else most
+    kept = sorted(results, key=lambda each: -round(max(each.chances), 12))[:room]
     cuts = sorted({end for each in results if each.values for end in each.values if math.isfinite(end)})
     figures = dict(zip(cuts, range_figures(*cuts), strict=True))
     rows: list[list[Text]] = [
@@ -78,34 +78,38 @@ def results_table(
 
 
 def _chance(chance: float, results: int) -> str:
-    """A float near 1 may have been rounded to it."""
-    return percent(
-        Fraction(chance if results == 1 or chance < 0.5 else min(chance, 1 - 1e-9)), 2 if chance < 0.1 else 3
-    )
+    digits = 2 if chance < 0.1 else 3
+    return percent(Fraction(chance), digits) if results == 1 else percent_short_of_certain(chance, digits)
 
 
 def _values(result: Result, finding: Finding, figures: dict[float, str]) -> Text:
     if result.values is None:
         return "Any with such a ratio"
-    low, high = result.values
-    if finding.is_count:
-        first, last = f"{low:,.0f}", f"{high - 1:,.0f}"
-        text = f"{first} or more" if math.isinf(high) else first if first == last else f"{first} to {last}"
-    elif math.isinf(low):
-        text = "Any value" if math.isinf(high) else f"Below {figures[high]}"
-    else:
-        text = f"Above {figures[low]}" if math.isinf(high) else f"{figures[low]} to {figures[high]}"
+    text = _counts(*result.values) if finding.is_count else _measurements(*result.values, figures)
     return text, (" ", words(finding.unit)) if finding.unit else ""
+
+
+def _counts(low: float, beyond: float) -> str:
+    if math.isinf(beyond):
+        return f"{low:,.0f} or more"
+    first, last = f"{low:,.0f}", f"{beyond - 1:,.0f}"
+    return first if first == last else f"{first} to {last}"
+
+
+def _measurements(low: float, high: float, figures: dict[float, str]) -> str:
+    if math.isinf(low):
+        return "Any value" if math.isinf(high) else f"Below {figures[high]}"
+    return f"Above {figures[low]}" if math.isinf(high) else f"{figures[low]} to {figures[high]}"
 
 
 def _ratios(result: Result) -> str:
     low, high = result.ratios
     if low == high:
-        return factor_figure(Ratio("", low)) if abs(low) > 1e-9 else "1"
+        return factor_figure(Ratio("", low)) if abs(low) > NEUTRAL else "1"
     least, most = (float_figure(10**each) for each in (low, high))
-    return (
-        f"below {most}" if math.isinf(low) else f"above {least}" if math.isinf(high) else f"{least} to {most}"
-    )
+    if math.isinf(low):
+        return f"below {most}"
+    return f"above {least}" if math.isinf(high) else f"{least} to {most}"
 
 
 def uninformative_sentence(examination: Text, first: Text, other: Text) -> Text:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cascade.audit.pairs import ranking
 from cascade.inference.results import Pair
-from cascade.report.case.beliefs import posterior_table
+from cascade.report.case.beliefs import pair_title, posterior_table
 from cascade.report.case.composer import Composer
 from cascade.report.case.uncertainty import posterior_interval, uncertainty_sentence
 from cascade.report.document import Block, Column, Facts, Paragraph, Text
@@ -47,13 +47,12 @@ def _ratios(composer: Composer) -> Iterator[Block]:
         *first,
         *sorted(pairs - set(first), key=lambda pair: (round(final.between(pair).log10 or 0, 9), pair)),
     ]
-    rows = [_row(each, each.pairs[0]) for each in composer.contrasts] + [
-        _row(composer, pair) for pair in ranked
-    ]
+    rows = [_row(each, each.pairs[0]) for each in composer.contrasts]
+    rows += [_row(composer, pair) for pair in ranked]
     columns = [Column("Comparison"), numeric("Ratio"), Column("What it means")]
-    caption = "The likelihood ratios" + (
-        ": those of the opinion, and then the closest" if pairs - set(first) else ""
-    )
+    caption = "The likelihood ratios"
+    if pairs - set(first):
+        caption += ": those of the opinion, and then the closest"
     yield from composer.table(caption, columns, rows)
     if any(ratio.is_range for each in (composer, *composer.contrasts) for ratio in each.evaluation.ratios):
         yield Paragraph(WHY_A_RANGE)
@@ -67,11 +66,7 @@ def _row(composer: Composer, pair: Pair) -> list[Text]:
         uncertainty_sentence(composer, pair),
         weighting_sentence(case),
     ]
-    title = (
-        (words(case.contrast_name), ": ") if case.asks else "",
-        about("{first} against {other}", case, pair),
-    )
-    return [title, composer.ratio_figure(ratio, pair), joined(filter(None, sentences), " ")]
+    return [pair_title(case, pair), composer.ratio_figure(ratio, pair), joined(filter(None, sentences), " ")]
 
 
 def _posteriors(composer: Composer) -> Iterator[Block]:

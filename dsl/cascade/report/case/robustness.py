@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from cascade.audit.leave_one_out import Omission, change
+from cascade.audit.leave_one_out import Omission
 from cascade.audit.pairs import FIRST_PAIR, in_file_order
 from cascade.audit.sensitivity import Sensitivity
-from cascade.inference.results import Belief, Pair
+from cascade.inference.results import Pair
 from cascade.report.case.composer import Composer
 from cascade.report.case.matrix import matrix
 from cascade.report.case.sequence import evidence_cell
@@ -49,24 +49,6 @@ def _omissions(composer: Composer) -> Iterator[Block]:
     if len(audit.without) < 2:
         return
 
-    def table(
-        caption: str, heading: str, rows: Sequence[Sequence[Text]], beliefs: Sequence[Belief]
-    ) -> list[Block]:
-        final = composer.evaluation.final
-        effects = [
-            round(max(change(final.between(pair), each.between(pair)) for pair in composer.pairs), 9)
-            for each in beliefs
-        ]
-        largest = sorted(range(len(rows)), key=lambda index: -effects[index])[: MOST_ROWS_IN_BODY // 2]
-        whole: list[Text] = ["Nothing", *composer.beliefs.cells(composer.evaluation.final), ""]
-        excerpt = "those that matter most", [whole, *(rows[index] for index in largest)]
-        return composer.table(
-            caption,
-            [Column(heading), *composer.beliefs.columns, Column("Remark")],
-            [whole, *rows],
-            excerpt=excerpt,
-        )
-
     yield Heading("What it rests on")
     yield Paragraph(
         "Each row leaves one thing out, as if it had never been observed, and keeps all the rest. "
@@ -76,18 +58,24 @@ def _omissions(composer: Composer) -> Iterator[Block]:
         [evidence_cell(item), *composer.beliefs.cells(each.belief), _remark(each)]
         for item, each in zip(case.evidence, audit.without, strict=True)
     ]
-    yield from table(
-        "The result without each item", "Left out", rows, [each.belief for each in audit.without]
-    )
+    yield from _without(composer, "The result without each item", rows, composer.omission_effects)
     voices = [source for item in case.evidence for source in item.sources]
     if len(set(voices)) < len(voices) or any(len(item.sources) > 1 for item in case.evidence):
         rows = [[name(each.label), *composer.beliefs.cells(each), ""] for each in audit.without_sources]
-        yield from table(
-            "The result without all that each source said or passed on",
-            "Left out",
-            rows,
-            audit.without_sources,
+        effects = [composer.effect(each, composer.evaluation.final) for each in audit.without_sources]
+        yield from _without(
+            composer, "The result without all that each source said or passed on", rows, effects
         )
+
+
+def _without(
+    composer: Composer, caption: str, rows: Sequence[Sequence[Text]], effects: Sequence[float]
+) -> list[Block]:
+    largest = sorted(range(len(rows)), key=lambda index: -effects[index])[: MOST_ROWS_IN_BODY // 2]
+    whole: list[Text] = ["Nothing", *composer.beliefs.cells(composer.evaluation.final), ""]
+    excerpt = "those that matter most", [whole, *(rows[index] for index in largest)]
+    columns = [Column("Left out"), *composer.beliefs.columns, Column("Remark")]
+    return composer.table(caption, columns, [whole, *rows], excerpt=excerpt)
 
 
 def _sensitivity(composer: Composer) -> Iterator[Block]:
@@ -160,7 +148,8 @@ def _further_swings(composer: Composer) -> Iterator[Block]:
 
 
 def _cells(sensitivity: Sensitivity, pair: Pair) -> list[Text]:
-    low, _, high = range_figures(sensitivity.range[0], sensitivity.value, sensitivity.range[1])
+    least, most = sensitivity.range
+    low, _, high = range_figures(least, sensitivity.value, most)
     swing = sensitivity.swing_for(pair)
     return [
         input_name(sensitivity.number, as_heading=True),

@@ -6,11 +6,11 @@ from cascade.audit.pairs import facing
 from cascade.derivation.formulas import Check, Derivation, Inapplicable
 from cascade.inference.evaluation import WHY_INEXACT, Evaluation
 from cascade.inference.results import Pair, Ratio, fraction_text
-from cascade.model.case import Case
 from cascade.report.case.beliefs import (
     BeliefColumns,
     differential,
     learnt_table,
+    pair_title,
     posterior_table,
     ratio_edges,
 )
@@ -32,14 +32,14 @@ LONGEST_FRACTION = 60
 
 def stated(ratio: Ratio) -> str:
     """As in '= 1030/463 ≈ 2.22'."""
-    exact, about = fraction_text(ratio.exact), ratio_figure(ratio)
+    exact, shown = fraction_text(ratio.exact), ratio_figure(ratio)
     if ratio.is_range or not ratio.rational:
-        return f"is {about}"
+        return f"is {shown}"
     if exact and len(exact) <= LONGEST_FRACTION:
         if ratio.exact and ratio.exact.denominator == 1:
             exact = f"{ratio.exact.numerator:,}"
-        return f"= {exact}" if exact == about else f"= {exact} ≈ {about}"
-    return f"≈ {about}"
+        return f"= {exact}" if exact == shown else f"= {exact} ≈ {shown}"
+    return f"≈ {shown}"
 
 
 def headline(evaluation: Evaluation) -> Iterator[Block]:
@@ -57,24 +57,17 @@ def headline(evaluation: Evaluation) -> Iterator[Block]:
         yield Paragraph(f"There is no exact fraction{where}, because {', or '.join(reasons)}.")
 
 
-def _pair(case: Case, other: int) -> Text:
-    return (words(case.contrast_name), ": ") if case.asks else "", about(
-        "{first} against {other}", case, Pair(0, other)
-    )
-
-
 def _verdicts(evaluation: Evaluation) -> Iterator[Block]:
     case = evaluation.case
     for other, ratio in enumerate(evaluation.ratios, 1):
-        sentences = filter(
-            None,
-            [
-                weight_sentence(ratio, ratio_edges(case, facing(Pair(0, other), evaluation.final))),
-                support_sentence(ratio, case.details.scale),
-            ],
-        )
-        texts = [*(about(each, case, Pair(0, other)) for each in sentences), weighting_sentence(case)]
-        yield Verdict(f"Λ {stated(ratio)}", _pair(case, other), list(filter(None, texts)))
+        pair = Pair(0, other)
+        edges = ratio_edges(case, facing(pair, evaluation.final))
+        texts = [
+            about(weight_sentence(ratio, edges), case, pair),
+            about(support_sentence(ratio, case.details.scale), case, pair),
+            weighting_sentence(case),
+        ]
+        yield Verdict(f"Λ {stated(ratio)}", pair_title(case, pair), list(filter(None, texts)))
 
 
 def evaluation_summary(evaluation: Evaluation) -> Iterator[Block]:
@@ -155,7 +148,7 @@ def _derivation(derivation: Derivation) -> Iterator[Block]:
         yield Paragraph(f"There is no formula, because {derivation.why_no_formula}.")
     for other, (ratio, formula) in enumerate(zip(evaluation.ratios, derivation.ratios, strict=True), 1):
         shown = "" if formula is None else f"= {plain(formula)} "
-        yield Verdict(f"Λ {shown}{stated(ratio)}", _pair(evaluation.case, other), [])
+        yield Verdict(f"Λ {shown}{stated(ratio)}", pair_title(evaluation.case, Pair(0, other)), [])
     yield Heading("Checks")
     yield check_list(derivation.identities, derivation.not_applicable)
 

@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from cascade.audit.sensitivity import Sensitivity
 from cascade.audit.tipping import Crossing, targets
-from cascade.audit.turns import Turn, is_at, nearest_turns, turns_of
+from cascade.audit.turns import Turn, is_at, turns_of
+from cascade.inference.results import Belief
 from cascade.model.case import Case
 from cascade.model.declarations import Standard
+from cascade.report.case.beliefs import rival_in
 from cascade.report.case.composer import Composer
 from cascade.report.document import Block, Bullets, Column, Heading, Paragraph, Text
 from cascade.report.numbering import numeric
@@ -19,6 +22,7 @@ MOST_SENTENCES = 6
 TARGETS_IN_A_TABLE = 3
 INPUTS_ALWAYS_LISTED, INPUTS_FOR_AN_ITEM = 40, 2
 _INSIDE = {True: "inside", False: "outside"}
+_NO_TURN = {"solved": "no value", "searched": "none found", "not searched": "not searched"}
 
 
 def most_inputs_listed(case: Case) -> int:
@@ -85,24 +89,27 @@ def turn_sentence(turn: Turn, hypothesis: Callable[[int], Text], number: Text) -
     return outcome, " if ", number, " ", condition
 
 
-def _cell(composer: Composer, sensitivity: Sensitivity, goals: Sequence[Standard]) -> Text:
-    turns = [turn for goal in goals for turn in turns_of(sensitivity, goal, composer.evaluation.final)]
-    if goals[0].rival is not None:
+def _in_names(case: Case, turn: Turn) -> Text:
+    number = input_name(turn.sensitivity.number)
+    return opening(turn_sentence(turn, lambda state: name(case.hypotheses[state].name), number))
+
+
+def _cell(case: Case, sensitivity: Sensitivity, turns: Sequence[Turn]) -> Text:
+    """The `turns` are for one target, or for all the rivals to the leader."""
+    if not turns:
+        return _NO_TURN[sensitivity.method]
+    if turns[0].target.rival is not None:
         # The first to overtake the leader on each side is the one that then leads.
         sides = ([each for each in turns if each.is_above == side] for side in (False, True))
         turns = [min(own, key=lambda each: abs(each.near.value - sensitivity.value)) for own in sides if own]
-    parts = [
-        (
-            _where(each),
-            "" if each.is_inside is None else f" ({_INSIDE[each.is_inside]})",
-            ""
-            if each.target.rival is None
-            else (": ", name(composer.case.hypotheses[each.target.rival].name)),
-        )
-        for each in turns
-    ]
-    nothing = {"solved": "no value", "searched": "none found", "not searched": "not searched"}
-    return joined(parts, "; ") if parts else nothing[sensitivity.method]
+    return joined([_turn_in_a_cell(case, each) for each in turns], "; ")
+
+
+def _turn_in_a_cell(case: Case, turn: Turn) -> Text:
+    where, rival = _where(turn), turn.target.rival
+    if turn.is_inside is not None:
+        where += f" ({_INSIDE[turn.is_inside]})"
+    return where if rival is None else (where, ": ", name(case.hypotheses[rival].name))
 
 
 def tipping_points(composer: Composer) -> Iterator[Block]:
@@ -114,31 +121,22 @@ def tipping_points(composer: Composer) -> Iterator[Block]:
     leads = [goal for goal in goals if goal.rival is not None]
     changes = {"the ratio cross 1": True, "the leader change": leads, "a standard flip": case.standards}
     what = listing([text for text, applies in changes.items() if applies], "or")
-    if turns := nearest_turns(inputs, composer.evaluation.final)[:MOST_SENTENCES]:
+    if turns := composer.turns[:MOST_SENTENCES]:
         yield Paragraph(
             f"Each number was tried over all that it could be, for values that make {what}. The nearest:"
         )
-        yield Bullets(
-            [
-                opening(
-                    turn_sentence(
-                        each,
-                        lambda state: name(case.hypotheses[state].name),
-                        input_name(each.sensitivity.number),
-                    )
-                )
-                for each in turns
-            ]
-        )
+        yield Bullets([_in_names(case, each) for each in turns])
     elif not any(each.crossings for each in inputs):
         if all(each.method == "solved" for each in inputs):
             yield Paragraph(f"No value of any one number would make {what}.")
             return
         yield Paragraph(f"No value of any one number was found that makes {what}.")
 
-    rivals = {max(pair) for pair in composer.beliefs.pairs if not min(pair)}
+    rivals = set(map(rival_in, composer.beliefs.pairs)) - {None}
     groups = [[goal] for goal in goals if not goal.wording and goal.against in rivals]
-    groups += [*filter(None, [leads]), *([goal] for goal in case.standards)]
+    if leads:
+        groups.append(leads)
+    groups += [[goal] for goal in case.standards]
     for first in range(0, len(groups), TARGETS_IN_A_TABLE):
         yield from _table(composer, groups[first : first + TARGETS_IN_A_TABLE])
     note = "“No value” is proved. “None found” rests on a search."
@@ -149,22 +147,32 @@ def tipping_points(composer: Composer) -> Iterator[Block]:
     yield Paragraph(note, is_aside=True)
 
 
+class _Tipping(NamedTuple):
+    """One input's row."""
+
+    sensitivity: Sensitivity
+    turns: list[list[Turn]]  # for each column
+
+    @classmethod
+    def of(cls, sensitivity: Sensitivity, groups: Sequence[Sequence[Standard]], now: Belief) -> "_Tipping":
+        crossed = {each.target for each in sensitivity.crossings}
+        turns: list[list[Turn]] = [[] for _ in groups]
+        for found, goals in zip(turns, groups, strict=True):
+            for goal in filter(crossed.__contains__, goals):
+                found += turns_of(sensitivity, goal, now)
+        return cls(sensitivity, turns)
+
+    def distance(self) -> float:
+        return round(min(turn.distance for column in self.turns for turn in column), 9)
+
+
 def _table(composer: Composer, groups: Sequence[Sequence[Standard]]) -> Iterator[Block]:
-    inputs, final = composer.audit.inputs, composer.evaluation.final
-    goals = [goal for group in groups for goal in group]
-    distances = [
-        min((round(turn.distance, 9) for goal in goals for turn in turns_of(each, goal, final)), default=None)
-        if each.crossings
-        else None
-        for each in inputs
-    ]
-    turning = sorted(
-        (place for place, each in enumerate(distances) if each is not None),
-        key=lambda place: distances[place] or 0,
-    )
-    others = [place for place, each in enumerate(distances) if each is None]
+    case, final = composer.case, composer.evaluation.final
+    inputs = [_Tipping.of(each, groups, final) for each in composer.audit.inputs]
+    turning = sorted((each for each in inputs if any(each.turns)), key=_Tipping.distance)
+    others = [each for each in inputs if not any(each.turns)]
     caption = "Where each number would change the conclusion"
-    if len(inputs) > (most := most_inputs_listed(composer.case)):
+    if len(inputs) > (most := most_inputs_listed(case)):
         caption += ", the nearest first"
         if turning[most:]:
             caption += f". It leaves out {counted(len(turning) - most, 'number')} with one further off"
@@ -173,18 +181,19 @@ def _table(composer: Composer, groups: Sequence[Sequence[Standard]]) -> Iterator
         turning, others = turning[:most], []
     rows = [
         [
-            input_name(each.number, as_heading=True),
-            figure(each.number.value, 6),
-            *(_cell(composer, each, group) for group in groups),
+            input_name(sensitivity.number, as_heading=True),
+            figure(sensitivity.number.value, 6),
+            *(_cell(case, sensitivity, own) for own in turns),
         ]
-        for each in map(inputs.__getitem__, (*turning, *others))
+        for sensitivity, turns in (*turning, *others)
     ]
     columns = [
         Column("Number"),
         numeric("Value"),
         *(Column(_heading(composer, group[0])) for group in groups),
     ]
-    yield from composer.table(caption, columns, rows) if rows else ()
+    if rows:
+        yield from composer.table(caption, columns, rows)
 
 
 def _heading(composer: Composer, target: Standard) -> Text:

@@ -1,13 +1,13 @@
 """All the uncertain numbers at once: the interval, what the case teaches about them, and bounds."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from cascade.audit.leave_one_out import VISIBLE
 from cascade.inference.learning import Learnt
 from cascade.inference.results import Pair, Ratio
 from cascade.model.uncertainty import Interval
-from cascade.report.case.beliefs import learnt_table
+from cascade.report.case.beliefs import learnt_table, rival_in
 from cascade.report.case.composer import Composer
 from cascade.report.document import Block, Bullets, Column, Heading, Paragraph, Text
 from cascade.report.numbering import numeric
@@ -48,9 +48,8 @@ def is_past_its_interval(learnt: Learnt) -> bool:
 
 def shift(learnt: Learnt) -> float:
     """As a share of the mean before."""
-    return max(
-        (abs(mean - learnt.before) for mean in learnt.after.values() if mean is not None), default=0
-    ) / (abs(learnt.before) or 1)
+    moves = [abs(mean - learnt.before) for mean in learnt.after.values() if mean is not None]
+    return max(moves, default=0) / (abs(learnt.before) or 1)
 
 
 def posterior_interval(composer: Composer, hypothesis: int) -> str:
@@ -65,10 +64,6 @@ def _within(log10_error: float) -> str:
 
 def uncertainty(composer: Composer) -> Iterator[Block]:
     audit = composer.audit
-    certain = sorted(
-        (each for each in audit.inputs if each.is_in_use and not each.is_stated),
-        key=lambda each: -round(max(map(each.reach, audit.pairs)), 9),
-    )
     if not composer.case.is_uncertain:
         yield Heading("Uncertainty")
         yield Paragraph(
@@ -79,8 +74,9 @@ def uncertainty(composer: Composer) -> Iterator[Block]:
     yield Heading("If all the uncertain numbers are wrong together")
     yield from _draws(composer)
     remarks = list(_bounds(composer))
-    if certain:
-        listed = series([input_name(each.number) for each in certain], 6)
+    if certain := [each.number for each in audit.inputs if each.is_in_use and not each.is_stated]:
+        certain.sort(key=lambda number: -composer.reaches[number])
+        listed = series(list(map(input_name, certain)), 6)
         remarks.append(say("Treated as certain, and so outside all of this: {}.", listed))
     if remarks:
         yield Bullets(remarks)
@@ -99,9 +95,9 @@ def _bounds(composer: Composer) -> Iterator[Text]:
             else ""
         )
         how = (
-            "were found by search, and the true ones may lie further out"
-            if not is_guaranteed
-            else "are guaranteed"
+            "are guaranteed"
+            if is_guaranteed
+            else "were found by search, and the true ones may lie further out"
         )
         yield say(
             lead + " ratio{} ranges from {}. These bounds {}.", which, ratio_span(low, high, digits=3), how
@@ -162,14 +158,14 @@ def _draws(composer: Composer) -> Iterator[Block]:
     final, count = composer.evaluation.final, len(composer.case.hypotheses)
     pairs = [
         *(composer.facing(Pair(0, other)) for other in range(1, count)),
-        *(each for each in composer.pairs if min(each)),
+        *(each for each in composer.pairs if rival_in(each) is None),
     ]
     rows = [
         [
             about("{first} against {other}", composer.case, pair),
             composer.ratio_figure(final.between(pair), pair),
             ratio_span(*ends, digits=3) if (ends := drawn.between(pair)) else "none",
-            "" if min(pair) else _at_estimates(ratios[max(pair) - 1], -1 if pair.first else 1),
+            _at_estimates(ratios, pair),
         ]
         for pair in pairs
     ]
@@ -186,9 +182,11 @@ def _draws(composer: Composer) -> Iterator[Block]:
     yield Paragraph(note, is_aside=True)
 
 
-def _at_estimates(ratio: Ratio, sign: int) -> str:
-    """Empty where that is the same."""
-    is_same = ratio.at_estimates is None or (
-        ratio.log10 is not None and math.isclose(ratio.at_estimates, ratio.log10, abs_tol=1e-9)
-    )
-    return "" if is_same else log_figure(sign * (ratio.at_estimates or 0))
+def _at_estimates(ratios: Sequence[Ratio], pair: Pair) -> str:
+    """Empty where that is the same. Only the first hypothesis's ratios have it."""
+    if (rival := rival_in(pair)) is None:
+        return ""
+    log10, at_estimates = ratios[rival - 1].log10, ratios[rival - 1].at_estimates
+    if at_estimates is None or (log10 is not None and math.isclose(at_estimates, log10, abs_tol=1e-9)):
+        return ""
+    return log_figure(-at_estimates if pair.first else at_estimates)

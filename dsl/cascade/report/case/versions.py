@@ -103,12 +103,13 @@ def _gap(composer: Composer, view: Opinion, pair: Pair) -> Iterator[Block]:
 
 def _row(disagreement: Disagreement, part: float | None, gap: float) -> list[Text]:
     kind, label, numbers, _ = disagreement
-    values = (
-        (figure(numbers[0].value), figure(numbers[1].value), words(numbers[1].basis))
-        if numbers
-        else ("counted", "excluded", "")
-        if kind == "exclude"
-        else ("not counted", "added", "")
-    )
+    values: tuple[Text, ...]
+    if numbers:
+        ours, theirs = numbers
+        values = figure(ours.value), figure(theirs.value), words(theirs.basis)
+    elif kind == "exclude":
+        values = "counted", "excluded", ""
+    else:
+        values = "not counted", "added", ""
     share = "" if part is None or abs(gap) < 1e-9 else f"{round(100 * part / gap)}%"
     return [name(label), *values, "" if part is None else log_figure(part), share]

@@ -50,20 +50,18 @@ def ratio_scale(log10s: Iterable[float], most: int = 7) -> AxisScale:
     if high - low < 0.7:
         base = math.floor(low)
         first, last = 10 ** (low - base), 10 ** (high - base)
-        ticks = [
-            (math.log10(m) + base, m, base)
-            for m in _multiples(_round_step(last - first, most - 1), first, last)
-        ]
+        mantissas = _multiples(_round_step(last - first, most - 1), first, last)
+        numbers = [(mantissa, base) for mantissa in mantissas]
     elif high - low < most / 2:
+        mantissas = [1, 2, 5] if high - low < most / 3 else [1, 3]
         decades = range(math.floor(low), math.ceil(high))
-        ticks = [
-            (math.log10(m) + e, m, e)
-            for e in decades
-            for m in ((1, 2, 5) if high - low < most / 3 else (1, 3))
-        ]
+        numbers = [(mantissa, exponent) for exponent in decades for mantissa in mantissas]
     else:
-        ticks = [(e, 1, round(e)) for e in _multiples(max(1, _round_step(high - low, most)), low, high)]
-    return AxisScale(low, high, [(at, _tick_text(m, e)) for at, m, e in ticks if low <= at <= high])
+        numbers = [(1, round(each)) for each in _multiples(max(1, _round_step(high - low, most)), low, high)]
+    ticks = [
+        (math.log10(mantissa) + exponent, _tick_text(mantissa, exponent)) for mantissa, exponent in numbers
+    ]
+    return AxisScale(low, high, [(at, text) for at, text in ticks if low <= at <= high])
 
 
 class Axes:

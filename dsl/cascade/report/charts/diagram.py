@@ -21,6 +21,7 @@ MOST_ARROWS = 200
 LINE, CHARACTER, PADDING, ARROW = 10.5, 4.7, 6, 5
 
 ELSEWHERE, LATER = "only in a version", "came later"
+UNANSWERED, INDIRECT = "not yet answered", "not heard directly"
 
 PENS = {
     "hypotheses": Pen(colours.BLUE, 1, colours.BLUE),
@@ -64,25 +65,34 @@ def model_diagram(case: Case) -> Diagram | None:
 
 def _boxes(case: Case) -> dict[int, Box]:
     asserted = {item.variables[0]: item for item in (*case.evidence, *case.known) if item.proposition}
-    elsewhere = {item.label for item in case.elsewhere if item.likelihood}
+    unheard = _why_unheard(case)
     boxes = {}
     for index, variable in enumerate(case.variables):
         if index == case.compared:
             boxes[index] = _hypotheses_box(case)
         elif variable.kind == "event":
-            boxes[index] = _event_box(case, index, asserted.get(index))
+            boxes[index] = _event_box(
+                case, index, asserted.get(index), came_later=unheard.get(index) == LATER
+            )
         elif variable.kind == "statement":
-            boxes[index] = _statement_box(case, index, asserted.get(index))
+            boxes[index] = _statement_box(case, index, asserted.get(index), unheard.get(index, INDIRECT))
     for position, finding in enumerate(case.findings, len(case.variables)):
-        style, note = ("unheard", "not measured") if finding.is_open else ("evidence", "finding")
-        if finding.name in elsewhere:
-            style, note = "unheard", ELSEWHERE
-        if any(item.likelihood and item.label == finding.name for item in case.later_evidence):
-            style, note = "unheard", LATER
-        boxes[position] = Box(style, shortened(finding.name, 24), (note,), finding.rows.parents)
-    owners = [each.states[0] if each.kind == "hypotheses" else each.owner for each in case.variables]
-    owners += [each.name for each in case.findings]
-    return {key: box._replace(owner=owners[key]) for key, box in boxes.items()}
+        note = unheard.get(finding.name, "not measured" if finding.is_open else "")
+        style = "unheard" if note else "evidence"
+        boxes[position] = Box(style, shortened(finding.name, 24), (note or "finding",), finding.rows.parents)
+    return boxes
+
+
+def _why_unheard(case: Case) -> dict[int | str, str]:
+    """For variables, and for findings by their names. Of two reasons, the one that is set last is given."""
+
+    def subject(item: Evidence) -> int | str:
+        return item.proposition.variable if item.proposition else item.label
+
+    asked = [each.variable for each in case.questions if each.variable is not None]
+    reasons = dict.fromkeys(map(subject, case.elsewhere), ELSEWHERE)
+    reasons.update(dict.fromkeys(asked, UNANSWERED))
+    return reasons | dict.fromkeys(map(subject, case.later_evidence), LATER)
 
 
 def _hypotheses_box(case: Case) -> Box:
@@ -92,28 +102,23 @@ def _hypotheses_box(case: Case) -> Box:
     return Box("hypotheses", "Hypotheses", tuple(shown), case.outer_parents(case.compared))
 
 
-def _event_box(case: Case, index: int, item: Evidence | None) -> Box:
+def _event_box(case: Case, index: int, item: Evidence | None, *, came_later: bool) -> Box:
     variable, style = case.variables[index], "event"
     lines = wrapped(case.event_of[index].description, 24, 3)
     if item and item.proposition:
         style = "known" if item.kind == "known" else "evidence"
         state = item.wording if variable.is_yes_no else _state(variable, item.proposition)
         lines.append(shortened(f"{item.kind}: {state}", 28))
-    elif any(each.proposition and each.variables == (index,) for each in case.later_evidence):
+    elif came_later:
         style, lines = "unheard", [LATER]
     return Box(style, shortened(variable.name, 24), tuple(lines), case.outer_parents(index))
 
 
-def _statement_box(case: Case, index: int, item: Evidence | None) -> Box:
+def _statement_box(case: Case, index: int, item: Evidence | None, why_unheard: str) -> Box:
     variable, parents = case.variables[index], case.outer_parents(index)
     title = shortened(variable.source, 24)
     if not (item and item.proposition):
-        if any(each.proposition and each.variables == (index,) for each in case.later_evidence):
-            return Box("unheard", title, (LATER,), parents)
-        is_asked = any(question.variable == index for question in case.questions)
-        if not is_asked and any(each.proposition and each.variables == (index,) for each in case.elsewhere):
-            return Box("unheard", title, (ELSEWHERE,), parents)
-        return Box("unheard", title, ("not yet answered" if is_asked else "not heard directly",), parents)
+        return Box("unheard", title, (why_unheard,), parents)
     style = "known" if item.kind == "known" else "evidence"
     if not variable.question:
         answer = _state(variable, item.proposition)

@@ -18,7 +18,7 @@ LINES = (
     Pen(GREY, 1.2, dashes=(7, 2, 1.5, 2)),
 )
 BOUND = Pen(GREY, 0.7, dashes=(3, 2.5))
-NEUTRAL = Pen(GREY, 0.7)
+AT_ONE = Pen(GREY, 0.7)
 MOST_POINTS = 600
 MOST_DOTS = 40
 
@@ -59,7 +59,7 @@ def sequence_chart(evaluation: Evaluation, pairs: Sequence[Pair], bounds: Sequen
     axes = Axes(
         x, y, "Items of evidence taken in", f"{title}, on a logarithmic scale", right=140 if many else 70
     )
-    axes.rule(0, NEUTRAL)
+    axes.rule(0, AT_ONE)
     notes = [(value, f"limit {log_figure(value)}", GREY) for value in limits]
     for value in limits:
         axes.rule(value, BOUND)
@@ -92,7 +92,7 @@ def v_chart(event: ReportedEvent) -> Drawing:
     axes = Axes(linear_scale(-1 - reach, reach), y, "v", "Λ, on a logarithmic scale", right=70)
     (left, top), (right, bottom) = axes.at(-1, y.high), axes.at(0, y.low)
     axes.drawing.box(left, top, right - left, bottom - top - 0.3, Pen(None, fill=PALE))
-    axes.rule(0, NEUTRAL)
+    axes.rule(0, AT_ONE)
     for value, _ in limits:
         axes.rule(value, BOUND)
     distances = [reach * (step / 80) ** 3 for step in range(81)]

@@ -11,7 +11,7 @@ from cascade.engine.arithmetic import Array
 from cascade.report.charts.axes import Axes, AxisScale, linear_scale, ratio_scale
 from cascade.report.charts.drawing import BLUE, INK, ORANGE, WHITE, Drawing, Label, Pen
 from cascade.report.charts.labels import shortened
-from cascade.report.charts.ratio_charts import BOUND, LINES, NEUTRAL
+from cascade.report.charts.ratio_charts import AT_ONE, BOUND, LINES
 from cascade.report.writers.html import html_environment
 
 NOW = Pen(WHITE, 1, INK)
@@ -34,7 +34,7 @@ def _curves(swept: Sweep) -> Drawing:
         dot = "the dot is this case, where the value is not known"
     y_title = f"Λ for {shortened(evaluation.hypotheses[0], 16)}, on a logarithmic scale; {dot}"
     axes = Axes(x, ratio_scale([0, *series.ravel().tolist()]), title, y_title, height=260, right=110)
-    axes.rule(0, NEUTRAL)
+    axes.rule(0, AT_ONE)
     notes = []
     for values, pen, ratio in zip(series.tolist(), LINES, evaluation.ratios, strict=False):
         points = list(zip(axis.values.tolist(), values, strict=True))
@@ -101,6 +101,4 @@ def _map(swept: Sweep) -> Drawing:
 def sweep_svg(swept: Sweep) -> str:
     drawing = _curves(swept) if len(swept.axes) == 1 else _map(swept)
     description = "The likelihood ratio against " + " and ".join(axis.number.name for axis in swept.axes)
-    return (
-        html_environment(None).get_template("picture.svg.j2").render(drawing=drawing, description=description)
-    )
+    return html_environment(None).fill("picture.svg.j2", drawing=drawing, description=description)

@@ -9,10 +9,10 @@ from cascade.engine.arithmetic import Array
 from cascade.report.charts.axes import PERCENTS, Axes, AxisScale, linear_scale, ratio_scale
 from cascade.report.charts.drawing import BLUE, INK, WHITE, Drawing, Pen, Point
 from cascade.report.charts.labels import shortened
-from cascade.report.charts.ratio_charts import BOUND, LINES, NEUTRAL
-from cascade.tables.batch.measures import Separation
+from cascade.report.charts.ratio_charts import AT_ONE, BOUND, LINES
 from cascade.tables.validation.calibration import Tenths
 from cascade.tables.validation.roc import Curve
+from cascade.tables.validation.separation import Separation
 from cascade.tables.validation.thresholds import DecisionCurve
 
 BARS = 40
@@ -57,7 +57,7 @@ def tippett_plot(separation: Separation, names: Sequence[str]) -> Drawing:
     groups = separation.first, separation.other
     x = _ratio_axis(*groups)
     axes = Axes(x, PERCENTS, RATIO_TITLE, "Cases with a greater Λ", right=110)
-    axes.plot([(0, 0), (0, 1)], NEUTRAL)
+    axes.plot([(0, 0), (0, 1)], AT_ONE)
     levels = np.linspace(x.low, x.high, MOST_POINTS)
     for ratios, pen in zip(groups, LINES, strict=False):
         shares = 1 - ratios.searchsorted(levels.astype(ratios.dtype), "right") / len(ratios)

@@ -5,21 +5,25 @@ The sections only put these into words, so a test can check each claim against a
 
 import math
 from collections import Counter
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from cascade.audit.leave_one_out import TWOFOLD, VISIBLE
 from cascade.audit.pairs import NEUTRAL, facing, headline_pairs, ranking
 from cascade.audit.sensitivity import Sensitivity
-from cascade.audit.turns import Turn, nearest_turns
+from cascade.audit.turns import Turn
 from cascade.decisions.standards import is_met
 from cascade.inference.results import Belief, Pair, Ratio
 from cascade.model.declarations import Standard
+from cascade.report.case.beliefs import rival_in
 from cascade.report.case.composer import Composer
 
 # A tipping point that lies outside a number's range ranks as a change of at most this share of the ratio's logarithm.
 FAR_TURN = 0.2
+# The levels of a doubt. One that weakens leaves next to no support. One that overturns turns a ratio round, or
+# changes the leader or a standard.
+MOVES, WEAKENS, OVERTURNS = range(3)
 
 
 class Addition(NamedTuple):
@@ -56,10 +60,7 @@ Claim: TypeAlias = Otherwise | Spread | Turn
 
 
 class Gravity(NamedTuple):
-    """`level` is 2 if it turns a ratio round, or changes the leader or a standard; 1 if it leaves next to no support.
-
-    Within a level, `size` is the share of the ratio's logarithm that is lost; what is gained counts half.
-    """
+    """Within a `level`, `size` is the share of the ratio's logarithm that is lost; what is gained counts half."""
 
     level: int
     size: float
@@ -73,7 +74,7 @@ class Doubt(NamedTuple):
     @property
     def is_a_reservation(self) -> bool:
         """Whether the answer would mislead without it."""
-        return self.gravity > Gravity(0, 0.5)
+        return self.gravity > Gravity(MOVES, 0.5)
 
     @property
     def subject(self) -> object:
@@ -95,12 +96,18 @@ class Doubt(NamedTuple):
 def gravity_of(now: float | None, then: float | None) -> Gravity:
     """Of a change in log10 of a ratio that faces the hypothesis that it favours."""
     if now is None or then is None or now == then:
-        return Gravity(0, float(now != then))
-    if abs(now - then) < VISIBLE and not then < -NEUTRAL < NEUTRAL < now:
-        return Gravity(0, 0.0)
+        return Gravity(MOVES, 0.0 if now == then else 1.0)
+    is_reversed = then < -NEUTRAL and now > NEUTRAL
+    if abs(now - then) < VISIBLE and not is_reversed:
+        return Gravity(MOVES, 0.0)
     if then > now:
-        return Gravity(0, 0.5 if math.isinf(then) else (then - now) / max(then, 1) / 2)
-    level = 2 if then < -NEUTRAL < NEUTRAL < now else 1 if then < TWOFOLD <= now else 0
+        return Gravity(MOVES, 0.5 if math.isinf(then) else (then - now) / max(then, 1) / 2)
+    if is_reversed:
+        level = OVERTURNS
+    elif then < TWOFOLD <= now:
+        level = WEAKENS
+    else:
+        level = MOVES
     return Gravity(level, 1.0 if math.isinf(now) else round(min((now - then) / max(now, 1), 1e6), 9))
 
 
@@ -112,8 +119,10 @@ class Claims:
         self.final = final = composer.evaluation.final
         self.pairs = [facing(pair, final) for pair in headline_pairs(final)]
         self.leader = ranking(final)[0]
+        # The opinion is drafted many times over, and asks again each time.
+        self.additions, self.contrary = cache(self._additions), cache(self._contrary)
 
-    def additions(self, pair: Pair) -> list[Addition]:
+    def _additions(self, pair: Pair) -> list[Addition]:
         """They add up to the ratio. Once a side is ruled out, the later items add nothing."""
         evaluation, found, before = self.composer.evaluation, [], 0.0
         for step, belief in enumerate(evaluation.steps, 1):
@@ -125,7 +134,7 @@ class Claims:
             before = after
         return found
 
-    def contrary(self, pair: Pair) -> list[Addition]:
+    def _contrary(self, pair: Pair) -> list[Addition]:
         """The items that point the other way, in their turn or given all the rest, the weightiest first.
 
         Those that barely do are passed over, unless there are no others.
@@ -150,15 +159,19 @@ class Claims:
             if is_best and not pair.first and pair not in self.pairs
         ]
 
-    def _gravest(
-        self, lows: dict[Pair, float | None], highs: dict[Pair, float | None]
-    ) -> tuple[Gravity, Pair]:
-        """Among the further pairs, only a reversal counts."""
+    @cached_property
+    def _now(self) -> dict[Pair, float | None]:
+        """log10 of each ratio that is part of the answer."""
+        return {pair: self.final.between(pair).log10 for pair in (*self.pairs, *self._further_pairs)}
+
+    def _gravest(self, changed: Mapping[Pair, Sequence[float | None]]) -> tuple[Gravity, Pair]:
+        """Of some values for log10 of each ratio. Among the further pairs, only a reversal counts."""
         found = []
-        for pair in lows:
-            now = self.final.between(pair).log10
-            gravity = max(gravity_of(now, lows[pair]), gravity_of(now, highs[pair]))
-            found.append((gravity if pair in self.pairs or gravity.level == 2 else Gravity(0, 0.0), pair))
+        for pair, ends in changed.items():
+            gravity = max([gravity_of(self._now[pair], end) for end in ends])
+            found.append(
+                (gravity if pair in self.pairs or gravity.level == OVERTURNS else Gravity(MOVES, 0.0), pair)
+            )
         return max(found, key=lambda each: each[0])
 
     @cached_property
@@ -189,15 +202,15 @@ class Claims:
         belief: Belief,
         met: tuple[bool, ...] | None = None,
     ) -> Doubt:
-        ratios = {pair: belief.between(pair).log10 for pair in (*self.pairs, *self._further_pairs)}
-        gravity, pair = self._gravest(ratios, ratios)
+        ratios = {pair: belief.between(pair) for pair in self._now}
+        gravity, pair = self._gravest({pair: [ratio.log10] for pair, ratio in ratios.items()})
         standards = self.case.standards
         outcomes = zip(standards, met or [is_met(each, belief) for each in standards], self._met, strict=True)
         flipped = tuple((standard, then) for standard, then, now in outcomes if then != now)
         new_leader = self._new_leader(belief)
         if flipped or new_leader is not None:
-            gravity = gravity._replace(level=2)
-        return Doubt(self, Otherwise(kind, subject, pair, belief.between(pair), new_leader, flipped), gravity)
+            gravity = gravity._replace(level=OVERTURNS)
+        return Doubt(self, Otherwise(kind, subject, pair, ratios[pair], new_leader, flipped), gravity)
 
     @cached_property
     def _met(self) -> list[bool]:
@@ -205,11 +218,13 @@ class Claims:
 
     def _new_leader(self, belief: Belief) -> int | None:
         """One that only ties with the present leader has not replaced it."""
+        if len(self.case.hypotheses) == 2:
+            return None
         logs, leader = belief.posterior.logs if belief.posterior else belief.likelihoods, ranking(belief)[0]
-        return leader if len(logs) > 2 and logs[leader] > logs[self.leader] + NEUTRAL else None
+        return leader if logs[leader] > logs[self.leader] + NEUTRAL else None
 
     def _spreads(self) -> Iterator[Doubt]:
-        audit, pairs = self.composer.audit, (*self.pairs, *self._further_pairs)
+        audit, pairs = self.composer.audit, list(self._now)
         moving = [each for each in audit.inputs if each.is_in_use]
         for sensitivity in moving:
             yield from self._spread(sensitivity, {pair: sensitivity.swing_for(pair) for pair in pairs})
@@ -223,21 +238,20 @@ class Claims:
         self, sensitivity: Sensitivity | None, spans: dict[Pair, tuple[float, float] | None]
     ) -> Iterator[Doubt]:
         if known := {pair: span for pair, span in spans.items() if span}:
-            gravity, pair = self._gravest(
-                {pair: low for pair, (low, _) in known.items()},
-                {pair: high for pair, (_, high) in known.items()},
-            )
+            gravity, pair = self._gravest(known)
             yield Doubt(self, Spread(sensitivity, pair, *known[pair]), gravity)
 
     def _turns(self) -> Iterator[Doubt]:
-        rivals = {max(pair) for pair in (*self.pairs, *self._further_pairs) if not min(pair)}
-        for turn in nearest_turns(self.composer.audit.inputs, self.final):
+        rivals = set(map(rival_in, self._now)) - {None}
+        for turn in self.composer.turns:
             target = turn.target
             if target.wording or target.rival is not None or target.against in rivals:
                 nearness = round(1 / (1 + min(turn.distance, 1e9)), 9)
                 is_near = turn.is_inside or turn.distance <= 1
                 yield Doubt(
-                    self, turn, Gravity(2, nearness) if is_near else Gravity(0, 2 * FAR_TURN * nearness)
+                    self,
+                    turn,
+                    Gravity(OVERTURNS, nearness) if is_near else Gravity(MOVES, 2 * FAR_TURN * nearness),
                 )
 
 

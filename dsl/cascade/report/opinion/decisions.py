@@ -142,4 +142,6 @@ def _standards(draft: Draft, position: Position) -> Text:
         for each, outcome in outcomes
         if outcome != "not met"
     ]
-    return series(met, MOST_STANDARDS_IN_A_CELL + 1) if met else "None" if outcomes else ""
+    if met:
+        return series(met, MOST_STANDARDS_IN_A_CELL + 1)
+    return "None" if outcomes else ""

@@ -9,7 +9,7 @@ from cascade.decisions.verbal_scales import strength
 from cascade.inference.results import Ratio
 from cascade.report.case.tipping import turn_sentence
 from cascade.report.document import Block, Bullets, Paragraph, Text
-from cascade.report.opinion.claims import Doubt, Otherwise, Spread, chosen
+from cascade.report.opinion.claims import OVERTURNS, Doubt, Otherwise, Spread, chosen
 from cascade.report.opinion.draft import Comparison, Draft
 from cascade.report.prose import opening, quoted, say, series
 from cascade.report.sentences import weight_clause
@@ -48,14 +48,15 @@ def _subject(doubt: Doubt) -> tuple[str, object]:
 
 
 def _the_rest(draft: Draft, shown: list[Doubt]) -> Iterator[Block]:
-    others = {_subject(each) for each in draft.doubts if each.gravity.level == 2} - set(map(_subject, shown))
+    overturning = [each for each in draft.doubts if each.gravity.level == OVERTURNS]
+    others = set(map(_subject, overturning)) - set(map(_subject, shown))
     counts = Counter(noun for noun, _ in others)
     parts = [
         counted(counts[noun], f"other {noun}", "other items of evidence" if noun.startswith("item") else "")
         for noun in dict.fromkeys(_COUNTED_AS.values())
         if counts[noun]
     ]
-    decisive = {_subject(each) for each in draft.doubts if each.gravity.level == 2 and each.kind == "item"}
+    decisive = {_subject(each) for each in overturning if each.kind == "item"}
     if len(decisive) == len(draft.case.evidence) and decisive & others:
         yield Paragraph(
             f"Leaving out any one of the {len(decisive):,} items of evidence would change {_what_changes(draft)}."
@@ -68,7 +69,11 @@ def _the_rest(draft: Draft, shown: list[Doubt]) -> Iterator[Block]:
 def _what_changes(draft: Draft) -> str:
     found = []
     for doubt in draft.doubts:
-        if isinstance(claim := doubt.claim, Otherwise) and claim.kind == "item" and doubt.gravity.level == 2:
+        if (
+            isinstance(claim := doubt.claim, Otherwise)
+            and claim.kind == "item"
+            and doubt.gravity.level == OVERTURNS
+        ):
             leader = (
                 "which account leads" if claim.new_leader is not None else "which way the evidence points"
             )

@@ -127,9 +127,9 @@ def _of_a_thousand(share: Fraction) -> str:
     count = round(ICONS * share)
     if share in (0, 1):
         return "all" if share else "none"
-    return (
-        "fewer than 1" if not count else f"more than {ICONS - 1:,}" if count == ICONS else f"about {count:,}"
-    )
+    if count == ICONS:
+        return f"more than {ICONS - 1:,}"
+    return f"about {count:,}" if count else "fewer than 1"
 
 
 def _nomogram(draft: Draft, numbering: Numbering) -> Iterator[Block]:

@@ -24,24 +24,13 @@ def premises(draft: Draft) -> Iterator[Block]:
         return [words(shortened(each, 2 * draft.room.longest)) for each in texts]
 
     known = [draft.plain.claim(each.proposition) for each in case.known if each.proposition]
-    yield Bullets(
-        [
-            *_capped(draft, own(details.assumptions), "of the author’s assumptions"),
-            *(
-                [say("Taken as known: {}.", joined(_first(known, draft.room.items + 1), "; "))]
-                if known
-                else []
-            ),
-            *_of_the_calculation(draft),
-            *_capped(
-                draft,
-                [("Not considered: ", each) for each in own(details.not_considered)],
-                "matters not considered",
-            ),
-            *_own_scale(draft),
-            *_cautions(draft),
-        ]
-    )
+    left_aside: list[Text] = [("Not considered: ", each) for each in own(details.not_considered)]
+    items = _capped(draft, own(details.assumptions), "of the author’s assumptions")
+    if known:
+        items.append(say("Taken as known: {}.", joined(_first(known, draft.room.items + 1), "; ")))
+    items += _of_the_calculation(draft)
+    items += _capped(draft, left_aside, "matters not considered")
+    yield Bullets([*items, *_own_scale(draft), *_cautions(draft)])
 
 
 def _first(items: list[Text], most: int) -> list[Text]:
@@ -50,9 +39,11 @@ def _first(items: list[Text], most: int) -> list[Text]:
 
 def _capped(draft: Draft, items: list[Text], what: str) -> list[Text]:
     most = draft.room.premises
-    if len(items) <= most + bool(most):
+    if not most:
+        return [f"For {len(items):,} {what}, see {draft.workings}."] if items else []
+    if len(items) <= most + 1:  # the last takes no more room than a pointer to it
         return items
-    return [*items[:most], f"For {len(items) - most:,} {'more ' * bool(most)}{what}, see {draft.workings}."]
+    return [*items[:most], f"For {len(items) - most:,} more {what}, see {draft.workings}."]
 
 
 def _of_the_calculation(draft: Draft) -> Iterator[Text]:

@@ -100,9 +100,9 @@ def _factor(log10: float) -> str:
 
 def _weighed(draft: Draft, comparison: Comparison, addition: Addition) -> Text:
     item = comparison.plain.item(draft.case.evidence[addition.step - 1])
-    return item, ": it rules out the other account." if math.isinf(
-        addition.log10
-    ) else f": {_factor(addition.log10)}."
+    if math.isinf(addition.log10):
+        return item, ": it rules out the other account."
+    return item, f": {_factor(addition.log10)}."
 
 
 def _leaves_little_doubt(event: ReportedEvent) -> bool:

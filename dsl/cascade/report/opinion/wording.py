@@ -249,10 +249,10 @@ class Plain:
         return say(f"a probability {side} {percent(standard.threshold, 8)} for {{}}", of)
 
     def number(self, number: Number) -> Text:
+        if number.parameter and number.description:
+            return "the figure for ", self.quoted(number.description)
         if number.parameter:
-            return "the figure ", ("for ", self.quoted(number.description)) if number.description else name(
-                number.parameter
-            )
+            return "the figure ", name(number.parameter)
         return self._identity(number.identity)
 
     def _identity(self, identity: Identity) -> Text:

@@ -26,9 +26,12 @@ def _depths(latex: str) -> list[int]:
     depth = 0
     for token in _NESTING.finditer(latex):
         depths += [depth] * (token.start() - len(depths))
-        depth -= bool(token[2])
+        opens, closes = token.groups()
+        if closes:
+            depth -= 1
         depths += [depth] * len(token[0])
-        depth += bool(token[1])
+        if opens:
+            depth += 1
     return depths + [depth] * (len(latex) - len(depths))
 
 

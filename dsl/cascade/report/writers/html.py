@@ -2,9 +2,9 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from html import escape
 from pathlib import PurePath
 
@@ -35,6 +35,7 @@ _TAGS = {
 # In ems of a table's type: the text's width on A4, and the screens on which a table may have to be stacked.
 _ACROSS_A4 = 47
 _SCREENS = (("wider", 33), ("wide", 24.5))
+_MOST_ROWS_KEPT_TOGETHER = 12
 
 
 @lru_cache(maxsize=4096)
@@ -60,26 +61,38 @@ def _bare(text: Text) -> str:
     return text if isinstance(text, str) else "".join(map(_bare, text))
 
 
+def _screen_too_narrow(part: Part) -> str:
+    """The class of the widest screen that cannot hold it, or nothing."""
+    return next((name for name, room in _SCREENS if part.least_width - GUTTER > room), "")
+
+
 def _table_classes(part: Part) -> str:
-    length = ["short"] if len(part.table.rows) <= 12 else []
-    return " ".join(length + [name for name, room in _SCREENS if part.least_width - GUTTER > room][:1])
+    length = "short" if len(part.table.rows) <= _MOST_ROWS_KEPT_TOGETHER else ""
+    return f"{length} {_screen_too_narrow(part)}".strip()
 
 
 def _body_rows(part: Part) -> Iterator[Markup]:
-    """Where a table is stacked, each cell shows its column's heading."""
-    is_stacked = "wide" in _table_classes(part)
-    columns = part.table.columns
-    labels = [f' data-heading="{escape(_bare(column.heading))}"' if is_stacked else "" for column in columns]
+    writers = [_cell_writer(part, index) for index in range(len(part.table.columns))]
     for row in part.table.rows:
-        cells = []
-        for index, (cell, column, need) in enumerate(zip(row, columns, part.needs, strict=True)):
-            classes = ["n"] if index and column.is_numeric else []
-            if need.least >= LONGEST_WORD and widest_word(cell) > LONGEST_WORD:
-                classes.append("long")
-            attributes = (f' class="{" ".join(classes)}"' if classes else "") + labels[index]
-            tag, scope = ("td", "") if index else ("th", ' scope="row"')
-            cells.append(f"<{tag}{scope}{attributes}>{_inline(cell)}</{tag}>")
+        cells = [write(cell) for write, cell in zip(writers, row, strict=True)]
         yield Markup(f"<tr>{''.join(cells)}</tr>")
+
+
+def _cell_writer(part: Part, index: int) -> Callable[[Text], str]:
+    """For one column. Where a table is stacked, each cell shows its column's heading."""
+    column, may_be_long = part.table.columns[index], part.needs[index].least >= LONGEST_WORD
+    tag, scope = ("td", "") if index else ("th", ' scope="row"')
+    label = f' data-heading="{escape(_bare(column.heading))}"' if _screen_too_narrow(part) else ""
+    if index and column.is_numeric:
+        usual, long = ' class="n"', ' class="n long"'
+    else:
+        usual, long = "", ' class="long"'
+
+    def write(cell: Text) -> str:
+        classes = long if may_be_long and widest_word(cell) > LONGEST_WORD else usual
+        return f"<{tag}{scope}{classes}{label}>{_inline(cell)}</{tag}>"
+
+    return write
 
 
 def _inline(text: Text) -> str:
@@ -87,9 +100,9 @@ def _inline(text: Text) -> str:
         return escape(text, quote=False).replace(" × 10", "\u00a0×\u00a010")
     if not isinstance(text, Mark):
         return "".join(map(_inline, text))
-    return (
-        _mathml(text.text) if text.kind == "math" else _TAGS[text.kind].format(escape(text.text, quote=False))
-    )
+    if text.kind == "math":
+        return _mathml(text.text)
+    return _TAGS[text.kind].format(escape(text.text, quote=False))
 
 
 def _coordinate(value: float) -> str:
@@ -105,6 +118,16 @@ def _path_data(path: drawing.Path) -> str:
 
 
 def html_environment(templates: Folder | None) -> Sandbox:
+    """Our own templates are compiled once. A user's may have changed since the last time."""
+    return _packaged_sandbox() if templates is None else _sandbox(templates)
+
+
+@cache
+def _packaged_sandbox() -> Sandbox:
+    return _sandbox(None)
+
+
+def _sandbox(templates: Folder | None) -> Sandbox:
     return Sandbox(
         templates,
         {

@@ -40,7 +40,10 @@ def _pdf_path(path: drawing.Path, height: float) -> Markup:
     parts += [f"{colour(fill_colour)} rg"] if fill_colour else []
     for letter, points in path.commands:
         parts.append(" ".join([*(f"{x:.1f} {height - y:.1f}" for x, y in points), _PDF_OPERATORS[letter]]))
-    return Markup("\n".join(["q", *parts, "B Q" if stroke and fill_colour else "S Q" if stroke else "f Q"]))
+    painting = "S" if stroke else "f"
+    if stroke and fill_colour:
+        painting = "B"
+    return Markup("\n".join(["q", *parts, f"{painting} Q"]))
 
 
 def _as_text(value: Any) -> Markup:

@@ -1,9 +1,9 @@
 """Fits a table to a page. Lengths are in ems of the table's type."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from cascade.report.document import Mark, Table, Text
+from cascade.report.document import Column, Mark, Table, Text
 from cascade.report.writers.widths import widest_word, width
 
 # Only a word that is wider than this may be broken.
@@ -36,25 +36,22 @@ def is_bare_number(cell: Text) -> bool:
     return isinstance(cell, str) or all(map(is_bare_number, cell))
 
 
-def _needs(table: Table) -> list[Need]:
-    needs = []
-    for index, column in enumerate(table.columns):
-        least = min(LONGEST_WORD, _BOLD * widest_word(column.heading))
-        unbroken = min(_WIDEST_HEADING, _BOLD * width(column.heading))
-        for row in table.rows:
-            cell = row[index]
-            whole = width(cell)
-            unbroken = max(unbroken, whole)
-            if whole > least:
-                stays_whole = column.is_numeric and is_bare_number(cell)
-                least = max(least, whole if stays_whole else min(LONGEST_WORD, widest_word(cell)))
-        needs.append(Need(least + GUTTER, unbroken + GUTTER))
-    return needs
+def _need(column: Column, cells: Iterable[Text]) -> Need:
+    least = min(LONGEST_WORD, _BOLD * widest_word(column.heading))
+    unbroken = min(_WIDEST_HEADING, _BOLD * width(column.heading))
+    for cell in cells:
+        whole = width(cell)
+        if whole > unbroken:
+            unbroken = whole
+        if whole > least:
+            stays_whole = column.is_numeric and is_bare_number(cell)
+            least = max(least, whole if stays_whole else min(LONGEST_WORD, widest_word(cell)))
+    return Need(least + GUTTER, unbroken + GUTTER)
 
 
 def in_parts(table: Table, room: float) -> list[Part]:
     """The columns that do not fit go on below, under the same row headings."""
-    needs = _needs(table)
+    needs = [_need(column, [row[index] for row in table.rows]) for index, column in enumerate(table.columns)]
 
     # A step's number means little without the words beside it.
     is_numbered = len(needs) > 3 and needs[0].unbroken < 5 and not table.columns[1].is_numeric

@@ -23,7 +23,7 @@ _EMS = {
 }
 _OTHER = 0.7
 _WIDER = {"strong": 1.08, "flag": 1.08}
-_FIXED_PITCH, _SCRIPT = 0.6, 0.72
+_FIXED_PITCH, _SCRIPT, _ROOT_SIGN = 0.6, 0.72, 1
 _SPACE_AROUND = {**dict.fromkeys("=≈≥≤<>∣", 0.65), **dict.fromkeys("+−×·", 0.55), ",": 0.2}
 _BREAK = re.compile(r"(?<! ×) (?!× 10)|(?<=[\u3040-\u30ff\u3400-\u9fff])")
 
@@ -53,7 +53,7 @@ def _node_width(node: Element) -> float:
         return max(parts) + 0.3
     if node.tag in ("msub", "msup", "msubsup"):
         return first + _SCRIPT * max(others)
-    return sum(parts) + (node.tag == "msqrt")
+    return sum(parts) + (_ROOT_SIGN if node.tag == "msqrt" else 0)
 
 
 @lru_cache(maxsize=4096)

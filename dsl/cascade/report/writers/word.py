@@ -89,7 +89,7 @@ def _sandbox(templates: Folder | None, paper: Paper) -> Sandbox:
 
 def _footers(sandbox: Sandbox, document: Document, stationery: Stationery) -> Iterator[_Entry]:
     """Every page has the reference and its number, under the letterhead's own footer."""
-    for pages in ("default", "first")[: 1 + stationery.has_first_page]:
+    for pages in ("default", "first") if stationery.has_first_page else ("default",):
         own = [each[pages].markup for each in (stationery.headers, stationery.footers) if pages in each]
         line = sandbox.fill(
             "footer.docx.j2",

@@ -77,7 +77,7 @@ class Piece(NamedTuple):
     links: tuple[Link, ...] = ()
 
 
-class Picture(NamedTuple):
+class Image(NamedTuple):
     content_type: str
     content: bytes
 
@@ -89,7 +89,7 @@ class Stationery(NamedTuple):
     has_first_page: bool = False
     headers: Mapping[str, Piece] = {}
     footers: Mapping[str, Piece] = {}
-    pictures: Mapping[str, Picture] = {}
+    pictures: Mapping[str, Image] = {}
     styles: str = ""
     theme: Piece | None = None
 
@@ -149,7 +149,7 @@ def _is_blank(root: Element) -> bool:
 class _Letterhead:
     def __init__(self, package: zipfile.ZipFile, path: str, fillers: Mapping[str, str]) -> None:
         self._package, self._path, self._fillers = package, path, fillers
-        self._pictures: dict[str, Picture] = {}
+        self._pictures: dict[str, Image] = {}
         self._main = self._linked("", "officeDocument")[0]
         self._document = self._xml(self._main)
         if self._document.tagName != "w:document" or self._document.namespaceURI != _WORD:
@@ -333,7 +333,7 @@ class _Letterhead:
                 "it has a linked picture or an embedded object, which would not reach the reader safely",
                 "put an ordinary picture in its place, with Insert > Pictures",
             )
-        picture = Picture(content_type, self._bytes(link.target))
+        picture = Image(content_type, self._bytes(link.target))
         suffix = re.sub("[^a-z0-9]", "", posixpath.splitext(link.target)[1].lower()) or "bin"
         known = (name for name, other in self._pictures.items() if other == picture)
         name = next(known, f"media/letterhead{len(self._pictures) + 1}.{suffix}")

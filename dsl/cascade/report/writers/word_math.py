@@ -130,10 +130,11 @@ def _row(parts: Sequence[Element]) -> str:
 
 
 def _as_text(tokens: Sequence[Element], placing: str = "") -> str:
-    return "".join(
-        f"<w:r><w:rPr>{'<w:i/>' * _is_italic(token)}{placing}</w:rPr><w:t>{escape(token.text or '')}</w:t></w:r>"
-        for token in tokens
-    )
+    runs = []
+    for token in tokens:
+        slant = "<w:i/>" if _is_italic(token) else ""
+        runs.append(f"<w:r><w:rPr>{slant}{placing}</w:rPr><w:t>{escape(token.text or '')}</w:t></w:r>")
+    return "".join(runs)
 
 
 @lru_cache(maxsize=4096)
