@@ -1,6 +1,7 @@
 """The public functions on one case. sympy and the report are imported on first use, since they are slow to load."""
 
 import os
+import re
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
@@ -11,7 +12,7 @@ from typing import Any, Literal
 from cascade.audit import result
 from cascade.audit.sampling import DRAWS, SEED, Sampling
 from cascade.compile.build import build_case
-from cascade.compile.revisions import held_values
+from cascade.compile.settings import held_values
 from cascade.derivation import formulas
 from cascade.files.disk import DiskFolder, read_file
 from cascade.inference import evaluation, queries
@@ -23,6 +24,8 @@ from cascade.syntax.decoding import text_file
 
 StrPath = str | os.PathLike[str]
 Settings = Mapping[str, str | float | Fraction]
+# An equals sign within quotes is part of a state's name.
+_EQUATION = re.compile(r'([^="“”„]*)=(.*)', re.DOTALL)
 
 
 def _compiled(case: Case) -> CompiledCase:
@@ -106,21 +109,21 @@ def query(
     about the same events is fast. Raises CallError for any other claim, or an impossible one.
     """
     values = held_values(_changes("", settings).settings, case) if settings else {}
-    # An equals sign within quotes is part of a state's name.
-    equations = [claim for claim in claims if "=" in claim and "=" in claim.partition('"')[0]]
-    if not (measured or equations):
+    plain, given = [], []
+    for claim in claims:
+        if equation := _EQUATION.fullmatch(claim):
+            given.append((equation[1].strip(), equation[2].strip()))
+        else:
+            plain.append(claim)
+    if not (measured or given):
         return queries.query(_compiled(case), claims, values)
-    from cascade.tables.batch.readings import read_readings
+    from cascade.tables.batch.query_values import read_query_values
 
-    plain, sides = (
-        [claim for claim in claims if claim not in equations],
-        (each.split("=", 1) for each in equations),
+    readings = [*given, *(measured or {}).items()]
+    found = read_query_values(
+        case, readings, values, [allow_extreme] if isinstance(allow_extreme, str) else allow_extreme
     )
-    given = [*((name.strip(), value.strip()) for name, value in sides), *(measured or {}).items()]
-    found = read_readings(
-        case, given, values, [allow_extreme] if isinstance(allow_extreme, str) else allow_extreme
-    )
-    label = " and ".join([*plain, *(f"{name} = {value}" for name, value in given)])
+    label = " and ".join([*plain, *(f"{name} = {value}" for name, value in readings)])
     return queries.query(_compiled(case), [*plain, *found.claims], found.values, found.measured, label)
 
 

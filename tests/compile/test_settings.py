@@ -136,3 +136,10 @@ def test_a_wrong_name_is_located_and_has_a_mend():
         cascade.query(cascade.parse(REPORTED), settings={"hit rate of alice": 2})
     with pytest.raises(cascade.CallError, match="only a plain number"):
         cascade.query(cascade.parse(REPORTED), settings={"hit rate of alice": "3 of 4"})
+
+
+@pytest.mark.parametrize("state", ['"a=b"', "“a=b”", "„a=b“"])
+def test_an_equals_sign_within_any_quotes_is_part_of_a_claim(state):
+    rows = ' given t: "a=b" 0.9, c rest\n otherwise: "a=b" 0.2, c rest\n'
+    case = cascade.parse("compare t\nevent t\n probability 0.3\nevent s\n" + rows)
+    assert cascade.query(case, f"s is {state}").ratios[0].value == pytest.approx(0.9 / 0.2)

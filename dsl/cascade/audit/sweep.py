@@ -11,7 +11,7 @@ import numpy as np
 from cascade.audit.dependence import Dependence
 from cascade.audit.probing import held_at
 from cascade.audit.sensitivity import input_ranges
-from cascade.compile.revisions import number_to_move, read_plain_number
+from cascade.compile.settings import number_to_move, read_plain_number
 from cascade.diagnostics.messages import CallError
 from cascade.engine.arithmetic import Array
 from cascade.inference.evaluation import Evaluation

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from cascade.comparison.inputs import Input, KeyedRow, certainty_in, inputs_of, place, rows_of
 from cascade.comparison.meaning import condition_key
 from cascade.compile.numbers import Setting, Settings
-from cascade.compile.revisions import parsed_setting, plain_value, settable_number
+from cascade.compile.settings import parsed_setting, plain_value, settable_number
 from cascade.diagnostics.messages import Log
 from cascade.disclosure.references import references
 from cascade.model.case import Case

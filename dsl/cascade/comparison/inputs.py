@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cascade.comparison.meaning import condition_key, situations, value_key
 from cascade.compile.numbers import Settings
-from cascade.compile.revisions import plain_value
+from cascade.compile.settings import plain_value
 from cascade.diagnostics.spans import Span
 from cascade.model.case import Case
 from cascade.model.declarations import Clauses, Wording

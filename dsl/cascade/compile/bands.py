@@ -24,16 +24,18 @@ def read_bands(draft: Draft, written: tree.Bands) -> Bands:
         if after <= before:
             hint = "list the bands from the lowest to the highest; if one edge has a % sign, each needs it"
             raise fault(end.span, "this band ends no higher than the one before it", hint)
-    texts = [" ".join(each.span.text.split()) for each in ends]
-    tops = [
-        f"{'up to' if is_kept else 'below'} {text}" for text, is_kept in zip(texts, has_its_edge, strict=True)
-    ]
-    floors = [
-        f"{'above' if is_kept else 'from'} {text}" for text, is_kept in zip(texts, has_its_edge, strict=True)
-    ]
-    wordings = (" and ".join(filter(None, each)) for each in zip(["", *floors], [*tops, ""], strict=True))
+    wordings = _wordings([" ".join(each.span.text.split()) for each in ends], has_its_edge)
     notations = (notation_of(each, {}) for each, edge in zip(ends, edges, strict=True) if edge)
-    return Bands(tuple(edges), tuple(has_its_edge), shared_notation(notations), tuple(wordings))
+    return Bands(tuple(edges), tuple(has_its_edge), shared_notation(notations), wordings)
+
+
+def _wordings(edges: list[str], has_its_edge: list[bool]) -> tuple[str, ...]:
+    wordings, floor = [], ""
+    for edge, is_kept in zip(edges, has_its_edge, strict=True):
+        top = f"up to {edge}" if is_kept else f"below {edge}"
+        wordings.append(f"{floor} and {top}" if floor else top)
+        floor = f"above {edge}" if is_kept else f"from {edge}"
+    return *wordings, floor
 
 
 def _edge_of(band: tree.Band) -> tree.Expression:
@@ -65,11 +67,13 @@ def banded_claim(draft: Draft, name: tree.Name, value: tree.Expression) -> tuple
     band = Proposition(event.variable, bands.state_of(number))
     if bands.is_off_the_scale(number):
         unit = f", which are in {event.unit}" if event.unit else ""
+        where, mend = "far from", "check its unit"
+        if number < 0:
+            where, mend = "below 0, and far from", "if it means 'not measured', remove this line"
         draft.log.warn(
             value.span,
-            f"{text} is {'below 0, and ' * (number < 0)}far from the bands of '{event.name}'{unit}",
-            ("if it means 'not measured', remove this line" if number < 0 else "check its unit")
-            + f"; if it is real, name the band: {draft.variables.wording(band)}",
+            f"{text} is {where} the bands of '{event.name}'{unit}",
+            f"{mend}; if it is real, name the band: {draft.variables.wording(band)}",
         )
     return band, reading
 

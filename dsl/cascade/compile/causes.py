@@ -3,7 +3,7 @@
 from cascade.compile.certain_rows import certainty
 from cascade.compile.conditions import wording_of
 from cascade.compile.draft import Draft
-from cascade.compile.gates import Part, chain_causes, proposition_for, worded
+from cascade.compile.gates import Trigger, chain_causes, proposition_for, worded
 from cascade.diagnostics.messages import fault
 from cascade.diagnostics.spans import Span
 from cascade.model.declarations import Event
@@ -14,14 +14,13 @@ from cascade.syntax.tree import Cause, Line, Statement
 
 def read_causes(draft: Draft, statement: Statement, event: Event) -> Event:
     index, written = event.variable, statement.each(Cause)
+    _, first_line = written[0]
     if not draft.variables.all[index].is_yes_no:
         hint = "give it rows; or declare a yes/no event for each state that has causes"
-        raise fault(
-            written[0][1].span, f"'{event.name}' has states, and only a yes/no event has causes", hint
-        )
+        raise fault(first_line.span, f"'{event.name}' has states, and only a yes/no event has causes", hint)
     if not any(cause.condition for cause, _ in written):
         hint = "add a line such as 'caused by flu: 0.8', or give its 'probability'"
-        raise fault(written[0][1].span, f"'{event.name}' has other causes, but no 'caused by' line", hint)
+        raise fault(first_line.span, f"'{event.name}' has other causes, but no 'caused by' line", hint)
     seen: dict[str, Span] = {}
 
     def read_cause(each: tuple[Cause, Line]) -> tuple[str, Quantity]:
@@ -37,7 +36,7 @@ def read_causes(draft: Draft, statement: Statement, event: Event) -> Event:
 
     chances = draft.read_all(written, read_cause)
     parts = [
-        Part(proposition_for(draft, index, cause.condition), chance)
+        Trigger(proposition_for(draft, index, cause.condition), chance)
         for (cause, _), (_, chance) in zip(written, chances, strict=True)
         if cause.condition
     ]

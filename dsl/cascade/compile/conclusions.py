@@ -6,8 +6,8 @@ from functools import partial
 from cascade.compile.budget import Resource
 from cascade.compile.draft import Draft
 from cascade.compile.exact_values import total_of
-from cascade.compile.expect_lines import alternative, require_priors, resolve_conclusion, states_meant
 from cascade.compile.hypotheses import Hypotheses
+from cascade.compile.hypothesis_claims import alternative, require_priors, resolve_conclusion, states_meant
 from cascade.diagnostics.messages import already_reported, fault
 from cascade.diagnostics.spans import Span
 from cascade.model.declarations import Action, Judgment, Standard

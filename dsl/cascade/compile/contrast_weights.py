@@ -107,7 +107,8 @@ def _prior_shares(case: Case) -> tuple[Quantity, ...]:
 def _shares(written: Sequence[Quantity | None], open_weights: Sequence[Fraction]) -> tuple[Quantity, ...]:
     """The written weights divide one part among them, so an open one cannot bear on how they stand to each other."""
     given = list(filter(None, written))
-    total = bool(given) + sum(weight for weight, each in zip(open_weights, written, strict=True) if not each)
+    unwritten = sum(weight for weight, each in zip(open_weights, written, strict=True) if not each)
+    total = unwritten + 1 if given else unwritten
     divisor = combine("sum", *given) if given else None
     if divisor and total != 1:
         divisor = combine("*", Quantity(Fraction(total)), divisor)

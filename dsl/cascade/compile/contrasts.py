@@ -4,8 +4,9 @@ from functools import partial
 
 from cascade.compile.conditions import Grid, claims_in, members, wording_of
 from cascade.compile.draft import Draft
-from cascade.compile.expect_lines import contrast_names, resolve_conclusion
+from cascade.compile.expect_lines import contrast_names
 from cascade.compile.hypotheses import Hypotheses
+from cascade.compile.hypothesis_claims import resolve_conclusion
 from cascade.compile.names import distinct
 from cascade.diagnostics.messages import already_reported, fault
 from cascade.model.declarations import Contrast, Hypothesis, Potential, Proposition

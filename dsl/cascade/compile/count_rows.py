@@ -41,7 +41,7 @@ def read_counts(
     held, left = {}, ONE
     if len(free) < len(parts):
         own = _entries(parts, tallies, is_whole=True)
-        held = {part: numbers.count_as_set(own[part]) for part in parts if part not in free}
+        held = {part: numbers.count_as_set(own[part]) for part in parts if part.identity in numbers.settings}
         left = left_by(list(held.values()), numbers, "the numbers of this row", span)
     if is_shared or len(free) == 1:
         leading = [part for answer in reported or () for part in free if part.state == answer]

@@ -27,25 +27,25 @@ def read_details(statements: list[Statement], numbers: Numbers) -> Details:
     scale = next((each.name for each, _ in case.each(VerbalScaleName)), None)
     if scale and scale.key not in SCALES:
         raise fault(scale.span, f"there is no scale '{scale.text}'", "choose enfsi, clinical or none")
-    reference, author, qualifications, client, question, background = (
-        "".join(case.prose(word))
-        for word in ("reference", "author", "qualifications", "for", "question", "background")
-    )
+
+    def prose(keyword: str) -> str:
+        return "".join(case.prose(keyword))
+
     return Details(
-        case.head.content.text,
-        reference,
-        author,
-        qualifications,
-        client,
-        question,
-        background,
+        title=case.head.content.text,
+        reference=prose("reference"),
+        author=prose("author"),
+        qualifications=prose("qualifications"),
+        client=prose("for"),
+        question=prose("question"),
+        background=prose("background"),
         assumptions=case.prose("assume"),
         not_considered=case.prose("not considered"),
         date=next((date.day for date, _ in case.each(Date)), None),
         scale=_own_scale(case, scale, numbers) or (scale.key if scale else SCALES[0]),
-        as_at=" ".join("".join(case.prose("as at")).split()),
+        as_at=" ".join(prose("as at").split()),
         hides_posteriors=bool(case.each(tree.PosteriorsHidden)),
-        declaration="".join(case.prose("declaration")),
+        declaration=prose("declaration"),
         sections=_titled(case, "section"),
         exhibits=_titled(case, "exhibit"),
     )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
 from typing import TypeVar
 
 from cascade.compile.budget import Budget, Resource
@@ -13,7 +14,7 @@ from cascade.diagnostics.messages import CaseError, Log, already_reported
 from cascade.model.declarations import Clauses, Event, Potential
 from cascade.model.gates import NoisyOr
 from cascade.model.roles import Condition
-from cascade.syntax.tree import Line, Name, Row, Statement
+from cascade.syntax.tree import Assertion, Line, Name, Row, Statement
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -33,6 +34,16 @@ class Draft:
         self.events: dict[str, Event] = {}  # those that are read, by key
         # The sources that have each profile's scale, by key.
         self.like_scale: dict[str, set[str]] = defaultdict(set)
+
+    @cached_property
+    def answers_given(self) -> dict[str, list[str]]:
+        """For each source, the answers that any line of evidence has it give. All are keys."""
+        answers = defaultdict(list)
+        for kind in ("report", "observed", "known"):
+            for statement in self.names.statements[kind]:
+                if isinstance(head := statement.head.content, Assertion) and head.claim.state:
+                    answers[head.claim.subject.key].append(head.claim.state.key)
+        return answers
 
     def coverage(self, rows: Sequence[tuple[Row, Line]], owner: Name) -> Coverage:
         """Which row applies when. Faulty conditions are logged, and the rows' numbers can still be read."""

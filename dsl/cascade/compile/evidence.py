@@ -174,33 +174,24 @@ class Record:
                 "a report needs a source",
                 f"write 'report SOURCE says {wording}', or 'observed {wording}' if it is established",
             )
-        if variable.kind == "hypotheses" or (
-            self._hypotheses and proposition.variable == self._hypotheses.variable
-        ):
+        is_compared = self._hypotheses and proposition.variable == self._hypotheses.variable
+        if variable.kind == "hypotheses" or is_compared:
             raise fault(
                 assertion.claim.span,
                 f"the hypotheses are what is in question, so '{wording}' cannot be {kind}",
                 f"if someone states it, write 'report SOURCE says {wording}'",
             )
-        label = assertion.label.text if assertion.label else wording
-        sources, speaker = [], variable
-        while speaker.source:
-            sources.append(speaker.source)
-            if not speaker.question:
-                break
-            speaker = variables.all[speaker.question.variable]
         item = Evidence(
             kind,
-            label,
+            assertion.label.text if assertion.label else wording,
             wording,
             span,
             proposition,
-            None,
-            _date(statement),
-            basis,
-            tuple(sources),
-            reading,
-            self._only_in(statement),
+            date=_date(statement),
+            basis=basis,
+            sources=_speakers(variable, variables.all),
+            reading=reading,
+            only_in=self._only_in(statement),
         )
         if self._is_elsewhere(item):
             self.elsewhere.append(item)
@@ -269,6 +260,17 @@ def find_version(names: Names, name: Name) -> str:
         raise already_reported()
     hint = suggestion(name.key, versions, f"declare it with a line that starts 'version {name.text}'")
     raise fault(name.span, f"there is no version '{name.text}'", hint)
+
+
+def _speakers(statement: Variable, variables: Sequence[Variable]) -> tuple[str, ...]:
+    """All who pass it on, the last first."""
+    speakers = []
+    while statement.source:
+        speakers.append(statement.source)
+        if not statement.question:
+            break
+        statement = variables[statement.question.variable]
+    return tuple(speakers)
 
 
 def _date(statement: Statement) -> datetime.date | None:

@@ -4,11 +4,12 @@ from fractions import Fraction
 
 from cascade.compile.draft import Draft
 from cascade.compile.hypotheses import Hypotheses
+from cascade.compile.hypothesis_claims import alternative, require_priors, resolve_conclusion
 from cascade.diagnostics.messages import already_reported, fault
 from cascade.diagnostics.spans import Span
-from cascade.model.declarations import Expectation, Proposition
+from cascade.model.declarations import Expectation
 from cascade.syntax.numerals import read_numeral
-from cascade.syntax.tree import Claim, Contrast, Expect, Name, Numeral, Operation
+from cascade.syntax.tree import Contrast, Expect, Name, Numeral, Operation
 from cascade.text.suggestions import suggestion
 
 
@@ -18,33 +19,16 @@ def read_expectation(
     expected = expect.expected
     word = expected if isinstance(expected, str) else ""
     low, high = (None, None) if isinstance(expected, str) else _range(expected)
+    against = probability_of = contrast = None
     if expect.contrast:
-        return Expectation(
-            step, 1, None, low, high, word, expect.at_estimates, span, _contrast(draft, expect.contrast)
-        )
-    if expect.of_ratio:
-        return Expectation(
-            step,
-            alternative(draft, expect.claim, span, hypotheses),
-            None,
-            low,
-            high,
-            word,
-            expect.at_estimates,
-            span,
-        )
-    assert expect.claim
-    require_priors(hypotheses, span, "a probability")
-    return Expectation(
-        step,
-        None,
-        resolve_conclusion(draft, expect.claim, hypotheses),
-        low,
-        high,
-        word,
-        expect.at_estimates,
-        span,
-    )
+        against, contrast = 1, _contrast(draft, expect.contrast)
+    elif expect.of_ratio:
+        against = alternative(draft, expect.claim, span, hypotheses)
+    else:
+        assert expect.claim
+        require_priors(hypotheses, span, "a probability")
+        probability_of = resolve_conclusion(draft, expect.claim, hypotheses)
+    return Expectation(step, against, probability_of, low, high, word, expect.at_estimates, span, contrast)
 
 
 def contrast_names(draft: Draft) -> list[Name]:
@@ -62,45 +46,6 @@ def _contrast(draft: Draft, name: Name) -> int:
     example = f'declare it as in: contrast "{name.text}": accused against not accused'
     hint = suggestion(name.key, {each.key: each.text for each in names}, example)
     raise fault(name.span, f"there is no contrast '{name.text}'", hint)
-
-
-def require_priors(hypotheses: Hypotheses, span: Span, what: str) -> None:
-    if hypotheses.priors == "none":
-        raise fault(
-            span,
-            f"{what} needs priors, and the hypotheses have none",
-            "give each hypothesis a 'prior' line; without priors there are only ratios",
-        )
-
-
-def resolve_conclusion(draft: Draft, claim: Claim, hypotheses: Hypotheses) -> Proposition:
-    """A claim, where a state of the compared event may also stand alone, as results name it."""
-    keys = hypotheses.positions.by_key
-    is_bare = not claim.speakers and not claim.verb and draft.names.kind_of(claim.subject) is None
-    if is_bare and claim.subject.key in keys:
-        return Proposition(hypotheses.variable, keys[claim.subject.key], not claim.denied)
-    return draft.variables.resolve(claim)
-
-
-def states_meant(proposition: Proposition, hypotheses: Hypotheses) -> tuple[int, ...]:
-    if proposition.holds:
-        return (proposition.state,)
-    return tuple(filter(proposition.allows, range(len(hypotheses.each))))
-
-
-def alternative(draft: Draft, claim: Claim | None, span: Span, hypotheses: Hypotheses) -> int:
-    """Which hypothesis a ratio is against."""
-    first, second = (hypothesis.name for hypothesis in hypotheses.each[:2])
-    hint = f"write it as in: ratio against {second}"
-    if claim is None:
-        if len(hypotheses.each) > 2:
-            raise fault(span, "with more than two hypotheses, a ratio must say which it is against", hint)
-        return 1
-    proposition = resolve_conclusion(draft, claim, hypotheses)
-    meant = states_meant(proposition, hypotheses)
-    if proposition.variable != hypotheses.variable or len(meant) > 1 or meant == (0,):
-        raise fault(claim.span, f"a ratio is of '{first}' against one of the other hypotheses", hint)
-    return meant[0]
 
 
 def _range(expected: Numeral | Operation) -> tuple[Fraction, Fraction]:

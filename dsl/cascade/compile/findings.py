@@ -73,7 +73,9 @@ def read_finding(draft: Draft, statement: Statement) -> Finding:
         )
         return (density,)
 
-    rows = coverage.with_cells(draft.read_all(range(len(written)), read_row), [ln.span for _, ln in written])
+    rows = coverage.with_cells(
+        draft.read_all(range(len(written)), read_row), [line.span for _, line in written]
+    )
     is_open = isinstance(first_row, DensityCall) and not measured
     notation = shared_notation(
         _notation(draft, row.body) for row, _ in written if is_open and isinstance(row.body, DensityCall)

@@ -13,7 +13,7 @@ from cascade.model.quantities import ONE, ZERO, Quantity, complement
 from cascade.syntax import tree
 
 
-class Part(NamedTuple):
+class Trigger(NamedTuple):
     """While `when` holds, it moves the event with this chance."""
 
     when: Proposition
@@ -23,15 +23,15 @@ class Part(NamedTuple):
 def define(draft: Draft, output: int, condition: tree.Condition) -> None:
     """Makes a yes/no variable hold exactly when the condition does."""
     if isinstance(condition, tree.Claim) or condition.operator == "not":
-        chain_causes(draft, output, [Part(proposition_for(draft, output, condition))])
+        chain_causes(draft, output, [Trigger(proposition_for(draft, output, condition))])
         return
     parts = draft.read_all(condition.operands, lambda each: proposition_for(draft, output, each))
     least = {"or": 1, "and": len(parts)}.get(condition.operator, condition.least)
     if least == 1:
-        chain_causes(draft, output, list(map(Part, parts)))
+        chain_causes(draft, output, list(map(Trigger, parts)))
     elif least == len(parts):
         # All of them hold unless one fails.
-        chain_causes(draft, output, [Part(_denied(each)) for each in parts], moved=NO)
+        chain_causes(draft, output, [Trigger(_denied(each)) for each in parts], moved=NO)
     else:
         _chain_count(draft, output, parts, least)
 
@@ -69,7 +69,7 @@ def _truths(draft: Draft, proposition: Proposition) -> list[bool]:
 
 
 def chain_causes(
-    draft: Draft, output: int, parts: Sequence[Part], leak: Quantity | None = None, moved: int = YES
+    draft: Draft, output: int, parts: Sequence[Trigger], leak: Quantity | None = None, moved: int = YES
 ) -> None:
     """The output is in the state `moved` if the leak or any part moves it."""
     whole, no_leak = draft.variables.all[output], complement(leak) if leak else ONE

@@ -6,21 +6,22 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from cascade.compile.budget import Budget
 from cascade.compile.draft import Draft
 from cascade.compile.evidence import exclusion_keys
-from cascade.compile.expressions import is_constant, names_in
+from cascade.compile.expressions import names_in
 from cascade.compile.numbers import Setting, Settings
+from cascade.compile.settings import (
+    UnknownInputError,
+    numbers_set,
+    settable_number,
+)
 from cascade.diagnostics.messages import CallError, CaseError, Diagnostic, Log, fault
 from cascade.model.case import Case, Version
-from cascade.model.quantities import Number, inputs_of
-from cascade.model.roles import Identity, Role
+from cascade.model.roles import Identity
 from cascade.syntax import tree
-from cascade.syntax.decoding import text_file
 from cascade.syntax.limits import MOST_WORDS, Volume
-from cascade.syntax.parser import parse_file
-from cascade.syntax.spelling import input_key, name_key
-from cascade.syntax.tree import Expression, Name, Statement
+from cascade.syntax.spelling import name_key
+from cascade.syntax.tree import Name, Statement
 from cascade.text.phrases import listing
 from cascade.text.suggestions import suggestion
 
@@ -142,98 +143,5 @@ def chosen(versions: Sequence[Revision], name: str) -> Revision:
 
 def read_settings(settings: Sequence[str], case: Case) -> Revision:
     """Each is NAME=VALUE, as after a version's `set`. Raises CallError."""
-    values = {}
-    for (target, value), line in map(parsed_setting, settings):
-        values[number_to_move(case, target.text).identity] = Setting(value, line.basis)
+    values = {number.identity: setting for number, setting in numbers_set(settings, case).items()}
     return Revision("", "", values, ())
-
-
-def parsed_setting(setting: str) -> tuple[tree.Setting, tree.Line]:
-    log = Log()
-    try:
-        parsed = parse_file(text_file(f"version given\nset {setting}", "--set"), log)
-        log.finish()
-    except CaseError as error:
-        raise CallError(
-            f"cannot read the setting {setting!r} as NAME=VALUE: {error.diagnostics[0].message}"
-        ) from None
-    if len(parsed) > 1 or len(parsed[0].details) > 1:
-        raise CallError(f"cannot read the setting {setting!r}: give one NAME=VALUE")
-    return parsed[0].each(tree.Setting)[0]
-
-
-def held_values(settings: Sequence[str], case: Case) -> dict[Number, float]:
-    """Settings as plain values, for a case that is not read again. Raises CallError."""
-    values = {}
-    for identity, setting in read_settings(settings, case).values.items():
-        number = case.identified[identity]
-        if not is_constant(setting.value) or not case.powers.isdisjoint(inputs_of([number])):
-            raise CallError(
-                f"only a plain number that is no power can be set here; "
-                f"for {number.name}, give `settings` to load or parse"
-            )
-        if number.role is Role.ANSWER_PROBABILITY and not number.is_input:
-            raise CallError(
-                f"the rest of its row has to follow {number.name}; give `settings` to load or parse"
-            )
-        values[number] = plain_value(setting.value)
-    return values
-
-
-def plain_value(expression: Expression) -> float:
-    """Of a constant. Raises CallError."""
-    log = Log()
-    try:
-        return float(Draft((), log, Budget()).numbers.fixed(expression, Role.SOME_NUMBER).value)
-    except CaseError as error:
-        raise CallError(f"cannot read {expression.span.text!r}: {error.diagnostics[0].message}") from None
-    except OverflowError:
-        raise CallError(f"{expression.span.text!r} is too large") from None
-
-
-def read_plain_number(text: str) -> float:
-    """In any form that the language has. Raises CallError."""
-    (_, value), _ = parsed_setting(f"value={text}")
-    if not is_constant(value):
-        raise CallError(f"{text!r} is not a plain number")
-    return plain_value(value)
-
-
-class UnknownInputError(Exception):
-    """Carries a message and a hint."""
-
-
-def settable_number(case: Case, name: str) -> Number:
-    number = case.number_named(name)
-    if number is None:
-        owned = [each.label for each in case.identified if name_key(each.owner) == name_key(name)]
-        labels = owned or [identity.label for identity in case.identified]
-        hint = f"it has {listing([repr(each) for each in labels], most=6) or 'none'}"
-        if shared := _shared_rates_hint(case, name):
-            hint = shared
-        elif not owned:
-            hint = suggestion(
-                input_key(name), {key: each.identity.label for key, each in case.numbers_by_key.items()}, hint
-            )
-        raise UnknownInputError(f"the case has no parameter or input '{name}'", hint)
-    if number.operands and number.operands[0].operator == "rest":
-        raise UnknownInputError(f"{number.name} is what the others leave", "set one of those instead")
-    return number
-
-
-def _shared_rates_hint(case: Case, name: str) -> str:
-    words = input_key(name).split()
-    for source in case.sources:
-        if source.profiles and name_key(source.name) in words:
-            profile = source.profiles[0]
-            labels = [repr(each.label) for each in case.identified if each.owner == profile]
-            return f"'{source.name}' shares the numbers of the profile '{profile}': {listing(labels, most=4)}"
-    return ""
-
-
-def number_to_move(case: Case, name: str) -> Number:
-    """By the name that the audit prints. Raises CallError."""
-    try:
-        return settable_number(case, name)
-    except UnknownInputError as error:
-        raise CallError("; ".join(error.args)) from None

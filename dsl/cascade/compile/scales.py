@@ -14,7 +14,7 @@ from cascade.model.quantities import Quantity
 from cascade.model.roles import Identity, Role
 from cascade.syntax.openings import accuracy_is_not_enough
 from cascade.syntax.spelling import as_written
-from cascade.syntax.tree import Assertion, Row, Stage, Statement
+from cascade.syntax.tree import Row, Stage, Statement
 
 
 def answers_of(draft: Draft, statement: Statement) -> tuple[str, ...]:
@@ -54,19 +54,15 @@ def read_scale(draft: Draft, statement: Statement, answers: tuple[str, ...]) -> 
         row = Identity(Role.ANSWER_PROBABILITY, name.text, coverage.conditions[position])
         return read_probability_row(draft, body, line, positions, row, reported=reported)
 
-    return coverage.with_cells(draft.read_all(range(len(written)), read_row), [ln.span for _, ln in written])
+    return coverage.with_cells(
+        draft.read_all(range(len(written)), read_row), [line.span for _, line in written]
+    )
 
 
 def _reported_answers(draft: Draft, profile: Statement, answers: Positions) -> list[str]:
     """By those who are like it, the commonest first. Every version's count, so that its numbers have one name."""
-    sources, counts = draft.like_scale[profile.declaration.name.key], Counter[int]()
-    for statement in (
-        each for kind in ("report", "observed", "known") for each in draft.names.statements[kind]
-    ):
-        if isinstance(head := statement.head.content, Assertion):
-            claim = head.claim
-            if claim.subject.key in sources and claim.state and claim.state.key in answers.by_key:
-                counts[answers.by_key[claim.state.key]] += 1
-    return [
-        as_written(answers.choices[each]) for each in sorted(counts, key=lambda each: (-counts[each], each))
-    ]
+    sources = draft.like_scale[profile.declaration.name.key]
+    given = (answer for source in sources for answer in draft.answers_given.get(source, ()))
+    counts = Counter(answers.by_key[answer] for answer in given if answer in answers.by_key)
+    ranked = sorted(counts, key=lambda position: (-counts[position], position))
+    return [as_written(answers.choices[position]) for position in ranked]

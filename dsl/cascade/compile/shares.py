@@ -50,13 +50,9 @@ def read_parts(
     total = total_of([number.value for number in given], span)
     left = result_of("rest", tuple(given), 1 - total)
     if not rests and (left.value or left.is_uncertain):
-        is_set = list(map(numbers.is_set, given))
-        if (
-            any(is_set)
-            and not all(is_set)
-            and not any(n.is_uncertain for n, own in zip(given, is_set, strict=True) if not own)
-        ):
-            return _rebalanced(given, is_set, numbers, whole, span)
+        others = [number for number in given if not numbers.is_set(number)]
+        if 0 < len(others) < len(given) and not any(number.is_uncertain for number in others):
+            return _rebalanced(given, others, numbers, whole, span)
     if left.value < 0:
         raise fault(
             span,
@@ -94,13 +90,13 @@ def read_parts(
 
 
 def _rebalanced(
-    row: Sequence[Number], is_set: Sequence[bool], numbers: Numbers, whole: str, span: Span
+    row: Sequence[Number], others: Sequence[Number], numbers: Numbers, whole: str, span: Span
 ) -> tuple[Number, ...]:
-    """A setting has moved some entries of a row with no `rest`. The others take up the change in proportion."""
-    others = [number for number, own in zip(row, is_set, strict=True) if not own]
+    """A setting has moved some entries of a row with no `rest`. The `others` take up the change in proportion."""
     total = sum(number.value for number in others)
     shares = [Quantity(number.value / total if total else Fraction(1, len(others))) for number in others]
-    left = left_by([number for number in row if number not in others], numbers, whole, span)
+    unmoved = set(others)
+    left = left_by([number for number in row if number not in unmoved], numbers, whole, span)
     scaled = {
         number: named(combine("*", share, left), number.identity, number.span, number.basis)
         for number, share in zip(others, shares, strict=True)

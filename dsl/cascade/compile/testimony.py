@@ -1,12 +1,13 @@
 """What a yes/no source says about a subject -> a chain of tables, one for each of its stages."""
 
-from collections.abc import Sequence
-from itertools import chain, product
+from collections.abc import Iterable, Sequence
+from itertools import product
 
 from cascade.compile.budget import Resource
 from cascade.compile.draft import Draft
 from cascade.diagnostics.messages import fault
 from cascade.model.declarations import YES, YES_NO, Clauses, Potential, Proposition, Source, Variable
+from cascade.model.quantities import Cell
 
 
 def link_statements(draft: Draft, sources: Sequence[Source]) -> None:
@@ -26,8 +27,8 @@ def link_statements(draft: Draft, sources: Sequence[Source]) -> None:
 def _link_statement(draft: Draft, index: int, source: Source) -> None:
     variables = draft.variables
     statement = variables.all[index]
-    question = statement.question
-    assert question
+    assert statement.question
+    asked = question = statement.question
     subject = variables.all[question.variable]
     if (either_way := source.stages[0].two_values_only) and len(subject.states) > 2:
         raise fault(
@@ -40,7 +41,7 @@ def _link_statement(draft: Draft, index: int, source: Source) -> None:
     for stage in source.stages:
         output = index
         if stage is not source.stages[-1]:
-            name = f"the {stage.name} of {source.name} on {variables.wording(statement.question or question)}"
+            name = f"the {stage.name} of {source.name} on {variables.wording(asked)}"
             claims = (f"{name} gives yes", f"{name} gives no")
             output = variables.add(
                 Variable("stage", name, YES_NO, claims, statement.span, source.name, question)
@@ -56,14 +57,15 @@ def _link_statement(draft: Draft, index: int, source: Source) -> None:
 def _answer_table(rates: Clauses, question: Proposition, answer: int, variables: list[Variable]) -> Potential:
     subject = question.variable
     truths = [state == question.state for state in range(len(variables[subject].states))]
-    answers = [(row.cells[2:], row.cells[:2]) for row in rates.rows]  # if the claim is false, and if true
+    combinations: Iterable[tuple[int, bool]]  # the row of rates that applies, and whether the claim is true
     if subject in rates.parents:
         scope = rates.parents
         axes = [truths if each == subject else [False] * len(variables[each].states) for each in scope]
-        pairs = [
-            answers[row][truth] for row, truth in zip(rates.choice, map(any, product(*axes)), strict=True)
-        ]
+        combinations = zip(rates.choice, map(any, product(*axes)), strict=True)
     else:
-        scope = (*rates.parents, subject)
-        pairs = [answers[row][truth] for row in rates.choice for truth in truths]
-    return Potential((*scope, answer), tuple(chain.from_iterable(pairs)))
+        scope, combinations = (*rates.parents, subject), product(rates.choice, truths)
+    cells: list[Cell] = []
+    for row, is_true in combinations:
+        hit, miss, false_alarm, rejection = rates.rows[row].cells
+        cells += (hit, miss) if is_true else (false_alarm, rejection)
+    return Potential((*scope, answer), tuple(cells))

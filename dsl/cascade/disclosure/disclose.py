@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from cascade.compile.build import build_case
-from cascade.compile.revisions import parsed_setting
+from cascade.compile.settings import parsed_setting
 from cascade.diagnostics.messages import CallError, Diagnostic, Log, fault
 from cascade.diagnostics.spans import SourceFile
 from cascade.disclosure.redaction import Redaction

@@ -191,10 +191,8 @@ class Case:
     @cached_property
     def constrained(self) -> tuple[Number, ...]:
         """Every number that cannot take just any value, with the rates that two ratios imply."""
-        rates = [
-            c for source in self.sources for s in source.stages for row in s.rows.rows for c in row.cells
-        ]
-        implied = [rate for rate in rates if isinstance(rate, Number)]
+        stages = [stage for source in self.sources for stage in source.stages]
+        implied = [rate for stage in stages for rate in stage.rows.cells if isinstance(rate, Number)]
         numbers = dict.fromkeys([*self.numbers, *implied, *self.ratio_gaps])
         return tuple([number for number in numbers if number.role.domain is not Domain.ANY])
 
@@ -211,10 +209,14 @@ class Case:
 
     def number_named(self, name: str) -> Number | None:
         key = input_key(name)
-        spelled_out = (
-            number for each, number in self.identified.items() if input_key(each.spelled_out.name) == key
-        )
-        return self.numbers_by_key.get(key) or next(spelled_out, None)
+        return self.numbers_by_key.get(key) or self._numbers_spelled_out.get(key)
+
+    @cached_property
+    def _numbers_spelled_out(self) -> dict[str, Number]:
+        """Where two are spelled alike, the first."""
+        return {
+            input_key(each.spelled_out.name): number for each, number in reversed(self.identified.items())
+        }
 
     @cached_property
     def numbers_by_key(self) -> dict[str, Number]:

@@ -14,6 +14,7 @@ from cascade.model.roles import Role
 # Up to here the logarithm of a factorial keeps seven decimals, and a tail is summed in a moment.
 LARGEST_MEASURED_COUNT = 10**7
 _COUNTS_IN_A_STEP = 16
+# A term that is e⁻⁴⁰ of a sum is below its last bit.
 _NEGLIGIBLE = -40
 
 
@@ -37,17 +38,16 @@ class CountFamily(Family):
         # The tail that leads away from the mean is summed, and the other is what that leaves.
         first_above = count + 1 if censoring == "above" else count
         is_upper = first_above > self.mean(arguments)
-        tail = self._log_tail(arguments, np.where(is_upper, first_above, first_above - 1), 2 * is_upper - 1)
+        first, direction = np.where(is_upper, first_above, first_above - 1), np.where(is_upper, 1, -1)
+        tail = self._log_tail(arguments, first, direction)
         return np.where(is_upper == (censoring == "above"), tail, np.log(-np.expm1(tail)))
 
     def _log_mass_or_nothing(self, arguments: Sequence[Any], counts: Array) -> Array:
         return np.where(counts < 0, -np.inf, self.log_mass(arguments, np.maximum(counts, 0)))
 
     def _log_tail(self, arguments: Sequence[Any], first: Array, direction: Array) -> Array:
-        total, steps = (
-            np.full(first.shape, -np.inf),
-            np.arange(_COUNTS_IN_A_STEP).reshape(-1, *[1] * first.ndim),
-        )
+        total = np.full(first.shape, -np.inf)
+        steps = np.arange(_COUNTS_IN_A_STEP).reshape(-1, *[1] * first.ndim)
         while True:
             masses = self._log_mass_or_nothing(arguments, first + direction * steps)
             total = np.logaddexp(total, np.logaddexp.reduce(masses, axis=0))

@@ -9,7 +9,6 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -178,7 +177,7 @@ class SplitNormal(Distribution):
         If no median in the middle four fifths does, the best is taken and the whole is shifted until it does.
         """
         first, target, last = map(support.to_scale, (low, mean, high))
-        reach = NormalDist().inv_cdf(min(0.5 + confidence / 2, 1 - 1e-16))
+        reach = _normal_score(min(0.5 + confidence / 2, 1 - 1e-16))
 
         def through_limits(median: float) -> SplitNormal:
             return cls(support, median, (median - first) / reach, (last - median) / reach)
@@ -208,14 +207,12 @@ class SplitNormal(Distribution):
         scores, log_weights = _normal_grid()
         scaled = self._scaled(scores)
         if self.support.upper == 1:
-            return log_total(log_weights - np.logaddexp(0, -scaled)) - log_total(
-                log_weights - np.logaddexp(0, scaled)
-            )
-        return (
-            float(np.exp(log_weights) @ scaled)
-            if math.isinf(self.support.lower)
-            else log_total(log_weights + scaled)
-        )
+            log_mean = log_total(log_weights - np.logaddexp(0, -scaled))
+            log_complement = log_total(log_weights - np.logaddexp(0, scaled))
+            return log_mean - log_complement
+        if math.isinf(self.support.lower):
+            return float(np.exp(log_weights) @ scaled)
+        return log_total(log_weights + scaled)
 
     def at(self, scores: Array) -> Points:
         return self.support.from_scale(self._scaled(scores))
@@ -232,9 +229,15 @@ class SplitNormal(Distribution):
         return np.where(nodes < 0, nodes / skew, nodes), log_weights
 
     def central_range(self, tail: float) -> tuple[float, float]:
-        score = NormalDist().inv_cdf(tail)
+        score = _normal_score(tail)
         low, high = self.at(np.array([score, -score])).values.tolist()
         return low, high
+
+
+def _normal_score(share_below: float) -> float:
+    from statistics import NormalDist  # only a case with an interval pays for loading it
+
+    return NormalDist().inv_cdf(share_below)
 
 
 @cache

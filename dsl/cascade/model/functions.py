@@ -77,9 +77,8 @@ def rounded_value(name: str, *operands: Fraction) -> tuple[Fraction, bool]:
 def _exact_root(base: Fraction, exponent: Fraction = Fraction(1, 2)) -> Fraction | None:
     """As for (8/1000)^(1/3), which decimals can only approach."""
     parts, degree = base.as_integer_ratio(), exponent.denominator
-    if base <= 0 or not 1 < degree <= max(parts).bit_length() <= MOST_BITS_OF_A_ROOT / abs(
-        exponent.numerator
-    ):
+    bits = max(parts).bit_length()
+    if base <= 0 or not 1 < degree <= bits or bits * abs(exponent.numerator) > MOST_BITS_OF_A_ROOT:
         return None
     root = Fraction(*(_whole_root(part, degree) for part in parts))
     return root**exponent.numerator if root**degree == base else None

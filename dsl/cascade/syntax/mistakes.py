@@ -72,10 +72,10 @@ def explain(line: Span, stuck_at: int, accepted: set[str], parses: Callable[[str
     if found and found in _QUOTES and not re.search(f"[{_QUOTES}]", after.lstrip(_QUOTES)):
         hint = f'write: {text}"' if is_sound(f'{text}"') else "add the closing quote"
         return fault(span, "this quote is never closed", f'{hint} (text of several lines goes between """)')
-    if comma := re.search(r",\s*(?:#.*\s*)?\n\s*\Z" if found else r",\s*(?:#.*\s*)?\Z", before[-200:]) or (
-        found == "," and re.match(r"[^\S\n]*(?:#|\n|\Z)", after)
-    ):
-        at = stuck_at if found == "," else stuck_at - len(comma[0])
+    comma_above = re.search(r",\s*(?:#.*\s*)?\n\s*\Z" if found else r",\s*(?:#.*\s*)?\Z", before[-200:])
+    is_final_comma = found == "," and re.match(r"[^\S\n]*(?:#|\n|\Z)", after)
+    if comma_above or is_final_comma:
+        at = stuck_at - len(comma_above[0]) if comma_above and found != "," else stuck_at
         return fault(
             Span(line.file, at, at + 1),
             "this line ends in a comma, so it goes on in the next, which does not fit",
@@ -98,8 +98,14 @@ def explain(line: Span, stuck_at: int, accepted: set[str], parses: Callable[[str
     if "$END" in accepted and keyword == "parameter":
         accepted = accepted - {"TEXT"}  # a description may follow, but a slip in the number is likelier
     wanted = listing([words for token, words in _EXPECTED.items() if token in accepted], "or")
-    seen = "the line ends" if not found else "found quoted text" if found in _QUOTES else f"found '{found}'"
-    return fault(span, f"expected {wanted or 'more'}, but {seen}", _hint(before, found, keyword, accepted))
+    message = f"expected {wanted or 'more'}, but {_in_its_place(found)}"
+    return fault(span, message, _hint(before, found, keyword, accepted))
+
+
+def _in_its_place(found: str) -> str:
+    if not found:
+        return "the line ends"
+    return "found quoted text" if found in _QUOTES else f"found '{found}'"
 
 
 def _unknown_opening(line: Span, word: Span, is_sound: Callable[[str], bool]) -> CaseError:

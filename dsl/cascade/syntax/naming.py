@@ -32,16 +32,6 @@ def distinct_names(wanted: Sequence[str], made_legal: Callable[[str], str]) -> t
     return tuple(legal)
 
 
-def wrapped_row(opening: str, shares: Sequence[str]) -> str:
-    lines = [f"{opening} {shares[0]}"]
-    for share in shares[1:]:
-        if len(shares) > 3 and len(lines[-1]) + len(share) + 3 > LINE_WIDTH:
-            lines.append(f"    {share}")
-        else:
-            lines[-1] += f", {share}"
-    return ",\n".join(lines)
-
-
 def legal_name(name: str) -> str:
     if is_name(name):
         return name

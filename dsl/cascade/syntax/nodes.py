@@ -273,8 +273,8 @@ def date(written: Token, time: Token | None) -> tree.Date:
     if time is None:
         return tree.Date(day)
     try:
-        hour, minute, *second = map(int, time.text.removeprefix("T").split(":"))
-        return tree.Date(datetime.datetime.combine(day, datetime.time(hour, minute, sum(second))))
+        hour, minute, second, *_ = map(int, f"{time.text}:00".removeprefix("T").split(":"))
+        return tree.Date(datetime.datetime.combine(day, datetime.time(hour, minute, second)))
     except ValueError:
         hint = "write it on the 24-hour clock, as in: date 2026-03-14 21:30"
         raise fault(time.span, f"{time.text} is not a time of day", hint) from None

@@ -100,4 +100,5 @@ def _near_misses(line: str) -> Iterator[Repair]:
 
 
 def _joined(before: str, sign: str, after: str) -> str:
-    return f"{before}{' ' * (sign == '=')}{sign} {after.lstrip()}"
+    gap = " " if sign == "=" else ""
+    return f"{before}{gap}{sign} {after.lstrip()}"

@@ -39,7 +39,7 @@ def words_of(token: str) -> str:
     return " ".join(plain.lower().split())
 
 
-_NO_QUOTES = str.maketrans("", "", '"“”')
+_NO_QUOTES = str.maketrans("", "", '"“”„')
 
 
 def typed_key(text: str) -> str:

@@ -8,8 +8,10 @@ from textwrap import wrap
 
 from cascade.syntax.decoding import text_file
 from cascade.syntax.formatter import formatted
-from cascade.syntax.naming import LINE_WIDTH, distinct_names, one_line, quotable, quoted, wrapped_row
+from cascade.syntax.naming import LINE_WIDTH, distinct_names, one_line, quotable, quoted
 from cascade.syntax.spelling import is_name
+
+MOST_ENTRIES_KEPT_TOGETHER = 3
 
 
 def comment(text: str, *, is_item: bool = False) -> list[str]:
@@ -48,7 +50,14 @@ def given(claims: Iterable[str]) -> str:
 
 def listed_row(opening: str, entries: Sequence[str]) -> str:
     """A detail such as `states` or `bands`. A long one runs over several lines."""
-    return wrapped_row(f"  {opening}", entries)
+    first, *others = entries
+    lines = [f"  {opening} {first}"]
+    for entry in others:
+        if len(entries) > MOST_ENTRIES_KEPT_TOGETHER and len(f"{lines[-1]}, {entry},") > LINE_WIDTH:
+            lines.append(f"    {entry}")
+        else:
+            lines[-1] += f", {entry}"
+    return ",\n".join(lines)
 
 
 def shares_row(opening: str, states: Sequence[str], numbers: Iterable[object]) -> str:

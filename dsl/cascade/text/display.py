@@ -14,7 +14,7 @@ def display_width(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(
-        1 + (unicodedata.east_asian_width(character) in "WF")
+        2 if unicodedata.east_asian_width(character) in ("W", "F") else 1
         for character in text
         if unicodedata.category(character) not in ("Mn", "Me", "Cf")
     )

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cascade.compile.expressions import names_in
-from cascade.compile.revisions import parsed_setting
+from cascade.compile.settings import parsed_setting
 from cascade.diagnostics.messages import CallError
 from cascade.diagnostics.spans import SourceFile, Span
 from cascade.editor.outline import Outline

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from cascade.compile.revisions import parsed_setting
+from cascade.compile.settings import parsed_setting
 from cascade.diagnostics.messages import CallError
 from cascade.editor.outline import Outline
 from cascade.model.case import Case
