@@ -8,6 +8,7 @@ import pytest
 
 from cascade.engine.arithmetic import LOGARITHMS, OBJECTS
 from cascade.engine.contraction import Factor, backward, forward, products_without_each
+from cascade.engine.junction_tree import JunctionTree
 from cascade.engine.ordering import TooDenseError
 from cascade.engine.plan import make_plan
 
@@ -74,3 +75,27 @@ def test_a_clique_is_refused_with_its_variables():
     with pytest.raises(TooDenseError) as raised:
         make_plan([(0, 1), *combinations(range(1, 41), 2), (40, 41)], [2] * 42, (0,))
     assert set(raised.value.variables) - {0} == set(range(1, 41))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_junction_tree_gives_the_chance_of_any_observations(seed):
+    random = np.random.default_rng(seed)
+    sizes = random.integers(2, 5, 9).tolist()
+    scopes = [(each,) for each in range(9)]
+    scopes += [tuple(sorted(random.permutation(9)[: random.integers(2, 4)].tolist())) for _ in range(7)]
+    tables = [random.choice(30, [sizes[variable] for variable in scope]) / 10 for scope in scopes]
+    joint = np.einsum(*[part for each in zip(tables, scopes, strict=True) for part in each], range(9))
+    tree = JunctionTree(make_plan(scopes, sizes, (0,)), [Factor(logs(table)[..., None]) for table in tables])
+    totals = joint.reshape(sizes[0], -1).sum(axis=1)
+    for count in range(9):
+        states = {each: random.integers(sizes[each]) for each in 1 + random.permutation(8)[:count]}
+        matching = joint[tuple(states.get(each, slice(None)) for each in range(9))]
+        expected = matching.reshape(sizes[0], -1).sum(axis=1)
+        np.testing.assert_allclose(tree.chances(states) * totals, expected, rtol=1e-12)
+
+
+def test_a_junction_tree_gives_no_answer_that_underflow_may_have_spoilt():
+    rare = Factor(np.array([[[0.0], [-900.0]], [[0.0], [-901.0]]]))
+    tree = JunctionTree(make_plan([(0, 1)], [2, 2], (0,)), [rare])
+    assert tree.chances({1: 1}) is None
+    assert tree.chances({1: 0}).tolist() == [1, 1]

@@ -3,12 +3,20 @@
 import pytest
 
 import cascade
+from cascade.inference import observing
 from oracle import enumeration
 from oracle.comparison import assert_belief
 from oracle.generator import generate
 from small_cases import BASE, HYPOTHESES, event, with_prior, witness
 
 
+@pytest.fixture(params=["one junction tree", "a plan for each set of events"])
+def either_way(request, monkeypatch):
+    if request.param != "one junction tree":
+        monkeypatch.setattr(observing, "MOST_CELLS_IN_A_TREE", 1)
+
+
+@pytest.mark.usefixtures("either_way")
 @pytest.mark.parametrize("seed", range(150))
 def test_a_query_equals_the_case_with_those_lines_added(seed):
     model = (
@@ -52,6 +60,16 @@ def test_an_open_question_can_be_answered():
     assert cascade.query(case, "alice says not x").ratios[0].value == pytest.approx(13 / 37)
 
 
+@pytest.mark.usefixtures("either_way")
+def test_no_digit_depends_on_an_earlier_query():
+    text = HYPOTHESES + "".join(event(0.31 + index / 17, 0.23, f"e{index}") for index in range(9))
+    asked = [("e0", "not e5"), ("e5", "e0"), ("e3",), ("not e5", "e0"), ("e0", "not e5", "e8")]
+    case = cascade.parse(text)
+    for claims in asked * 2:
+        assert cascade.query(case, *claims).ratios == cascade.query(cascade.parse(text), *claims).ratios
+
+
+@pytest.mark.usefixtures("either_way")
 def test_nothing_underflows():
     assert cascade.query(cascade.parse(HYPOTHESES + event(0.9, "1e-400")), "x").ratios[
         0

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Axes = int | tuple[int, ...]
 
+# With no factor above 1, a sum this large has lost nothing that matters to underflow.
+SAFE = 1e-280
+
 
 class Arithmetic:
     """Ordinary sums and products of Python objects: integers of any length, or sympy's expressions."""
@@ -75,6 +78,18 @@ class Reals(Arithmetic):
         return product
 
 
+class RealsInOneColumn(Reals):
+    """Twice as fast on small tables. It rounds differently, so in a batch a row would depend on the batch's width."""
+
+    large = 1200
+
+    def contract(self, left: Array, right: Array, axis: int) -> Array:
+        if left.size + right.size >= self.large:
+            return super().contract(left, right, axis)
+        summed: Array = np.vecdot(left, right, axis=axis)
+        return summed
+
+
 class Logarithms(Arithmetic):
     """Floats as natural logarithms. Nothing underflows, and an exact zero stays one: -inf."""
 
@@ -118,4 +133,5 @@ class Logarithms(Arithmetic):
 
 OBJECTS = Arithmetic()
 REALS = Reals()
+REALS_IN_ONE_COLUMN = RealsInOneColumn()
 LOGARITHMS = Logarithms()

@@ -1,7 +1,6 @@
 """Runs a plan forwards for its result, and backwards for the result's derivatives."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +22,7 @@ class Factor(NamedTuple):
     def at(self, positions: Array) -> Array:
         if self.starts is None:
             return self.values
-        return self.values[..., self.starts.searchsorted(positions, side="right") - 1]
+        return self.values.take(self.starts[1:].searchsorted(positions, side="right"), axis=-1)
 
 
 def forward(
@@ -33,25 +32,55 @@ def forward(
     revise: Callable[[int, Array], Array] | None = None,
     *,
     keep_all: bool = False,
-    unchanged: Mapping[int, Factor] = MappingProxyType({}),
 ) -> list[Factor]:
-    """The plan's tables, of which the last is the result.
-
-    `revise` may replace each as it is made. Those in `unchanged` are taken from an earlier run.
-    """
+    """The plan's tables, of which the last is the result. `revise` may replace each as it is made."""
     tables = list(inputs)
     for move in plan.moves:
-        table = unchanged.get(len(tables)) or _make(move, tables, arithmetic)
+        table = _make(move, tables, arithmetic)
         if not keep_all:
-            tables[move.left] = tables[move.left if move.right is None else move.right] = _SPENT
+            _spend(move, tables)
         tables.append(Factor(revise(len(tables), table.values), table.starts) if revise else table)
     return tables
+
+
+class RepeatedRun:
+    """A plan of which only some inputs change. What does not follow from those is worked out once."""
+
+    def __init__(
+        self, plan: Plan, inputs: Sequence[Factor], changing: Collection[int], arithmetic: Arithmetic
+    ) -> None:
+        self._arithmetic, self._tables = arithmetic, list(inputs)
+        self._left_to_do: list[tuple[int, Move]] = []
+        changes = plan.following_from(changing)
+        for result, move in enumerate(plan.moves, plan.inputs):
+            if changes[result]:
+                self._left_to_do.append((result, move))
+                self._tables.append(_SPENT)
+            else:
+                self._tables.append(_make(move, self._tables, arithmetic))
+                _spend(move, self._tables)
+
+    def result(self, changed: Mapping[int, Array]) -> Array:
+        tables = self._tables.copy()
+        for index, values in changed.items():
+            tables[index] = Factor(values)
+        for result, move in self._left_to_do:
+            tables[result] = _make(move, tables, self._arithmetic)
+            _spend(move, tables)
+        return tables[-1].values
 
 
 _SPENT = Factor(np.empty(0))
 
 
-def _make(move: Move, tables: list[Factor], arithmetic: Arithmetic) -> Factor:
+def _spend(move: Move, tables: list[Factor]) -> None:
+    """Each table is used once, and can then be freed."""
+    tables[move.left] = _SPENT
+    if move.right is not None:
+        tables[move.right] = _SPENT
+
+
+def _make(move: Move, tables: Sequence[Factor], arithmetic: Arithmetic) -> Factor:
     first, second, _, _, axis, left_shape, right_shape = move
     left, starts = tables[first]
     if second is None:
@@ -60,8 +89,7 @@ def _make(move: Move, tables: list[Factor], arithmetic: Arithmetic) -> Factor:
     if starts is None:
         starts = right_starts
     elif right_starts is not None:
-        starts = np.sort(np.concatenate([starts, right_starts[1:]]))
-        starts = starts[np.concatenate([[True], starts[1:] != starts[:-1]])]
+        starts = _union(starts, right_starts)
         left, right = tables[first].at(starts), tables[second].at(starts)
     if left_shape:
         left = left.reshape(left_shape)
@@ -70,6 +98,16 @@ def _make(move: Move, tables: list[Factor], arithmetic: Arithmetic) -> Factor:
     return Factor(
         arithmetic.multiply(left, right) if axis is None else arithmetic.contract(left, right, axis), starts
     )
+
+
+def _union(starts: Array, others: Array) -> Array:
+    """As `np.union1d`, which takes several times as long on the few numbers that are usual here."""
+    return np.array(sorted({*starts.tolist(), *others.tolist()}))
+
+
+def product_of(move: Move, tables: Sequence[Factor], arithmetic: Arithmetic) -> Array:
+    """The move's table before anything is summed out of it."""
+    return _make(move._replace(axis=None), tables, arithmetic).values
 
 
 def backward(

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from heapq import heapify, heappop, heappush
-from itertools import combinations
-from math import log2
+from math import inf, log2
 from random import Random
 from typing import Literal
 
@@ -23,34 +22,49 @@ class TooDenseError(Exception):
 
 
 class _Graph:
-    """Variables are neighbours while some table holds both."""
+    """Variables are neighbours while some table holds both. Each is its own neighbour too.
+
+    `table_bits` and `columns` are those of the table that summing a variable out would take.
+    """
 
     def __init__(self, scopes: Sequence[Sequence[int]], columns: Sequence[int], sizes: Sequence[int]) -> None:
         self.neighbours: dict[int, set[int]] = defaultdict(set)
-        self.columns: dict[int, int] = defaultdict(lambda: 1)
-        for scope, count in zip(scopes, columns, strict=True):
+        for scope in scopes:
             for variable in scope:
                 self.neighbours[variable].update(scope)
-                self.columns[variable] += count - 1
-        self.bits = {variable: round(log2(sizes[variable]) * _BIT) for variable in self.neighbours}
-        self.table_bits = {v: sum(map(self.bits.__getitem__, near)) for v, near in self.neighbours.items()}
-        for variable, near in self.neighbours.items():
-            near.discard(variable)
+        self.columns = dict.fromkeys(self.neighbours, 1)
+        for scope, count in zip(scopes, columns, strict=True):
+            if count > 1:
+                for variable in scope:
+                    self.columns[variable] += count - 1
+        self._sizes = sizes
+        self._bits = {variable: round(log2(sizes[variable]) * _BIT) for variable in self.neighbours}
+        self.table_bits = {
+            variable: sum(map(self._bits.__getitem__, near)) for variable, near in self.neighbours.items()
+        }
 
     def missing_links(self, variable: int) -> list[tuple[int, int]]:
-        return [(a, b) for a, b in combinations(self.neighbours[variable], 2) if b not in self.neighbours[a]]
+        near = self.neighbours[variable]
+        return [(one, other) for one in near for other in near - self.neighbours[one] if one < other]
 
-    def eliminate(self, variable: int, links: list[tuple[int, int]]) -> set[int]:
-        for a, b in links:
-            self.neighbours[a].add(b)
-            self.neighbours[b].add(a)
-            self.table_bits[a] += self.bits[b]
-            self.table_bits[b] += self.bits[a]
-        near = self.neighbours.pop(variable)
-        for other in near:
-            self.neighbours[other].discard(variable)
-            self.table_bits[other] -= self.bits[variable]
-            self.columns[other] += self.columns[variable] - 1
+    def fill(self, variable: int) -> int:
+        """The links that summing it out would add, each weighted by its two variables' states."""
+        return sum([self._sizes[one] * self._sizes[other] for one, other in self.missing_links(variable)])
+
+    def eliminate(self, variable: int) -> set[int]:
+        """Links its neighbours to each other, and returns them."""
+        near, bits = self.neighbours.pop(variable), self._bits
+        near.remove(variable)
+        more_columns = self.columns[variable] - 1
+        for neighbour in near:
+            own = self.neighbours[neighbour]
+            own.remove(variable)
+            change = -bits[variable]
+            for fresh in near - own:
+                own.add(fresh)
+                change += bits[fresh]
+            self.table_bits[neighbour] += change
+            self.columns[neighbour] += more_columns
         return near
 
 
@@ -68,17 +82,21 @@ def elimination_order(
     graph = _Graph(scopes, columns, sizes)
     most_bits = log2(largest_table) * _BIT
 
-    def rank(variable: int) -> tuple[bool, float, int, int]:
+    def rank(variable: int) -> tuple[float, int, int]:
         bits = graph.table_bits[variable]
-        score: float = bits
-        if bits <= most_bits and heuristic == "fewest columns":
-            score += log2(graph.columns[variable]) * _BIT
-        elif bits <= most_bits and heuristic == "least fill":
-            score = sum(sizes[a] * sizes[b] for a, b in graph.missing_links(variable))
+        score: float
+        if bits > most_bits:
+            score = inf
+        elif heuristic == "smallest table":
+            score = bits
+        elif heuristic == "fewest columns":
+            score = bits + log2(graph.columns[variable]) * _BIT
+        else:
+            score = graph.fill(variable)
         if shake:
             score *= shake(1, 1.5)
         # On a tie the later variable goes first: effects before causes, as a person would work.
-        return bits > most_bits, score, bits, -variable
+        return score, bits, -variable
 
     current = {variable: rank(variable) for variable in graph.neighbours if variable not in keep}
     waiting = list(current.values())
@@ -87,18 +105,19 @@ def elimination_order(
     while current:
         entry = heappop(waiting)
         variable = -entry[-1]
-        if current.get(variable) != entry:
+        if current.get(variable) is not entry:
             continue
-        if entry[0]:
-            raise TooDenseError({variable, *graph.neighbours[variable]})
+        if entry[0] == inf:
+            raise TooDenseError(graph.neighbours[variable])
         del current[variable]
         order.append(variable)
-        links = graph.missing_links(variable)
-        changed = graph.eliminate(variable, links)
-        if heuristic == "least fill":
-            changed = changed.union(*(graph.neighbours[a] & graph.neighbours[b] for a, b in links))
+        # A new link lessens the fill of every variable that is next to both its ends.
+        links = graph.missing_links(variable) if heuristic == "least fill" else []
+        changed = graph.eliminate(variable)
+        for one, other in links:
+            changed |= graph.neighbours[one] & graph.neighbours[other]
         for other in changed:
             if other in current:
-                current[other] = rank(other)
-                heappush(waiting, current[other])
+                current[other] = entry = rank(other)
+                heappush(waiting, entry)
     return order

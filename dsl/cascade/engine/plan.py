@@ -60,10 +60,6 @@ class Plan(NamedTuple):
         return follows
 
 
-def spread_shape(own: Scope, wider: Scope, sizes: Sequence[int]) -> tuple[int, ...]:
-    return () if len(own) == len(wider) else (*[sizes[v] if v in own else 1 for v in wider], -1)
-
-
 def make_plan(
     scopes: Sequence[Scope], sizes: Sequence[int], keep: Scope, columns: Sequence[int] | None = None
 ) -> Plan:
@@ -96,6 +92,16 @@ def make_plan(
     return best
 
 
+def small_plan(scopes: Sequence[Scope], sizes: Sequence[int], keep: Scope, most_cells: int) -> Plan | None:
+    """One try, which is soon given up where the tables grow."""
+    try:
+        order = elimination_order(scopes, [1] * len(scopes), sizes, keep, "least fill", most_cells)
+    except TooDenseError:
+        return None
+    plan = plan_in_order(scopes, sizes, order)
+    return plan if plan.cells <= most_cells else None
+
+
 def plan_in_order(
     scopes: Sequence[Scope], sizes: Sequence[int], order: list[int], columns: Sequence[int] | None = None
 ) -> Plan:
@@ -113,12 +119,12 @@ class _Compiler:
 
     def compile(self, order: list[int]) -> Plan:
         last = len(order)
-        turn = {variable: position for position, variable in enumerate(order)}
+        turn = defaultdict(lambda: last, zip(order, range(last), strict=True))
         buckets: list[list[int]] = [[] for _ in range(last + 1)]
 
         def place(table: int) -> None:
-            first_turn = min([turn.get(variable, last) for variable in self._scopes[table]], default=last)
-            buckets[first_turn].append(table)
+            scope = self._scopes[table]
+            buckets[min(map(turn.__getitem__, scope)) if scope else last].append(table)
 
         for table in range(len(self._scopes)):
             place(table)
@@ -158,10 +164,13 @@ class _Compiler:
         left_shape = right_shape = _AS_IT_IS
         if right is not None:
             columns += self._columns[right] - 1
-            if scopes[right] != scope:
-                scope = tuple(sorted({*scope, *scopes[right]}))
-                left_shape = spread_shape(scopes[left], scope, sizes)
-                right_shape = spread_shape(scopes[right], scope, sizes)
+            left_scope, right_scope = scope, scopes[right]
+            if right_scope != left_scope:
+                scope = tuple(sorted({*left_scope, *right_scope}))
+            if len(left_scope) < len(scope):
+                left_shape = (*[sizes[each] if each in left_scope else 1 for each in scope], -1)
+            if len(right_scope) < len(scope):
+                right_shape = (*[sizes[each] if each in right_scope else 1 for each in scope], -1)
         axis = None if summed is None else scope.index(summed)
         self._moves.append(Move(left, right, scope, summed, axis, left_shape, right_shape))
         self._costs.append(self._size(scope))

@@ -21,7 +21,7 @@ from cascade.inference.kept import Kept
 from cascade.inference.network import Network
 from cascade.inference.outcomes import Outcomes
 from cascade.inference.priors import linking_term, prior_cells
-from cascade.inference.terms import Term, probes, terms_of
+from cascade.inference.terms import Term, open_answer, probes, terms_of
 from cascade.inference.unknowns import Unknown
 from cascade.inference.variants import Variants
 from cascade.model.case import Case
@@ -51,6 +51,13 @@ class Inquiry(NamedTuple):
     @classmethod
     def up_to(cls, step: int) -> "Inquiry":
         return cls(range(1, step + 1))
+
+    @classmethod
+    def observing(cls, case: Case, variables: Sequence[int]) -> "Inquiry":
+        """All the evidence, after a step for each of the variables. `Variants.answers` gives their states."""
+        return cls(
+            extra=tuple([open_answer("observed", "", case.variables[each].span, each) for each in variables])
+        )
 
     @property
     def background(self) -> "Inquiry":

@@ -1,8 +1,8 @@
 """The weights of the hypotheses -> likelihoods, ratios and posteriors. K is all that is known."""
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +32,8 @@ class Outcomes(NamedTuple):
     ) -> "Outcomes":
         """All but the weights may have one column for all."""
         return cls(
-            weights, *(_spread(each, weights.shape) for each in (background, priors, error, prior_error))
+            weights,
+            *(np.broadcast_to(each, weights.shape) for each in (background, priors, error, prior_error)),
         )
 
     @classmethod
@@ -88,7 +89,7 @@ class Outcomes(NamedTuple):
     @property
     def is_evidence_impossible(self) -> Array:
         """For each column, whether it is so under every hypothesis whose prior is above 0."""
-        return np.asarray(np.isneginf(self.weights + self.priors).all(axis=0))
+        return np.asarray((self.weights + self.priors).max(axis=0) == -np.inf)
 
     def differs_from(self, other: "Outcomes") -> Array:
         """For each column, whether some ratio does by more than rounding and integration could explain."""
@@ -99,26 +100,18 @@ class Outcomes(NamedTuple):
     def beliefs(self, case: Case, labels: Sequence[str]) -> list[Belief]:
         """One for each column."""
         names = tuple([hypothesis.name for hypothesis in case.hypotheses])
+        others, log10s = names[1:], self.ratios.T
+        defined = np.where(np.isnan(log10s), np.array(None), log10s)
         ratios = [
-            [
-                Ratio(name, None if math.isnan(log10) else log10, None, error)
-                for log10, error in zip(*row, strict=True)
-            ]
-            for name, *row in zip(names[1:], self.ratios.tolist(), self.ratio_errors.tolist(), strict=True)
+            tuple(map(Ratio, others, column, repeat(None), errors))
+            for column, errors in zip(defined.tolist(), self.ratio_errors.T.tolist(), strict=True)
         ]
         posteriors: Sequence[Probabilities | None] = [None] * len(labels)
         if case.priors != "none":
             columns = zip(self.posterior.T.tolist(), self.odds_error.tolist(), strict=True)
             posteriors = [Probabilities(names, tuple(logs), None, error) for logs, error in columns]
         likelihoods = map(tuple, self.likelihoods.T.tolist())
-        return list(map(Belief, labels, zip(*ratios, strict=True), posteriors, likelihoods))
-
-
-def _spread(values: Array | float, shape: tuple[int, ...]) -> Array:
-    """`broadcast_to` alone would take a tenth of a query's time."""
-    if isinstance(values, np.ndarray) and values.shape == shape:
-        return values
-    return np.full(shape, values) if shape[-1] == 1 else np.broadcast_to(values, shape)
+        return list(map(Belief, labels, ratios, posteriors, likelihoods))
 
 
 def log10_ratios(likelihoods: Array, pairs: Sequence[Pair]) -> Array:

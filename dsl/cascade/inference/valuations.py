@@ -5,13 +5,10 @@ from math import prod
 
 import numpy as np
 
-from cascade.engine.arithmetic import LOGARITHMS, REALS, Arithmetic, Array
+from cascade.engine.arithmetic import LOGARITHMS, REALS, SAFE, Arithmetic, Array
 from cascade.inference.rules import Rule
 from cascade.inference.terms import Term
 from cascade.inference.variants import Cells, Variants
-
-# With no factor above 1, a sum this large has lost nothing that matters to underflow.
-SAFE = 1e-280
 
 
 class InLogarithms:
