@@ -5,6 +5,7 @@ and in which evidence counts are columns of one case; any other difference costs
 """
 
 from collections.abc import Sequence, Set
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import TypeAlias
@@ -46,30 +47,31 @@ class InvalidMixtureError(Exception):
 
 
 class Mixtures:
-    """`differences` are those that can move a ratio. With a `strand`, only the evidence in it is weighed."""
+    """`differences` are those that can move a ratio."""
 
     def __init__(
-        self,
-        old: Entries,
-        new: Entries,
-        pairs: Sequence[Rivals],
-        differences: Sequence[Difference],
-        strand: Set[Key] | None = None,
+        self, old: Entries, new: Entries, pairs: Sequence[Rivals], differences: Sequence[Difference]
     ) -> None:
         self._old, self._new, self._pairs = old, new, pairs
         self._cases = [next(iter(side.values())).case for side in (old, new)]
-        contrasts = {pair.contrast for pair in pairs if pair.contrast}
+        self._contrasts = {pair.contrast for pair in pairs if pair.contrast}
         priors = [each.prior for case in self._cases for each in case.hypotheses if each.prior]
         # Priors reach a ratio only by weighing the sides of a contrast, or by sharing an uncertain number.
-        self._has_priors = bool(contrasts) or any(each.parameter for each in uncertain_inputs_of(priors))
-        hypotheses = {key for key in old if key.sort == "hypothesis"}
-        keys = old.keys() | new.keys() if strand is None else strand | hypotheses
-        self._roots = {key for key in keys if key in contrasts or key.sort in WEIGHED}
-        self._bearing = {key for side in (old, new) for key in needed(side, self._roots & side.keys())}
-        self.differences = list(filter(self._can_matter, differences))
-        self._known: dict[frozenset[Difference], Array | None] = {}
+        self._has_priors = bool(self._contrasts) or any(
+            each.parameter for each in uncertain_inputs_of(priors)
+        )
         self._unknowns = {number for case in self._cases for number in CompiledCase.of(case).unknowns}
         self.uses_shortcuts = True
+        self._weigh_only(old.keys() | new.keys(), differences)
+
+    def _weigh_only(self, keys: Set[Key], differences: Sequence[Difference]) -> None:
+        self._roots = {key for key in keys if key in self._contrasts or key.sort in WEIGHED}
+        sides = self._old, self._new
+        self._bearing = {
+            key for side in sides for key in needed(side, filter(side.__contains__, self._roots))
+        }
+        self.differences = list(filter(self._can_matter, differences))
+        self._known: dict[frozenset[Difference], Array | None] = {}
 
     @property
     def size(self) -> int:
@@ -90,14 +92,26 @@ class Mixtures:
 
     def strands(self) -> "list[Mixtures]":
         """Empty unless the changes lie in strands whose ratios multiply, and those would save work."""
-        changed = {each.key for each in self.differences}
+        changed: dict[Key, list[Difference]] = {}
+        for difference in self.differences:
+            changed.setdefault(difference.key, []).append(difference)
         has_weights = self._has_priors or any(case.priors == "model" for case in self._cases)
         if has_weights or any(key.sort == "hypothesis" for key in changed):
             return []
         strands = changed_strands(self._old, self._new, self._bearing, changed)
         if len(strands) == 1 and 2 * len(strands[0]) > self.size:
             return []
-        return [Mixtures(self._old, self._new, self._pairs, self.differences, each) for each in strands]
+        hypotheses = {key for key in self._roots if key.sort == "hypothesis"}
+        found = []
+        for keys in strands:
+            # A copy, so that a strand costs only its own size however many there are.
+            strand = copy(self)
+            strand._twins = self._twins
+            strand._weigh_only(
+                keys | hypotheses, [each for key in sorted(keys) for each in changed.get(key, ())]
+            )
+            found.append(strand)
+        return found
 
     def _can_matter(self, difference: Difference) -> bool:
         """A declaration that only one case has is in every mixture that needs it, so it is no choice of its own."""
@@ -191,7 +205,7 @@ class Mixtures:
 
     def _entries(self, made: frozenset[Difference], varied: Varied) -> Entries:
         chosen = {key: self._old.get(key) or self._new[key] for key in self._bearing}
-        roots = self._roots & self._old.keys()
+        roots = {key for key in self._roots if key in self._old}
         for difference in (*made, *varied):
             key, new = difference.key, difference.new
             if difference.kind == "added":
