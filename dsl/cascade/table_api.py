@@ -17,10 +17,12 @@ from cascade.diagnostics.messages import CallError, CaseError, Diagnostic
 from cascade.files.generated import write_generated
 from cascade.files.outputs import format_of
 from cascade.model.case import Case
-from cascade.tables.batch import frames, validation
-from cascade.tables.batch.options import Options
+from cascade.tables.batch import frames, validation_result
+from cascade.tables.batch.options import BatchOptions
+from cascade.tables.fit.options import FitOptions
 from cascade.tables.io.in_memory import InMemory
 from cascade.tables.learn import result
+from cascade.tables.learn.options import LearnOptions
 from cascade.tables.simulation import Simulation
 from cascade.tables.study import performance, responses
 
@@ -48,7 +50,7 @@ class Reading(TypedDict, total=False):
     about: str  # what a yes says, from a source with no `ask`
 
 
-class Validation(validation.Validation):
+class Validation(validation_result.Validation):
     def _repr_html_(self) -> str:
         from cascade.report.cohort.validation import validation_html
 
@@ -183,14 +185,23 @@ def learn(
     sheet: str = "",
 ) -> Learnt:
     """A whole case, from a frame or a file of past cases. The keywords are the command's options."""
-    from cascade.tables.learn import learning, options, past_cases
+    from cascade.tables.learn import learning, past_cases
 
-    lists = _several(use), _several(ignore), _several(keep), _several(known)
-    chosen = options.Options(
-        str(truth), *lists, cuts or {}, id, str(first), _codes(missing), _mark(decimal), are_keywords=True
+    options = LearnOptions(
+        truth=str(truth),
+        use=_several(use),
+        ignore=_several(ignore),
+        keep=_several(keep),
+        known=_several(known),
+        cuts=cuts or {},
+        identifier=id,
+        first=str(first),
+        missing=_codes(missing),
+        decimal=_mark(decimal),
+        are_keywords=True,
     )
     source, inputs = _source(table)
-    learnt = learning.learn(past_cases.PastCases(source, chosen, encoding=encoding, sheet=sheet))
+    learnt = learning.learn(past_cases.PastCases(source, options, encoding=encoding, sheet=sheet))
     _warn(learnt.notes, learnt.warnings)
     return Learnt(**fields_of(learnt), _inputs=inputs)
 
@@ -216,11 +227,22 @@ def fit(
     sheet: str = "",
 ) -> Fit:
     """Sources' rates, from a frame or a file of ratings or of 2×2 studies. The keywords are the command's options."""
-    from cascade.tables.fit import columns, run
+    from cascade.tables.fit import run
 
-    lists = _several(ignore), _several(use)
-    options = columns.Options(
-        truth, count, _several(yes), about, *lists, item, rater, rating, profile, name, case, blank
+    options = FitOptions(
+        truth=truth,
+        counts=count,
+        yes=_several(yes),
+        about=about,
+        ignored=_several(ignore),
+        used=_several(use),
+        item=item,
+        rater=rater,
+        rating=rating,
+        profile=profile,
+        name=name,
+        as_case=case,
+        blank=blank,
     )
     source, inputs = _source(table)
     with _with_keywords():
@@ -246,8 +268,13 @@ def study(
     if first is not None and first < 1:
         raise CallError(f"first must be 1 or more, not {first}")
     given = tuple(f"{name}={prior}" for name, prior in (priors or {}).items())
-    options = responses.Options(
-        _several(hypothesis), _several(group), _several(ignore), reference, first, given
+    options = responses.StudyOptions(
+        hypotheses=_several(hypothesis),
+        groups=_several(group),
+        ignored=_several(ignore),
+        reference=reference,
+        first_steps=first,
+        priors=given,
     )
     source, inputs = _source(table)
     with _with_keywords():
@@ -256,10 +283,10 @@ def study(
     return Study(**fields_of(found), _inputs=inputs)
 
 
-def _options(truth: str | None, reading: Reading) -> Options:
+def _options(truth: str | None, reading: Reading) -> BatchOptions:
     if unknown := sorted(reading.keys() - Reading.__annotations__.keys()):
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
-    return Options(
+    return BatchOptions(
         truth,
         observed=_several(reading.get("observed", ())),
         known=_several(reading.get("known", ())),

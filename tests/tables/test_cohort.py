@@ -10,8 +10,8 @@ from openpyxl import Workbook
 from pytest import approx
 from scipy.stats import mannwhitneyu
 
-from cascade.tables.batch.measures import Separation, quartiles
 from cascade.tables.io import delimited
+from cascade.tables.validation.separation import Separation, quartiles
 from command_line import run, saved
 from small_cases import HYPOTHESES, event, source, with_prior
 

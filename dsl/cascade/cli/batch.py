@@ -44,9 +44,12 @@ def _pairs(advice: str) -> Callable[[click.Context, click.Parameter, Sequence[st
     def split(
         _context: click.Context, _option: click.Parameter, given: Sequence[str]
     ) -> list[tuple[str, str]]:
-        pairs = [each.rpartition("=")[::2] for each in given]
-        if not all(theirs and ours for theirs, ours in pairs):
-            raise click.BadParameter(advice)
+        pairs = []
+        for each in given:
+            theirs, _, ours = each.rpartition("=")
+            if not (theirs and ours):
+                raise click.BadParameter(advice)
+            pairs.append((theirs, ours))
         return pairs
 
     return split
@@ -142,7 +145,7 @@ def command(
     """
     import polars as pl
 
-    from cascade.tables.batch.options import Options
+    from cascade.tables.batch.options import BatchOptions
     from cascade.tables.batch.result_columns import holds_earlier_results, result_columns, result_names
     from cascade.tables.batch.streaming import ScoredTable
     from cascade.tables.batch.tally import Tally
@@ -153,7 +156,7 @@ def command(
 
         format_of(report, SUFFIXES)
     case = read_case(file, changes, for_table=True)
-    options = Options(
+    options = BatchOptions(
         truth=truth,
         identifier=identifier,
         observed=observed,

@@ -61,13 +61,25 @@ def command(
     TABLE has a column for each rater, or a row for each rating (see --rater), or a row of TP, FN, FP and TN
     for each study to pool. The result is `source` declarations, ready to `include`.
     """
-    from cascade.tables.fit.columns import Options
+    from cascade.tables.fit.options import FitOptions
     from cascade.tables.fit.run import fit
 
     if output:
         format_of(output, [".casc"])
-    options = Options(
-        truth, count, yes, about, ignored, used, item, rater, rating, profile, name, as_case, blank
+    options = FitOptions(
+        truth=truth,
+        counts=count,
+        yes=yes,
+        about=about,
+        ignored=ignored,
+        used=used,
+        item=item,
+        rater=rater,
+        rating=rating,
+        profile=profile,
+        name=name,
+        as_case=as_case,
+        blank=blank,
     )
     fitted = fit(table, options, encoding=encoding, sheet=sheet, decimal=decimal or "")
     for note in fitted.notes:

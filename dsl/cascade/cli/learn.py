@@ -19,9 +19,9 @@ from cascade.text.shell import shell_words
 
 
 def _cuts(_context: click.Context, _option: click.Parameter, given: Sequence[str]) -> dict[str, list[float]]:
-    pairs = [each.rpartition("=")[::2] for each in given]
+    pairs = [each.rpartition("=") for each in given]
     try:
-        return {column: [float(cut) for cut in cuts.split(",")] for column, cuts in pairs}
+        return {column: [float(cut) for cut in cuts.split(",")] for column, _, cuts in pairs}
     except ValueError:
         raise click.BadParameter(
             "write the column and then its cuts, with decimal points: wbc=10,15.5"
@@ -81,12 +81,23 @@ def command(
     by cross-validation. `batch` runs the result on new rows.
     """
     from cascade.tables.learn.learning import learn
-    from cascade.tables.learn.options import Options
+    from cascade.tables.learn.options import LearnOptions
     from cascade.tables.learn.past_cases import PastCases
 
     if output:
         format_of(output, [".casc"])
-    options = Options(truth, use, ignore, keep, known, cuts, identifier, first, missing, decimal or "")
+    options = LearnOptions(
+        truth=truth,
+        use=use,
+        ignore=ignore,
+        keep=keep,
+        known=known,
+        cuts=cuts,
+        identifier=identifier,
+        first=first,
+        missing=missing,
+        decimal=decimal or "",
+    )
     with progress_bar("Learning") as advance:
         learnt = learn(PastCases(table, options, encoding=encoding, sheet=sheet), advance)
     complain(learnt.warnings)

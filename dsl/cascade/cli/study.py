@@ -63,12 +63,19 @@ def command(
     from cascade.report.document import unmarked
     from cascade.report.study.compose import findings, priors_used, study_document
     from cascade.tables.study.performance import study
-    from cascade.tables.study.responses import Options
+    from cascade.tables.study.responses import StudyOptions
     from cascade.text.phrases import listing
 
     if output:
         format_of(output, SUFFIXES)
-    options = Options(hypotheses, groups, ignored, reference, first, priors)
+    options = StudyOptions(
+        hypotheses=hypotheses,
+        groups=groups,
+        ignored=ignored,
+        reference=reference,
+        first_steps=first,
+        priors=priors,
+    )
     result = study(table, options, encoding=encoding, sheet=sheet, decimal=decimal or "")
     for note in result.notes:
         say(note, err=True)

@@ -12,7 +12,7 @@ from cascade.inference.evaluation import evaluate
 from cascade.inference.variants import Variants
 from cascade.inference.worlds import Worlds
 from cascade.model.case import Case
-from cascade.model.declarations import Finding
+from cascade.model.declarations import Finding, Question
 from cascade.model.densities import ContinuousFamily
 from cascade.model.quantities import Density
 from cascade.tables.batch.meanings import column_names, meanings
@@ -20,6 +20,7 @@ from cascade.tables.io.cells import plain_key
 from cascade.text.phrases import listing
 
 TRUTH = "truth"
+# It bounds the memory. A seed gives other cases if this is changed.
 CELLS_IN_BATCH = 2**21
 # Measurements keep this many digits of their spread: readable, and too fine to move a ratio.
 DIGITS = 5
@@ -49,7 +50,7 @@ class Simulation:
 
         wanted = set(self._events)
         for question in case.questions:
-            wanted.update(question.finding.rows.parents if question.finding else [question.variable or 0])
+            wanted.update(question.finding.rows.parents if question.finding else [_answered(question)])
         causes = case.with_ancestors(item.variables[0] for item in case.known)
         open_findings = [question.finding for question in case.questions if question.finding]
         arguments = [
@@ -92,13 +93,19 @@ class Simulation:
                 columns.append(
                     _measurements(finding, states, variants, random)
                     if finding
-                    else self._answers(question.variable or 0, states)
+                    else self._answers(_answered(question), states)
                 )
             yield pl.DataFrame(dict(zip(self.header, columns, strict=True)))
 
     def _answers(self, variable: int, states: dict[int, Array]) -> pl.Series:
         subject = self.case.variables[variable]
         return pl.Series(("yes", "no") if subject.is_yes_no else subject.states).gather(states[variable])
+
+
+def _answered(question: Question) -> int:
+    """The variable of one that is not a measurement."""
+    assert question.variable is not None
+    return question.variable
 
 
 def _open_effects(case: Case) -> list[int]:
@@ -114,9 +121,7 @@ def _open_effects(case: Case) -> list[int]:
 def _measurements(
     finding: Finding, states: dict[int, Array], variants: Variants, random: np.random.Generator
 ) -> pl.Series:
-    combinations = np.zeros(variants.count, dtype=int) + variants.case.combination_of(
-        finding.rows.parents, states
-    )
+    combinations = np.broadcast_to(variants.case.combination_of(finding.rows.parents, states), variants.count)
     applies = np.array(finding.rows.choice)[combinations]
     values = np.zeros((finding.densities[0].family.dimensions, variants.count))
     for index, (row, density) in enumerate(zip(finding.rows.rows, finding.densities, strict=True)):
@@ -129,8 +134,10 @@ def _measurements(
             raise fault(
                 row.span, "this distribution is too wide or too narrow to draw from", "change its unit"
             )
-    x, *y = map(pl.Series, values.astype(int) if finding.is_count else values)
-    return "(" + x.cast(pl.String) + ", " + y[0].cast(pl.String) + ")" if y else x
+    if len(values) == 2:
+        x, y = (pl.Series(axis).cast(pl.String) for axis in values)
+        return "(" + x + ", " + y + ")"
+    return pl.Series(values[0].astype(int) if finding.is_count else values[0])
 
 
 @np.errstate(all="ignore")

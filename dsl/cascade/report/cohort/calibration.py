@@ -7,8 +7,9 @@ from cascade.report.cohort.charts import MOST_LINES, calibration_chart, decision
 from cascade.report.document import Block, Column, Paragraph, Text
 from cascade.report.numbering import Numbering, numeric
 from cascade.report.prose import name, say
-from cascade.tables.batch.validation import HypothesisFigures, Validation
+from cascade.tables.batch.validation_result import HypothesisFigures, Validation
 from cascade.tables.validation.calibration import Tenths
+from cascade.tables.validation.estimates import Estimate
 from cascade.text.figures import two_places
 from cascade.text.phrases import counted
 
@@ -16,26 +17,24 @@ PERCENTS_TABULATED = (2, 5, 10, 20, 30, 50, 70, 90)
 
 
 def calibration_sentence(validation: Validation, figures: HypothesisFigures) -> Text:
-    """It finds fault only where an interval leaves out the right value."""
     if not figures.line:
         return ""
-    (slope, intercept, certain_and_wrong), said = figures.line, list[Text]()
+    slope, intercept, certain_and_wrong = figures.line
+    said: list[Text] = []
     if slope:
-        low, high = slope.interval or (1, 1)
-        verdict = ": the probabilities are too extreme" if high < 1 else ""
-        verdict = ": the probabilities are too cautious" if low > 1 else verdict
+        fault = _fault(slope, 1, if_below="extreme", if_above="cautious")
+        verdict = f": the probabilities are too {fault}" if fault else ""
         said.append(
             f"The calibration slope is {with_interval(slope, two_places)}, where 1 is right{verdict}. "
         )
     if intercept:
-        low, high = intercept.interval or (0, 0)
-        side = "high" if high < 0 else "low" if low > 0 else ""
+        fault = _fault(intercept, 0, if_below="high", if_above="low")
         hypothesis = name(validation.names[figures.state])
         said.append(
             say(
                 "The calibration intercept is {}, where 0 is right{}. ",
                 with_interval(intercept, two_places),
-                say(": on the whole, the probabilities of {} are too {}", hypothesis, side) if side else "",
+                say(": on the whole, the probabilities of {} are too {}", hypothesis, fault) if fault else "",
             )
         )
     if certain_and_wrong:
@@ -46,6 +45,14 @@ def calibration_sentence(validation: Validation, figures: HypothesisFigures) -> 
             )
         )
     return tuple(said)
+
+
+def _fault(estimate: Estimate, right: float, *, if_below: str, if_above: str) -> str:
+    """There is one only where the interval leaves out the right value."""
+    low, high = estimate.interval or (right, right)
+    if high < right:
+        return if_below
+    return if_above if low > right else ""
 
 
 def calibration(validation: Validation, numbering: Numbering, *, in_tenths: bool = True) -> Iterator[Block]:
@@ -72,7 +79,9 @@ def calibration(validation: Validation, numbering: Numbering, *, in_tenths: bool
         headings = "Slope", "95% interval", "Intercept", "95% interval", "Certain and wrong"
         caption = "Calibration slope and intercept, which should be 1 and 0"
         yield from numbering.table(caption, [Column("Hypothesis"), *map(numeric, headings)], rows)
-    for each in validation.hypotheses[: MOST_LINES if in_tenths else 0]:
+    if not in_tenths:
+        return
+    for each in validation.hypotheses[:MOST_LINES]:
         assert each.tenths
         yield from _tenths(each.tenths, name(validation.names[each.state]), numbering)
 

@@ -14,7 +14,7 @@ from cascade.report.numbering import Numbering
 from cascade.report.prose import name, paragraphs, quoted, say, words
 from cascade.report.sentences import changes_sentence
 from cascade.tables.batch.cohort import MOST_ALTERNATIVES, Cohort
-from cascade.tables.batch.measures import quartiles
+from cascade.tables.validation.separation import quartiles
 from cascade.text.figures import log_figure
 from cascade.text.phrases import counted
 from cascade.version import VERSION

@@ -8,14 +8,14 @@ from cascade.report.cohort.cells import share, unbroken
 from cascade.report.document import Block, Column, Text
 from cascade.report.numbering import Numbering, numeric
 from cascade.report.prose import name, say, words
-from cascade.tables.batch.cohort import Cohort, Counts
+from cascade.tables.batch.cohort import Cohort, RowCounts
 from cascade.text.phrases import counted
 
 MOST_TRUTH_COLUMNS = 4
 
 
 class _Cases(NamedTuple):
-    counts: Counts
+    counts: RowCounts
     wording: str
     has_truth: bool
 

@@ -10,7 +10,7 @@ from cascade.report.listings import as_written, table_digest
 from cascade.report.numbering import Numbering, numeric
 from cascade.report.prose import name, names, say, sentence, series, words
 from cascade.tables.batch.cohort import Cohort
-from cascade.tables.batch.problems import Cause
+from cascade.tables.batch.problems import Complaint
 from cascade.text.phrases import counted
 from cascade.version import VERSION
 
@@ -75,7 +75,7 @@ def _problems(cohort: Cohort, numbering: Numbering) -> list[Block]:
     return numbering.table(f"{caption}. The file of results has their cells.", columns, rows)
 
 
-def _in_words(cause: Cause) -> str:
+def _in_words(cause: Complaint) -> str:
     if cause.column is None:
         return sentence(cause.complaint)
     return sentence(f"{'a blank' if cause.is_blank else 'the cell'} {cause.complaint}")

@@ -19,14 +19,11 @@ def discrimination(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
         return
     yield Paragraph(
         say(
-            r"These measures judge the likelihood ratios alone, two hypotheses at a time. "
-            "The **area under the ROC curve** is "
-            r"how often a case of {} "
-            r"has a greater $\Lambda$ than a case of the alternative: 0.5 is chance, and 1 is "
-            r"perfect. **Cllr** is the average cost of "
-            "believing the ratios as they stand: 0 is perfect, 1 is no better than silence, and above 1 they mislead. "
-            "Its least value is what the best rescaling of these same ratios would cost; in a small "
-            "table that flatters.",
+            "These measures judge the likelihood ratios alone, two hypotheses at a time. The **area under the ROC "
+            r"curve** is how often a case of {} has a greater $\Lambda$ than a case of the alternative: 0.5 is "
+            "chance, and 1 is perfect. **Cllr** is the average cost of believing the ratios as they stand: 0 is "
+            "perfect, 1 is no better than silence, and above 1 they mislead. Its least value is what the best "
+            "rescaling of these same ratios would cost; in a small table that flatters.",
             name(names[0]),
         )
     )

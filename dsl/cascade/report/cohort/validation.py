@@ -10,7 +10,7 @@ from cascade.report.cohort.charts import MOST_LINES, roc_chart
 from cascade.report.document import Block, Column, Paragraph, Table, Text
 from cascade.report.numbering import Numbering, numeric
 from cascade.report.prose import name, quoted, say, series, words
-from cascade.tables.batch.validation import ScoreComparison, Validation
+from cascade.tables.batch.validation_result import ScoreComparison, Validation
 from cascade.tables.validation.thresholds import TwoByTwo
 from cascade.text.figures import p_value, score_figure
 from cascade.text.phrases import counted
@@ -45,9 +45,8 @@ def headline(validation: Validation) -> Iterator[Block]:
             f"table’s shares of the hypotheses would score {score_figure(validation.brier_without_evidence)}."
         )
     yield Paragraph(tuple(sentences))
-    if len(validation.hypotheses) == 1 and (
-        said := calibration_sentence(validation, validation.hypotheses[0])
-    ):
+    first, *others = validation.hypotheses
+    if not others and (said := calibration_sentence(validation, first)):
         yield Paragraph(said)
     yield from (Paragraph(_comparison_sentence(validation, each)) for each in validation.comparisons)
     yield Paragraph(
@@ -150,7 +149,8 @@ def _confusion(validation: Validation, numbering: Numbering) -> list[Block]:
         return numbering.table(
             caption, [Column("Truth"), Column(leader.capitalize()), numeric("Cases")], rows
         )
-    shown_columns = len(names) + bool(matrix[:, -1].any())
+    has_ties = matrix[:, -1].any()
+    shown_columns = len(leaders) if has_ties else len(names)
     rows = [
         [say("Truly {}", truth), *(f"{count:,}" for count in counts[:shown_columns]), f"{sum(counts):,}"]
         for truth, counts in zip(leaders, matrix.tolist(), strict=False)
@@ -250,7 +250,7 @@ def for_a_terminal(validation: Validation) -> Iterator[Block]:
     numbering = Numbering()
     blocks = [*whole_model(validation, numbering), *standards(validation, numbering)]
     blocks += calibration(validation, numbering, in_tenths=False)
-    blocks += list(net_benefit(validation, numbering, most=1))
+    blocks += net_benefit(validation, numbering, most=1)
     whole = {table.caption: table for table in numbering.appendix if isinstance(table, Table)}
     yield from (
         whole.get(each.caption, each)._replace(label="") for each in blocks if isinstance(each, Table)

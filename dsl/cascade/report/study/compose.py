@@ -150,22 +150,18 @@ def means(study: Study, numbering: Numbering) -> Iterator[Block]:
         yield from numbering.table("The same, for each combination of groups", [*headings, *columns], rows)
 
 
+def _speed_cells(by_kind: ByKind) -> Iterator[Text]:
+    for each in by_kind:
+        yield f"{each.reached:,} of {each.runs:,}" if each else ""
+        yield median_of(each)
+
+
 def speed(study: Study, numbering: Numbering) -> Iterator[Block]:
     yield Paragraph(
         f"The paper takes {SURE} as the most that a posterior can usefully reach. A run that never gets there "
         "counts as slower than all that do, so there is a median only if more than half of the runs reach it."
     )
-    rows: list[list[Text]] = [
-        [
-            condition,
-            *(
-                cell
-                for each in by_kind
-                for cell in (f"{each.reached:,} of {each.runs:,}" if each else "", median_of(each))
-            ),
-        ]
-        for condition, by_kind in _conditions(study)
-    ]
+    rows = [[condition, *_speed_cells(by_kind)] for condition, by_kind in _conditions(study)]
     columns = [numeric(heading) for title in KIND_TITLES for heading in (title, "Median steps")]
     caption = f"The runs in which the posterior on the truth reaches {SURE}, and the steps that it takes"
     yield from numbering.table(caption, [Column("Group"), *columns], rows)

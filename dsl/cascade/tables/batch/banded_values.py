@@ -5,7 +5,7 @@ import numpy as np
 from cascade.engine.arithmetic import Array
 from cascade.inference.floats import as_float
 from cascade.model.declarations import OFF_THE_SCALE, Bands, Event, Notation
-from cascade.tables.batch.columns import Column, without_missing
+from cascade.tables.batch.cell_column import CellColumn, without_missing
 from cascade.tables.batch.missing_codes import FAR_FOR_A_CODE, refuse_likely_codes
 from cascade.tables.io.amounts import (
     Amounts,
@@ -17,7 +17,7 @@ from cascade.tables.io.cells import BLANK, Vocabulary
 from cascade.text.phrases import listing
 
 
-def read_bands(event: Event, states: tuple[str, ...], column: Column, *, allows_extreme: bool) -> Array:
+def read_bands(event: Event, states: tuple[str, ...], column: CellColumn, *, allows_extreme: bool) -> Array:
     """The band in each row, or -1."""
     assert event.bands
     unit = "" if event.unit == "%" and event.bands.notation is not Notation.PLAIN else event.unit
@@ -47,7 +47,7 @@ def read_bands(event: Event, states: tuple[str, ...], column: Column, *, allows_
     return np.maximum(found, BLANK)
 
 
-def _band_of(bands: Bands, amounts: Amounts, column: Column) -> Array:
+def _band_of(bands: Bands, amounts: Amounts, column: CellColumn) -> Array:
     values = within_limits(amounts, column.cells)
     found = np.zeros(len(values), dtype=int)
     for edge, has_its_edge in zip(map(as_float, bands.edges), bands.has_its_edge, strict=True):
@@ -61,7 +61,7 @@ def band_or_blank(bands: Array, sides: Array, highest: int) -> Array:
     return np.where(is_in_one, bands, BLANK)
 
 
-def _refuse_other_notations(event: Event, bands: Bands, amounts: Amounts, column: Column) -> None:
+def _refuse_other_notations(event: Event, bands: Bands, amounts: Amounts, column: CellColumn) -> None:
     has_sign = has_percent_sign(column.cells)
     if bands.notation is Notation.PERCENT and max(bands.edges) <= 1:
         column.refuse(
@@ -72,7 +72,7 @@ def _refuse_other_notations(event: Event, bands: Bands, amounts: Amounts, column
 
 
 def _refuse_other_scales(
-    event: Event, bands: Bands, amounts: Amounts, first: Amounts, column: Column
+    event: Event, bands: Bands, amounts: Amounts, first: Amounts, column: CellColumn
 ) -> None:
     """The outer bands have no end, so they would take any code for 'not measured', and a column in any unit."""
     lowest, highest = as_float(bands.edges[0]), as_float(bands.edges[-1])

@@ -8,12 +8,12 @@ import numpy as np
 from cascade.engine.arithmetic import Array
 from cascade.inference.results import LN10
 from cascade.model.case import Case
-from cascade.tables.batch.measures import Separation
 from cascade.tables.batch.scoring import Scores
 from cascade.tables.batch.streaming import ScoredTable
 from cascade.tables.batch.tally import Tally
 from cascade.tables.io.rows import RowBatch
 from cascade.tables.validation.probabilities import DECIMALS, leaders
+from cascade.tables.validation.separation import Separation
 
 MOST_ALTERNATIVES = 3
 MOST_SURPRISES = 12
@@ -30,7 +30,7 @@ class Surprise(NamedTuple):
     cells: dict[int, Any]  # by position: those that were read as an entry, and the identifier
 
 
-class Counts:
+class RowCounts:
     """Of one set of rows: how often each hypothesis led, each standard was met and each action was the best."""
 
     def __init__(self, case: Case) -> None:
@@ -60,7 +60,7 @@ class Cohort(Tally):
         self._is_reported = [standard in case.standards for standard in scored.case.standards]
         count = len(self.case.hypotheses)
         self.alternatives = range(1, min(count, MOST_ALTERNATIVES + 1))
-        self.with_result, self.with_truth = Counts(self.case), Counts(self.case)
+        self.with_result, self.with_truth = RowCounts(self.case), RowCounts(self.case)
         self.failed_by_truth = np.zeros(count, dtype=int)
         self.best_by_truth = np.zeros((len(self.best), count), dtype=int)
         self.surprises: list[Surprise] = []
@@ -104,16 +104,8 @@ class Cohort(Tally):
                 index, state = int(known[at]), int(truth[at])
                 chance = None if scores.posterior is None else float(scores.posterior[state, index])
                 rival = int(rivals[:, at].argmax())
-                self.surprises.append(
-                    Surprise(
-                        float(against[at]),
-                        int(rows.numbers[index]),
-                        state,
-                        rival,
-                        chance,
-                        self._cells(rows, scores, index),
-                    )
-                )
+                row, cells = int(rows.numbers[index]), self._cells(rows, scores, index)
+                self.surprises.append(Surprise(float(against[at]), row, state, rival, chance, cells))
         self.surprises = sorted(self.surprises, key=lambda each: -each.against)[:MOST_SURPRISES]
 
     def _cells(self, rows: RowBatch, scores: Scores, index: int) -> dict[int, Any]:

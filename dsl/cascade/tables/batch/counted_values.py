@@ -10,14 +10,14 @@ from cascade.inference.variants import Measurements, Variants
 from cascade.model.count_densities import LARGEST_MEASURED_COUNT, Binomial
 from cascade.model.declarations import Finding
 from cascade.model.quantities import Number
-from cascade.tables.batch.columns import Column
+from cascade.tables.batch.cell_column import CellColumn
 from cascade.tables.io.amounts import has_percent_sign, includes_its_limit, read_amounts
 from cascade.tables.io.cells import as_text
 
 _WITH_A_TOTAL = r"(?i)^(.*\d)\s*(?:/|\s(?:out\s+)?of\s|\sin\s)\s*(\d.*)$"
 
 
-def read_counts(finding: Finding, column: Column) -> tuple[Measurements, Array]:
+def read_counts(finding: Finding, column: CellColumn) -> tuple[Measurements, Array]:
     """Also the total that each cell gives, or nan."""
     cells, totals = column.cells, np.full(len(column.cells), np.nan)
     has_total = np.zeros(len(cells), dtype=bool)
@@ -41,9 +41,8 @@ def read_counts(finding: Finding, column: Column) -> tuple[Measurements, Array]:
     # The model's limits leave the count itself out.
     counts = amounts.values - amounts.sides * includes_its_limit(column.cells)
     is_refused = is_refused | is_off
-    return Measurements(np.where(is_refused, np.nan, [counts]), amounts.sides), np.where(
-        is_refused, np.nan, totals
-    )
+    measured = Measurements(np.where(is_refused, np.nan, [counts]), amounts.sides)
+    return measured, np.where(is_refused, np.nan, totals)
 
 
 def _is_count(values: Array) -> Array:

@@ -11,7 +11,7 @@ from cascade.model.case import Case
 from cascade.model.declarations import Notation
 from cascade.model.quantities import Number, numbers_in
 from cascade.tables.batch.banded_values import read_bands
-from cascade.tables.batch.columns import Column
+from cascade.tables.batch.cell_column import CellColumn
 from cascade.tables.batch.measurements import NOT_A_NUMBER
 from cascade.tables.io.amounts import has_percent_sign, read_amounts
 from cascade.tables.io.cells import BLANK, LONE_DASH, UNREADABLE, Vocabulary
@@ -21,7 +21,7 @@ from cascade.text.phrases import listing
 ANY_OTHER = "any other"
 
 
-def read_answers(case: Case, variable: int, column: Column, *, allows_extreme: bool = False) -> Array:
+def read_answers(case: Case, variable: int, column: CellColumn, *, allows_extreme: bool = False) -> Array:
     """The state in each row, or -1 where it was not asked."""
     subject = case.variables[variable]
     if (event := case.event_of.get(variable)) and event.bands:
@@ -37,7 +37,7 @@ def read_answers(case: Case, variable: int, column: Column, *, allows_extreme: b
     return np.maximum(states, BLANK, out=states)
 
 
-def _listed_states(listed: Sequence[str], column: Column) -> Array:
+def _listed_states(listed: Sequence[str], column: CellColumn) -> Array:
     """Any other value is no evidence: weighed by counts of 0, it would only favour the rarest hypothesis."""
     states = Vocabulary.of_states(listed).read(column.cells, column.has_plus)
     if states.min(initial=0) < BLANK:
@@ -49,7 +49,7 @@ def _listed_states(listed: Sequence[str], column: Column) -> Array:
     return np.maximum(states, BLANK, out=states)
 
 
-def _states(vocabulary: Vocabulary, choices: str, column: Column) -> Array:
+def _states(vocabulary: Vocabulary, choices: str, column: CellColumn) -> Array:
     states = vocabulary.read(column.cells, column.has_plus)
     if states.min(initial=0) < BLANK:
         column.refuse(states == UNREADABLE, f"is not {choices}")
@@ -61,7 +61,7 @@ def _states(vocabulary: Vocabulary, choices: str, column: Column) -> Array:
     return states
 
 
-def read_parameter(case: Case, parameter: Number, column: Column) -> Array:
+def read_parameter(case: Case, parameter: Number, column: CellColumn) -> Array:
     amounts = read_amounts(column.cells, column.decimal_mark)
     if parameter.value in (0, 1):  # an item of a score, which clinical tables give as yes or no
         amounts = column.with_yes_as_one(amounts)

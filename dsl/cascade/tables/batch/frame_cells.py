@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from cascade.tables.batch.columns import FIRST_CELLS
+from cascade.tables.batch.cell_column import FIRST_CELLS
 from cascade.tables.io.cells import as_text, holds_plus, holds_text, nan_as_null
 from cascade.tables.io.decimal_mark import Forms, forms_in, unmistakable
 from cascade.tables.io.in_memory import from_pandas

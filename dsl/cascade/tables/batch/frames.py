@@ -14,17 +14,17 @@ import polars as pl
 from cascade.diagnostics.messages import CallError
 from cascade.inference.compiled import CompiledCase
 from cascade.model.case import Case
-from cascade.tables.batch.columns import FIRST_CELLS, WholeTable
+from cascade.tables.batch.cell_column import FIRST_CELLS, WholeTable
 from cascade.tables.batch.frame_cells import FrameCells
 from cascade.tables.batch.matching import Matching, match_columns, why_no_weight
 from cascade.tables.batch.meanings import answer_words
 from cascade.tables.batch.missing_codes import blanked_in_words
-from cascade.tables.batch.options import Options
+from cascade.tables.batch.options import BatchOptions
 from cascade.tables.batch.problems import Problems
 from cascade.tables.batch.result_columns import check_room, result_columns
 from cascade.tables.batch.scoring import Scorer, Scores
 from cascade.tables.batch.silent_sources import with_questions
-from cascade.tables.batch.validation import Validation
+from cascade.tables.batch.validation_result import Validation
 from cascade.tables.batch.validator import Validator
 from cascade.tables.io.decimal_mark import Forms, forms_by_column, settled_mark
 from cascade.tables.io.faults import row_span
@@ -35,7 +35,7 @@ from cascade.text.phrases import counted, listing
 _CALLER = 4
 
 
-def with_results(case: Case, frame: Any, options: Options) -> Any:
+def with_results(case: Case, frame: Any, options: BatchOptions) -> Any:
     is_lazy = is_frame_of("dask.dataframe", frame)
     if not (is_lazy or is_frame_of("polars", frame) or is_frame_of("pandas", frame)):
         raise CallError(f"batch takes a pandas, polars or Dask DataFrame, not {kind_of(frame)}")
@@ -46,7 +46,7 @@ def with_results(case: Case, frame: Any, options: Options) -> Any:
     return _extended(frame, result_columns(case, _whole_scores(case, matching, frame, options)))
 
 
-def validated(case: Case, frame: Any, options: Options) -> Validation:
+def validated(case: Case, frame: Any, options: BatchOptions) -> Validation:
     if not (is_frame_of("polars", frame) or is_frame_of("pandas", frame)):
         raise CallError(f"validate takes a pandas or polars DataFrame, not {kind_of(frame)}")
     case, matching = _prepared(case, frame, options)
@@ -63,7 +63,7 @@ def validated(case: Case, frame: Any, options: Options) -> Validation:
     return validation
 
 
-def _prepared(case: Case, frame: Any, options: Options) -> tuple[Case, Matching]:
+def _prepared(case: Case, frame: Any, options: BatchOptions) -> tuple[Case, Matching]:
     header = [*map(str, frame.columns)]
     case, _, cautions = with_questions(case, header, options)
     matching = _matched(case, header, options)
@@ -76,7 +76,7 @@ def _prepared(case: Case, frame: Any, options: Options) -> tuple[Case, Matching]
     return case, matching
 
 
-def _whole_scores(case: Case, matching: Matching, frame: Any, options: Options) -> Scores:
+def _whole_scores(case: Case, matching: Matching, frame: Any, options: BatchOptions) -> Scores:
     cells = FrameCells(frame, answer_words(case))
     whole = WholeTable(
         cache(lambda: options.decimal or settled_mark(cells.forms())), cells.has_plus, cells.first_cells
@@ -92,13 +92,15 @@ def _whole_scores(case: Case, matching: Matching, frame: Any, options: Options) 
     return scores
 
 
-def _matched(case: Case, header: Sequence[str], options: Options) -> Matching:
+def _matched(case: Case, header: Sequence[str], options: BatchOptions) -> Matching:
     locate = partial(row_span, Path("<frame>"), 1, header)
     check_room(case, header, locate)
     return match_columns(case, header, options, locate)
 
 
-def _scores(case: Case, matching: Matching, cells: FrameCells, whole: WholeTable, options: Options) -> Scores:
+def _scores(
+    case: Case, matching: Matching, cells: FrameCells, whole: WholeTable, options: BatchOptions
+) -> Scores:
     problems = Problems(cells.labels)
     problems.set_aside(cells.is_total)
     return Scorer(CompiledCase.of(case), matching, whole, options).score(cells.column, problems)
@@ -119,7 +121,7 @@ class _Survey(NamedTuple):
     height: int
 
 
-def _by_partition(case: Case, frame: Any, matching: Matching, options: Options) -> Any:
+def _by_partition(case: Case, frame: Any, matching: Matching, options: BatchOptions) -> Any:
     """Reads the frame once now, so that every partition is later read by what the whole table shows."""
     dask, survey = sys.modules["dask"], partial(_survey, answer_words(case), matching.measured)
     surveys: Sequence[_Survey] = dask.compute(*map(dask.delayed(survey), frame.to_delayed()))
@@ -147,7 +149,7 @@ def _survey(answers: set[str], measured: Sequence[int], partition: Any) -> _Surv
 
 def _scored_partition(
     case: Case,
-    options: Options,
+    options: BatchOptions,
     mark: str,
     with_plus: frozenset[int],
     first_cells: Mapping[int, list[str]],

@@ -12,7 +12,7 @@ import numpy as np
 from cascade.engine.arithmetic import Array
 from cascade.inference.variants import Measurements, Variants
 from cascade.model.declarations import Finding
-from cascade.tables.batch.columns import Column
+from cascade.tables.batch.cell_column import CellColumn
 from cascade.tables.batch.distances import Shape, ceps_away, shapes_of
 from cascade.tables.batch.measurements import first_measurements
 from cascade.tables.batch.missing_codes import FAR_FOR_A_CODE, refuse_likely_codes
@@ -24,7 +24,9 @@ FEWEST_FOR_A_MEDIAN = 5
 
 
 @np.errstate(all="ignore")
-def refuse_other_scales(finding: Finding, measured: Measurements, variants: Variants, column: Column) -> None:
+def refuse_other_scales(
+    finding: Finding, measured: Measurements, variants: Variants, column: CellColumn
+) -> None:
     def refuse(where: Array, complaint: str, powers: Array) -> None:
         unit = f", which is in {finding.unit}" if finding.unit else ""
         way_through = column.options.spelled("allow_extreme", column.cells.name)
@@ -67,10 +69,8 @@ def _beyond_all(shapes: Sequence[Shape], values: Array, is_far: Callable[[Shape,
     is_above = is_below
     for shape in shapes:
         far = is_far(shape, values)
-        is_below, is_above = (
-            is_below & far & (values < shape.centre),
-            is_above & far & (values > shape.centre),
-        )
+        is_below = is_below & far & (values < shape.centre)
+        is_above = is_above & far & (values > shape.centre)
     return is_below | is_above
 
 

@@ -11,7 +11,7 @@ from cascade.diagnostics.spans import Span
 from cascade.model.case import Case
 from cascade.model.quantities import Quantity, inputs_of
 from cascade.tables.batch.meanings import Meaning, asked, meanings
-from cascade.tables.batch.options import Options
+from cascade.tables.batch.options import BatchOptions
 from cascade.tables.io.cells import Vocabulary, loose_key, plain_key
 from cascade.tables.io.layout import column_named, columns_named, headings_in_words
 from cascade.text.figures import figure
@@ -59,7 +59,7 @@ class Matching(NamedTuple):
 
 
 def match_columns(
-    case: Case, header: Sequence[str], options: Options, locate: Callable[[int], Span]
+    case: Case, header: Sequence[str], options: BatchOptions, locate: Callable[[int], Span]
 ) -> Matching:
     """Raises CaseError unless each name has one reading, and the table gives evidence and all that the case lacks."""
 
@@ -107,7 +107,7 @@ def match_columns(
     return matching
 
 
-def _check_has_truth(options: Options, truth: int | None, scores: Sequence[ComparedScore]) -> None:
+def _check_has_truth(options: BatchOptions, truth: int | None, scores: Sequence[ComparedScore]) -> None:
     if truth is None and (scores or options.truth_codes):
         what = "a score is compared" if scores else "codes are read"
         raise CallError(f"{what} by the truth, so add {options.spelled('truth', 'COLUMN')}")
@@ -125,7 +125,7 @@ def _hypothesis_named(case: Case, name: str) -> int:
     return state
 
 
-def _truth_codes(case: Case, options: Options) -> dict[str, int]:
+def _truth_codes(case: Case, options: BatchOptions) -> dict[str, int]:
     codes: dict[str, int] = {}
     for code, name in options.truth_codes:
         state = _hypothesis_named(case, name)
@@ -169,7 +169,9 @@ def _check_is_known(case: Case, name: str) -> None:
         raise CallError(f"the case has no question, event or parameter {name!r}; {hint}")
 
 
-def _check_units(case: Case, matching: Matching, options: Options, locate: Callable[[int], Span]) -> None:
+def _check_units(
+    case: Case, matching: Matching, options: BatchOptions, locate: Callable[[int], Span]
+) -> None:
     """Passed over, `CRP (mg/dL)` would leave every row without a measurement that the table seems to give."""
     used = {meaning.name for meaning in matching.used.values()}
     lacking = {loose_key(each.name): each for _, each in meanings(case) if each.name not in used}
@@ -198,7 +200,7 @@ def _check_choice(case: Case, name: str, meaning: Meaning | None, is_observed: b
 
 
 def _check_has_evidence(
-    case: Case, matching: Matching, options: Options, locate: Callable[[int], Span]
+    case: Case, matching: Matching, options: BatchOptions, locate: Callable[[int], Span]
 ) -> None:
     """Without any, every row would get the prior as if it were a result."""
     if any(meaning.is_evidence for meaning in matching.used.values()):
@@ -225,7 +227,7 @@ def _check_has_evidence(
         )
 
 
-def why_no_weight(matching: Matching, options: Options) -> str:
+def why_no_weight(matching: Matching, options: BatchOptions) -> str:
     """For a table whose ratios all turn out to be 1. A known cause can leave its other effects nothing to tell."""
     if not matching.causes:
         return ""

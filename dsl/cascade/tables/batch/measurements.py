@@ -7,7 +7,7 @@ from cascade.inference.floats import as_float
 from cascade.inference.variants import Measurements
 from cascade.model.declarations import Finding, Notation
 from cascade.model.densities import ContinuousFamily
-from cascade.tables.batch.columns import Column, without_missing
+from cascade.tables.batch.cell_column import CellColumn, without_missing
 from cascade.tables.io.amounts import Amounts, has_percent_sign, read_amounts, read_positions
 
 NOT_A_NUMBER = "cannot be read as one number, such as 1250 or 1.25"
@@ -15,7 +15,7 @@ NOT_A_NUMBER = "cannot be read as one number, such as 1250 or 1.25"
 FURTHEST_SCORE = 6.0
 
 
-def read_measurements(finding: Finding, column: Column) -> Measurements:
+def read_measurements(finding: Finding, column: CellColumn) -> Measurements:
     if finding.densities[0].family.dimensions == 2:
         axes = read_positions(column.cells, column.decimal_mark)
         is_refused = column.refuse_unreadable(axes, "is not a position, such as (21, 64)")
@@ -27,7 +27,7 @@ def read_measurements(finding: Finding, column: Column) -> Measurements:
     return Measurements(np.where(is_refused, np.nan, [axis.values for axis in axes]), axes[0].sides)
 
 
-def first_measurements(finding: Finding, column: Column) -> Array:
+def first_measurements(finding: Finding, column: CellColumn) -> Array:
     """Those at the top of the whole table, which show the scale of the column. Limits of detection do not."""
     cells = without_missing(column.first_cells(), column.options.missing)
     amounts = read_amounts(cells, column.decimal_mark, _unit_to_drop(finding))
@@ -40,7 +40,7 @@ def _unit_to_drop(finding: Finding) -> str:
     return "" if finding.unit == "%" and finding.notation is not Notation.PLAIN else finding.unit
 
 
-def _refuse_unclear_percentages(finding: Finding, amounts: Amounts, column: Column) -> Array:
+def _refuse_unclear_percentages(finding: Finding, amounts: Amounts, column: CellColumn) -> Array:
     has_value = ~np.isnan(amounts.values)
     has_sign = has_percent_sign(column.cells) & has_value
     is_refused = np.zeros_like(has_sign)
@@ -89,7 +89,7 @@ def _fits_only_if_scaled(finding: Finding, values: Array, factor: float) -> Arra
     return is_off
 
 
-def _refuse_impossible(finding: Finding, amounts: Amounts, column: Column) -> Array:
+def _refuse_impossible(finding: Finding, amounts: Amounts, column: CellColumn) -> Array:
     """A laboratory's 0 means 'too little to detect'. Taken as exact, it would rule a hypothesis out for certain."""
     values, families = amounts.values, {density.family for density in finding.densities}
     excluded = [np.broadcast_to(family.excludes([values]), len(values)) for family in families]

@@ -10,8 +10,8 @@ import polars as pl
 
 from cascade.diagnostics.messages import CallError
 from cascade.engine.arithmetic import Array
-from cascade.tables.batch.columns import Column, without_missing
-from cascade.tables.batch.options import Options
+from cascade.tables.batch.cell_column import CellColumn, without_missing
+from cascade.tables.batch.options import BatchOptions
 from cascade.tables.io.layout import columns_named, headings_in_words
 from cascade.text.phrases import counted, listing
 
@@ -27,7 +27,7 @@ FAR_FOR_A_CODE = 3
 class MissingCodes:
     """Raises CallError if COLUMN=CODE names no column: passed over, a slip would leave the code as a value."""
 
-    def __init__(self, header: Sequence[str], options: Options) -> None:
+    def __init__(self, header: Sequence[str], options: BatchOptions) -> None:
         self.everywhere: list[str] = []
         self.own: defaultdict[int, list[str]] = defaultdict(list)
         for given in options.missing:
@@ -70,7 +70,9 @@ def blanked_in_words(blanked: Mapping[tuple[str, int], int], header: Sequence[st
     return [f"'{code}' was taken as blank in {listing(own, most=40)}." for code, own in places.items()]
 
 
-def refuse_likely_codes(column: Column, values: Array, is_far: Array, first: Array, of_what: str) -> Array:
+def refuse_likely_codes(
+    column: CellColumn, values: Array, is_far: Array, first: Array, of_what: str
+) -> Array:
     """Gives the cells that it refused. Beside a 60 among the column's `first` values, 99 is a value like any other."""
     is_refused = is_far & np.isin(np.abs(values), NINES)
     if not is_refused.any():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cascade.text.shell import shell_words
 
 
-class Options(NamedTuple):
+class BatchOptions(NamedTuple):
     """Columns are named as the table has them."""
 
     truth: str | None = None

@@ -14,7 +14,7 @@ MOST_IN_A_ROW = 5
 _UNSHOWN = r"[\p{Cc}\u2028-\u202e\u2066-\u2069]"
 
 
-class Cause(NamedTuple):
+class Complaint(NamedTuple):
     """Nothing in it comes from a cell, so a report may show it."""
 
     column: str | None  # None if it is of the whole row
@@ -59,9 +59,9 @@ class Problems:
         self._counts[found.at] += 1
         self._found.append(found)
 
-    def causes(self, row: int) -> list[Cause]:
+    def causes(self, row: int) -> list[Complaint]:
         return [
-            Cause(each.column, each.complaint, each.cells is not None and each.cells[place] is None)
+            Complaint(each.column, each.complaint, each.cells is not None and each.cells[place] is None)
             for each in self._found
             for place in np.flatnonzero(each.at == row).tolist()
         ]

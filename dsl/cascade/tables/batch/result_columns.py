@@ -9,14 +9,17 @@ import polars as pl
 from cascade.diagnostics.messages import fault
 from cascade.diagnostics.spans import Span
 from cascade.engine.arithmetic import Array
+from cascade.inference.results import LN10
 from cascade.model.case import Case
 from cascade.tables.batch.scoring import Scores
-from cascade.tables.io.layout import distinct_names
+from cascade.tables.io.layout import frame_names
 from cascade.tables.io.overwriting import stored_header
 from cascade.tables.io.reading import TableFile
 
 # The digits beyond these show only the order in which the evidence was multiplied.
 DIGITS = 12
+# The last is infinite, which leaves a probability below 10⁻²⁹⁷ as it is.
+_POWERS_OF_TEN = np.array([float(f"1e{power}") for power in range(310)])
 
 
 def result_names(case: Case) -> list[str]:
@@ -29,7 +32,7 @@ def result_names(case: Case) -> list[str]:
         names.append("standards_met")
     if case.actions:
         names.append("best_action")
-    return distinct_names([*names, "problem"])
+    return frame_names([*names, "problem"])
 
 
 def results_among(header: Sequence[str]) -> list[str]:
@@ -60,12 +63,10 @@ def check_room(case: Case, header: Sequence[str], locate: Callable[[int], Span])
 
 
 def result_columns(case: Case, scores: Scores) -> pl.DataFrame:
-    numbers = [
-        *(
-            each.round(DIGITS) + 0.0 for each in (*scores.ratios, *scores.contrasts)
-        ),  # the sum makes -0 plain 0
-        *([] if scores.posterior is None else map(_without_noise, np.exp(scores.posterior))),
-    ]
+    # The sum makes -0 plain 0.
+    numbers = [each.round(DIGITS) + 0.0 for each in (*scores.ratios, *scores.contrasts)]
+    if scores.posterior is not None:
+        numbers += map(_probabilities, scores.posterior)
     columns = [pl.Series(each, nan_to_null=True) for each in numbers]
     if case.standards:
         columns.append(_listed([standard.text for standard in case.standards], scores.met))
@@ -74,9 +75,16 @@ def result_columns(case: Case, scores: Scores) -> pl.DataFrame:
     return pl.DataFrame(dict(zip(result_names(case), [*columns, scores.problems.column()], strict=True)))
 
 
-def _without_noise(chances: Array) -> Array:
-    """Never into a certainty."""
-    rounded = pl.Series(chances).round_sig_figs(DIGITS).to_numpy()
+@np.errstate(all="ignore")
+def _probabilities(logs: Array) -> Array:
+    """To DIGITS significant figures, but never rounded into a certainty.
+
+    polars can round so, but finds the logarithms again, which takes a tenth of the time to score a table.
+    """
+    chances = np.exp(logs)
+    places = DIGITS - 1 - np.floor(logs / LN10).astype(int)
+    scale = _POWERS_OF_TEN.take(places, mode="clip")
+    rounded = np.floor(chances * scale + 0.5) / scale
     return np.where((rounded > 0) & (rounded < 1), rounded, chances)
 
 

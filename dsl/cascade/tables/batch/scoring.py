@@ -18,7 +18,7 @@ from cascade.inference.outcomes import Outcomes, normalised
 from cascade.inference.terms import open_answer, open_measurement
 from cascade.inference.variants import Measurements, Variants
 from cascade.model.declarations import Evidence, Finding
-from cascade.tables.batch.columns import Column, WholeTable
+from cascade.tables.batch.cell_column import CellColumn, WholeTable
 from cascade.tables.batch.counted_values import read_counts, with_totals
 from cascade.tables.batch.entries import read_answers, read_parameter
 from cascade.tables.batch.magnitudes import refuse_other_scales
@@ -26,7 +26,7 @@ from cascade.tables.batch.matching import Matching
 from cascade.tables.batch.meanings import Meaning
 from cascade.tables.batch.measurements import read_measurements
 from cascade.tables.batch.missing_codes import Blanked, MissingCodes
-from cascade.tables.batch.options import Options
+from cascade.tables.batch.options import BatchOptions
 from cascade.tables.batch.patterns import Patterns
 from cascade.tables.batch.problems import Problems
 from cascade.tables.batch.soundness import check_contrast, check_measurement, check_outcomes, check_parameters
@@ -65,7 +65,7 @@ class Scorer:
     """`score` raises CaseError if the model is too dense with these columns."""
 
     def __init__(
-        self, compiled: CompiledCase, matching: Matching, whole: WholeTable, options: Options
+        self, compiled: CompiledCase, matching: Matching, whole: WholeTable, options: BatchOptions
     ) -> None:
         self.compiled, self.case, self.matching = compiled, compiled.case, matching
         self._whole, self._options = whole, options
@@ -85,13 +85,13 @@ class Scorer:
         blanked: Blanked = Counter()
 
         @cache
-        def column_at(position: int) -> Column:
+        def column_at(position: int) -> CellColumn:
             present, own = self._missing.blank(cells(position), position)
             blanked.update(own)
             options = self._options._replace(missing=self._missing.of(position))
             whole = self._whole
             has_plus, first_cells = partial(whole.has_plus, position), partial(whole.first_cells, position)
-            return Column(present, whole.decimal_mark, has_plus, first_cells, options, problems)
+            return CellColumn(present, whole.decimal_mark, has_plus, first_cells, options, problems)
 
         case = self.case
         variants, filled = self._read(column_at, len(problems.rows))
@@ -118,22 +118,21 @@ class Scorer:
             likelihoods = outcomes.likelihoods
             met = [met_in(standard, outcomes) for standard in case.standards]
             posterior = None if case.priors == "none" else outcomes.posterior
-        standards = np.array(met, dtype=bool).reshape(len(met), variants.count)
         return Scores(
-            likelihoods,
-            outcomes.ratios,
-            contrasts,
-            posterior,
-            standards,
-            best & ~problems.rows,
-            truth,
-            [read_scores(column_at(each.position)) for each in self.matching.scores],
-            {position: each & ~problems.is_unread for position, each in filled.items()},
-            problems,
-            blanked,
+            likelihoods=likelihoods,
+            ratios=outcomes.ratios,
+            contrasts=contrasts,
+            posterior=posterior,
+            met=np.array(met, dtype=bool).reshape(len(met), variants.count),
+            best=best & ~problems.rows,
+            truth=truth,
+            existing=[read_scores(column_at(each.position)) for each in self.matching.scores],
+            filled={position: each & ~problems.is_unread for position, each in filled.items()},
+            problems=problems,
+            blanked=blanked,
         )
 
-    def _read(self, column_at: Callable[[int], Column], count: int) -> tuple[Variants, dict[int, Array]]:
+    def _read(self, column_at: Callable[[int], CellColumn], count: int) -> tuple[Variants, dict[int, Array]]:
         values, answers, measurements, filled, totals = {}, {}, {}, {}, []
         for position, meaning in self.matching.used.items():
             column = column_at(position)
@@ -159,8 +158,11 @@ class Scorer:
 
     def _contrasts(self, variants: Variants, problems: Problems) -> Array:
         found = np.empty((len(self.case.contrasts), variants.count))
-        cases = self.case.contrast_cases if variants.count else ()
-        for ratios, case, patterns in zip(found, cases, self._contrast_patterns, strict=False):
+        if not variants.count:
+            return found
+        for ratios, case, patterns in zip(
+            found, self.case.contrast_cases, self._contrast_patterns, strict=True
+        ):
             outcomes = patterns.outcomes(replace(variants, case=case))
             check_contrast(case.contrast_name, outcomes, problems)
             ratios[:] = outcomes.ratios[0]

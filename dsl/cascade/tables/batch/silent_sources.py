@@ -12,7 +12,7 @@ from cascade.syntax.folder import StoredFolder
 from cascade.syntax.naming import quoted
 from cascade.syntax.spelling import typed_key
 from cascade.tables.batch.meanings import meanings
-from cascade.tables.batch.options import Options
+from cascade.tables.batch.options import BatchOptions
 from cascade.tables.io.cells import loose_key
 from cascade.text.phrases import listing
 from cascade.text.suggestions import suggestion
@@ -24,7 +24,7 @@ class Asked(NamedTuple):
     cautions: Sequence[str] = ()
 
 
-def silent_sources(case: Case, options: Options) -> list[Source]:
+def silent_sources(case: Case, options: BatchOptions) -> list[Source]:
     """Those that have not spoken. An author who has written `ask` lines has chosen whom to ask."""
     if not options.about and any(question.finding is None for question in case.questions):
         return []
@@ -38,7 +38,7 @@ def silent_sources(case: Case, options: Options) -> list[Source]:
     return [source for source in case.sources if source.name not in speakers]
 
 
-def with_questions(case: Case, header: Sequence[str], options: Options) -> Asked:
+def with_questions(case: Case, header: Sequence[str], options: BatchOptions) -> Asked:
     taken = {loose_key(name) for name, _ in meanings(case)}
     headings = _headings(silent_sources(case, options), header, options, taken)
     yes_no = [source.name for source in headings if source.scale is None]
@@ -71,7 +71,7 @@ def with_questions(case: Case, header: Sequence[str], options: Options) -> Asked
 
 
 def _headings(
-    sources: list[Source], header: Sequence[str], options: Options, taken: set[str]
+    sources: list[Source], header: Sequence[str], options: BatchOptions, taken: set[str]
 ) -> dict[Source, str]:
     """`fit` keeps a heading that is no legal name as its source's description."""
     elsewhere = [options.truth or "", options.identifier or "", *(theirs for theirs, _ in options.renamed)]
@@ -86,7 +86,7 @@ def _headings(
     return found
 
 
-def _claim(case: Case, options: Options) -> str:
+def _claim(case: Case, options: BatchOptions) -> str:
     """Unless the user says, it is the first hypothesis, but only where the case has nothing else to ask about."""
     compared = case.variables[case.compared]
     if not options.about:

@@ -9,7 +9,7 @@ from cascade.model.case import Case
 from cascade.model.declarations import Finding
 from cascade.model.densities import FURTHEST_LOG_DENSITY
 from cascade.model.quantities import Number
-from cascade.tables.batch.columns import Column
+from cascade.tables.batch.cell_column import CellColumn
 from cascade.tables.batch.problems import Problems
 
 # What floats can leave of a sum that is exactly 1.
@@ -31,7 +31,9 @@ def check_parameters(case: Case, variants: Variants, problems: Problems) -> None
         problems.in_rows(invalid, f"with this row's parameters, {what} is not {number.role.domain.value}")
 
 
-def check_measurement(finding: Finding, measured: Measurements, variants: Variants, column: Column) -> None:
+def check_measurement(
+    finding: Finding, measured: Measurements, variants: Variants, column: CellColumn
+) -> None:
     """Names the cell behind a row that could not be computed."""
     for density in finding.densities:
         logs = density.family.log_density("", [*map(variants.value, density.arguments)], [*measured.values])

@@ -11,10 +11,10 @@ import polars as pl
 from cascade.diagnostics.messages import fault
 from cascade.inference.compiled import CompiledCase
 from cascade.model.case import Case
-from cascade.tables.batch.columns import FIRST_CELLS, WholeTable
+from cascade.tables.batch.cell_column import FIRST_CELLS, WholeTable
 from cascade.tables.batch.matching import match_columns
 from cascade.tables.batch.meanings import answer_words, meanings
-from cascade.tables.batch.options import Options
+from cascade.tables.batch.options import BatchOptions
 from cascade.tables.batch.problems import Problems
 from cascade.tables.batch.result_columns import check_room
 from cascade.tables.batch.scoring import Scorer, Scores
@@ -25,7 +25,7 @@ from cascade.tables.io.rows import RowBatch
 
 
 class ScoredTable:
-    def __init__(self, case: Case, path: Path, options: Options, encoding: str, sheet: str) -> None:
+    def __init__(self, case: Case, path: Path, options: BatchOptions, encoding: str, sheet: str) -> None:
         self.as_written, self.options = case, options
         sources = [
             name for each in silent_sources(case, options) for name in (each.name, each.description) if name

@@ -10,10 +10,10 @@ from cascade.inference.results import SCHEMA
 from cascade.model.case import Case
 from cascade.tables.batch.matching import why_no_weight
 from cascade.tables.batch.missing_codes import Blanked, blanked_in_words
-from cascade.tables.batch.problems import Cause
+from cascade.tables.batch.problems import Complaint
 from cascade.tables.batch.scoring import Scores
 from cascade.tables.batch.streaming import ScoredTable
-from cascade.tables.batch.validation import Validation
+from cascade.tables.batch.validation_result import Validation
 from cascade.tables.batch.validator import Validator
 from cascade.tables.io.rows import RowBatch
 from cascade.text.phrases import counted, listing
@@ -24,7 +24,7 @@ MOST_PROBLEMS_KEPT = 20
 class FailedRow(NamedTuple):
     number: int
     message: str  # it quotes the cells, and so is not for a report
-    causes: list[Cause]
+    causes: list[Complaint]
 
 
 class Tally:

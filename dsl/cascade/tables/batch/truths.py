@@ -8,7 +8,7 @@ import polars as pl
 from cascade.engine.arithmetic import Array
 from cascade.model.case import Case
 from cascade.model.declarations import NO, YES
-from cascade.tables.batch.columns import Column
+from cascade.tables.batch.cell_column import CellColumn
 from cascade.tables.batch.problems import quotable_cells
 from cascade.tables.io.amounts import Amounts, read_amounts
 from cascade.tables.io.cells import BLANK, Vocabulary, as_text, loose_key
@@ -25,7 +25,7 @@ class Truths(NamedTuple):
         return dict(tally.head(most).iter_rows())
 
 
-def read_truths(case: Case, column: Column, codes: dict[str, int]) -> Truths:
+def read_truths(case: Case, column: CellColumn, codes: dict[str, int]) -> Truths:
     """The user's own `codes` come first. Yes and no are taken only where it is plain which they mean."""
     names = [hypothesis.name for hypothesis in case.hypotheses]
     keys, heading = list(map(loose_key, names)), loose_key(column.cells.name)
@@ -44,7 +44,7 @@ def read_truths(case: Case, column: Column, codes: dict[str, int]) -> Truths:
     return Truths(states, column.cells)
 
 
-def read_scores(column: Column) -> Amounts:
+def read_scores(column: CellColumn) -> Amounts:
     """Numbers, or yes and no as 1 and 0. A limit such as `<5` has no place in an order, so it is unreadable."""
     amounts = column.with_yes_as_one(read_amounts(column.cells, column.decimal_mark))
     return amounts._replace(values=np.where(amounts.sides == 0, amounts.values, np.nan))

@@ -9,9 +9,14 @@ from cascade.engine.arithmetic import Array
 from cascade.model.case import Case
 from cascade.model.declarations import Standard
 from cascade.tables.batch.matching import ComparedScore, Matching
-from cascade.tables.batch.options import Options
+from cascade.tables.batch.options import BatchOptions
 from cascade.tables.batch.scoring import Scores
-from cascade.tables.batch.validation import HypothesisFigures, ScoreComparison, StandardFigures, Validation
+from cascade.tables.batch.validation_result import (
+    HypothesisFigures,
+    ScoreComparison,
+    StandardFigures,
+    Validation,
+)
 from cascade.tables.io.cells import BLANK
 from cascade.tables.validation.calibration import Tenths, calibration_line
 from cascade.tables.validation.levels import Levels
@@ -26,7 +31,7 @@ MOST_TRUTHS_QUOTED = 6
 class Validator:
     """Of each such row it keeps the truth, the compared scores, and the log odds in single precision."""
 
-    def __init__(self, case: Case, matching: Matching, options: Options) -> None:
+    def __init__(self, case: Case, matching: Matching, options: BatchOptions) -> None:
         self._case, self._matching, self._options = case, matching, options
         count = len(case.hypotheses)
         self._confusion = np.zeros((count, count + 1), dtype=int)

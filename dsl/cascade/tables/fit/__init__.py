@@ -1,1 +1,1 @@
-"""A track record of ratings -> `source` declarations. `fitting.py` shows the whole way."""
+"""A track record of ratings -> `source` declarations. `run.py` shows the whole way."""

@@ -6,7 +6,6 @@ It is fitted by restricted maximum likelihood. A pair is always the hit rate, an
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
 
 from cascade.engine.arithmetic import Array
 
@@ -37,6 +36,8 @@ def observed_logits(yeses: Array, noes: Array) -> tuple[Array, Array]:
 
 
 def fit_bivariate(logits: Array, variances: Array) -> Bivariate:
+    from scipy.optimize import minimize  # slow to load, and not needed for ratings
+
     def given(factor: Array) -> tuple[Bivariate, float]:
         """For the entries of a Cholesky factor; with minus twice the restricted log-likelihood."""
         lower = np.array([[factor[0], 0], factor[1:]])

@@ -7,28 +7,13 @@ from typing import NamedTuple
 from cascade.diagnostics.messages import CallError
 from cascade.syntax.naming import one_line
 from cascade.tables.fit import headings
+from cascade.tables.fit.options import FitOptions
 from cascade.tables.fit.scales import MOST_ANSWERS, answers_in, families, find_scale, spellings_in
 from cascade.tables.io.records import Records
 from cascade.text.phrases import listing
 
 LONG_COLUMNS = ("item", "rater", "rating")
 FEWEST_ROWS_OF_IDENTIFIERS = 6
-
-
-class Options(NamedTuple):
-    truth: str = ""
-    counts: str = ""
-    yes: tuple[str, ...] = ()
-    about: str = ""
-    ignored: tuple[str, ...] = ()
-    used: tuple[str, ...] = ()
-    item: str = ""
-    rater: str = ""
-    rating: str = ""
-    profile: str = ""
-    name: str = ""  # of the test in a table of studies
-    as_case: bool = False
-    blank: str = ""  # the answer that a blank rating counts as
 
 
 class Columns(NamedTuple):
@@ -47,7 +32,7 @@ class Columns(NamedTuple):
         return [*self.ratings, *filter(None, (self.rater, self.truth))]
 
 
-def sort_columns(records: Records, options: Options) -> Columns:
+def sort_columns(records: Records, options: FitOptions) -> Columns:
     """`ratings` may be empty, so that a table of another kind can first be named for what it is."""
     claimed: dict[str, str] = {}
 
@@ -88,7 +73,9 @@ def sort_columns(records: Records, options: Options) -> Columns:
     return Columns(item, rater, tuple(ratings), truth, counts, others)
 
 
-def _rating_columns(records: Records, names: Sequence[str], truth: str | None, options: Options) -> list[str]:
+def _rating_columns(
+    records: Records, names: Sequence[str], truth: str | None, options: FitOptions
+) -> list[str]:
     """A column of a few codes may as well be a ward or a reader's number, so it needs a reason to be taken."""
     frame, written = records.rows.frame, dict(zip(records.table.names, records.table.header, strict=True))
     candidates: dict[str, Counter[str]] = {}

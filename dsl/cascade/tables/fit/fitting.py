@@ -1,7 +1,9 @@
 """A table of ratings -> the raters' rates, how well they are known, and whether the raters are independent."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -11,7 +13,6 @@ import numpy as np
 from cascade.engine.arithmetic import Array
 from cascade.inference.results import SCHEMA
 from cascade.model.declarations import NO, YES
-from cascade.tables.fit.columns import Options
 from cascade.tables.fit.identification import identifiable_part, refuse_chance_agreement, unidentified
 from cascade.tables.fit.independence import Independence, check_independence
 from cascade.tables.fit.intervals import with_interval
@@ -23,6 +24,7 @@ from cascade.tables.fit.latent_classes import (
     most_likely,
     with_truth,
 )
+from cascade.tables.fit.options import FitOptions
 from cascade.tables.fit.panel import Panel, panel_of, refuse_mixed_scales
 from cascade.tables.fit.ratings import Ratings
 from cascade.tables.fit.standard_errors import Precision
@@ -35,9 +37,9 @@ MOST_PAIRS_NAMED = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class RatingsFit:
     path: Path
-    options: Options
+    options: FitOptions
     ratings: Ratings
     best: Solution  # of maximum likelihood
     tallies: Tallies  # what the declarations rest on, once ½ is added to each
@@ -54,11 +56,11 @@ class Fit:
         """Whether its rates are plain counts of separate items."""
         return bool(self.ratings.is_verified.all() and (self.inflation[:, rater] == 1).all())
 
-    @property
+    @cached_property
     def verified_items(self) -> int:
         return int(self.ratings.weights @ self.ratings.is_verified)
 
-    @property
+    @cached_property
     def items(self) -> int:
         return int(self.ratings.weights.sum())
 
@@ -79,40 +81,35 @@ class Fit:
         counts = (self._counts(state, rater) + HALF) / self.inflation[state, rater] - HALF
         return [max(0, round(count)) for count in counts.tolist()]
 
+    def _named_rates(self, rater: int, answers: Sequence[str], rates: Array) -> dict[str, Any]:
+        """`rates` are by class and answer."""
+        rows = rates.tolist()
+        if self.is_yes_no(rater):
+            return {"hit": rows[YES][YES], "false_alarm": rows[NO][YES]}
+        named = [dict(zip(answers, row, strict=True)) for row in rows]
+        return {"given": dict(zip(self.ratings.classes.answers, named, strict=True))}
+
     def _profile(self, panel: Panel) -> dict[str, Any]:
-        classes, rates = self.ratings.classes.answers, panel.rates.tolist()
-        figures = {
+        return {
             "name": self.options.profile,
-            "design_effect": dict(zip(classes, panel.inflation.tolist(), strict=True)),
+            "design_effect": dict(zip(self.ratings.classes.answers, panel.inflation.tolist(), strict=True)),
+            **self._named_rates(0, panel.answers, panel.rates),
         }
-        if self.is_yes_no(0):
-            return figures | {"hit": rates[YES][YES], "false_alarm": rates[NO][YES]}
-        rows = (dict(zip(panel.answers, row, strict=True)) for row in rates)
-        return figures | {"given": dict(zip(classes, rows, strict=True))}
 
     def to_dict(self) -> dict[str, Any]:
         ratings, tallies = self.ratings, self.best.tallies
-        classes, prevalence = ratings.classes.answers, tallies.prevalence.tolist()
-
-        rates = tallies.rates
-
-        def described(index: int) -> dict[str, Any]:
-            rater = ratings.raters[index]
-            rows = rates[:, index, list(rater.places)].tolist()
-            if self.is_yes_no(index):
-                return {"hit": rows[YES][YES], "false_alarm": rows[NO][YES]}
-            named = [dict(zip(rater.scale.answers, row, strict=True)) for row in rows]
-            return {"given": dict(zip(classes, named, strict=True))}
-
+        shares, rates = tallies.prevalence.tolist(), tallies.rates
+        prevalence = dict(zip(ratings.classes.answers, shares, strict=True))
         return {
             "schema": SCHEMA,
             "items": self.items,
             "items_with_truth": self.verified_items,
-            "prevalence": prevalence[YES]
-            if ratings.classes.is_yes_no
-            else dict(zip(classes, prevalence, strict=True)),
+            "prevalence": shares[YES] if ratings.classes.is_yes_no else prevalence,
             "log_likelihood": self.best.log_likelihood,
-            "sources": {name: described(index) for index, name in enumerate(ratings.names)},
+            "sources": {
+                rater.name: self._named_rates(index, rater.scale.answers, rates[:, index, list(rater.places)])
+                for index, rater in enumerate(ratings.raters)
+            },
             "independence": {
                 "holds": self.independence.holds,
                 "agreements": [each._asdict() for each in self.independence.agreements],
@@ -122,7 +119,7 @@ class Fit:
         }
 
 
-def fit_ratings(records: Records, options: Options) -> Fit:
+def fit_ratings(records: Records, options: FitOptions) -> RatingsFit:
     ratings = read_ratings(records, options)
     if options.profile:
         refuse_mixed_scales(records, ratings)
@@ -152,7 +149,9 @@ def fit_ratings(records: Records, options: Options) -> Fit:
     _warn_of_dependence(records, independence)
     panel = panel_of(ratings, smoothed, covariance) if options.profile else None
     path = records.table.path
-    return Fit(path, options, ratings, best, smoothed.tallies, inflation, independence, tuple(doubts), panel)
+    return RatingsFit(
+        path, options, ratings, best, smoothed.tallies, inflation, independence, tuple(doubts), panel
+    )
 
 
 def _distance(own: Tallies, rival: Tallies) -> Array:

@@ -148,10 +148,11 @@ def _scores(ratings: Ratings, model: Tallies, membership: Array) -> Any:
 
 
 def _score_test(raters: tuple[str, ...], links: Array, weights: Array) -> RaterAgreement:
-    score = weights @ links
+    # Not `@`: for one dot product, BLAS takes longer to wake its threads on a busy machine than to multiply.
+    score, squares = (weights * links).sum(), (weights * links**2).sum()
     # Coincidences that fail to occur leave no trace in the squares, so add their Poisson variance; and add the ½
     # that every count gets, so that less than one coincidence is never significant.
-    z = float(score / np.sqrt(weights @ links**2 + max(0, -score) + HALF))
+    z = float(score / np.sqrt(squares + max(0, -score) + HALF))
     return RaterAgreement(raters, z, 2 * float(special.ndtr(-abs(z))))
 
 

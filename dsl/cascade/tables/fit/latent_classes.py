@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 from scipy.special import xlogy
 
 from cascade.engine.arithmetic import LOGARITHMS, Array
@@ -125,6 +124,8 @@ def _varied(tallies: Tallies, generator: np.random.Generator) -> Tallies:
 
 def _named(ratings: Ratings, solution: Solution) -> Solution:
     """The likelihood cannot tell the classes' names: each gets the answer that its items mostly draw."""
+    from scipy.optimize import linear_sum_assignment  # slow to load, and not needed where the truth is known
+
     tallies = solution.tallies
     _, order = linear_sum_assignment(_shares(tallies.answers.sum(axis=1) @ ratings.votes).T, maximize=True)
     tallies = tallies._replace(items=tallies.items[order], answers=tallies.answers[order])
@@ -134,7 +135,7 @@ def _named(ratings: Ratings, solution: Solution) -> Solution:
 def expectation_maximisation(
     ratings: Ratings, tallies: Tallies, *, extra: float = 0, rounds: int = MOST_ROUNDS
 ) -> Solution:
-    """Expectation-maximisation, with `extra` added to every count in each round. A known truth stays as it is."""
+    """With `extra` added to every count in each round. A known truth stays as it is."""
     ruled_out = np.nonzero((ratings.is_verified[:, None] & (known_membership(ratings) == 0)).T)
     for _ in range(min(rounds, max(ROUNDS_OF_A_TRIAL, MOST_WORK_IN_A_FIT // ratings.given.nnz))):
         model = tallies.plus(extra)

@@ -7,7 +7,8 @@ from math import prod
 from cascade.diagnostics.messages import CallError
 from cascade.syntax.naming import one_line
 from cascade.tables.fit import headings
-from cascade.tables.fit.columns import Columns, Options
+from cascade.tables.fit.columns import Columns
+from cascade.tables.fit.options import FitOptions
 from cascade.tables.fit.repeats import Repeats
 from cascade.tables.fit.scales import answers_in, spellings_in
 from cascade.tables.io.cells import loose_key
@@ -21,7 +22,7 @@ MOST_COLUMNS_PAIRED = 60
 FEWEST_PATTERNS, SHARE_OF_PATTERNS = 4, 0.75
 
 
-def refuse_misreadings(records: Records, options: Options, columns: Columns) -> None:
+def refuse_misreadings(records: Records, options: FitOptions, columns: Columns) -> None:
     _refuse_summaries(records)
     repeats = Repeats(records.rows.frame)
     if not columns.counts:
@@ -52,7 +53,9 @@ def _refuse_summaries(records: Records) -> None:
         )
 
 
-def _refuse_unclaimed_counts(records: Records, repeats: Repeats, columns: Columns, options: Options) -> None:
+def _refuse_unclaimed_counts(
+    records: Records, repeats: Repeats, columns: Columns, options: FitOptions
+) -> None:
     """Passing over such a column would quietly give every pattern of ratings the same weight."""
     unchosen = columns.others if options.used or columns.rater else (*columns.ratings, *columns.others)
     for name in unchosen:
@@ -84,7 +87,9 @@ def _weighs_patterns(repeats: Repeats, columns: Columns, name: str, ones: int) -
     return (is_full or ones > 1) and repeats.are_distinct(pattern)
 
 
-def _refuse_unclaimed_raters(records: Records, repeats: Repeats, columns: Columns, options: Options) -> None:
+def _refuse_unclaimed_raters(
+    records: Records, repeats: Repeats, columns: Columns, options: FitOptions
+) -> None:
     """In a table with a row for each rating, the raters' numbers would pass for one more rater's answers."""
     free = [name for name in records.table.names if name in {*columns.ratings, *columns.others}]
     if options.used:

@@ -12,8 +12,8 @@ from cascade.inference.results import SCHEMA
 from cascade.syntax.naming import one_line
 from cascade.tables.fit import headings
 from cascade.tables.fit.bivariate import Bivariate, fit_bivariate, observed_logits
-from cascade.tables.fit.columns import Options
 from cascade.tables.fit.misreadings import flag
+from cascade.tables.fit.options import FitOptions
 from cascade.tables.fit.summed_rows import sums_of_others
 from cascade.tables.io.records import Labels, Records
 from cascade.tables.validation.estimates import Z_95
@@ -62,22 +62,13 @@ class PooledTest(NamedTuple):
         return float(np.clip(self.model.between[0, 1] / first / second, -1, 1)) if first and second else None
 
     def to_dict(self) -> dict[str, Any]:
-        figures: dict[str, list[Any]] = {
-            "": self.rates,
-            "_interval": self.intervals,
-            "_prediction": self.prediction_intervals,
-            "_logit_sd": self.spreads,
-        }
-        return {
-            **{
-                f"{rate}{key}": pair[at]
-                for at, rate in enumerate(("hit", "false_alarm"))
-                for key, pair in figures.items()
-            },
-            "correlation": self.correlation,
-            "studies": self.studies,
-            "subjects": self.subjects,
-        }
+        figures: dict[str, Any] = {}
+        for at, rate in enumerate(("hit", "false_alarm")):
+            figures[rate] = self.rates[at]
+            figures[f"{rate}_interval"] = self.intervals[at]
+            figures[f"{rate}_prediction"] = self.prediction_intervals[at]
+            figures[f"{rate}_logit_sd"] = self.spreads[at]
+        return figures | {"correlation": self.correlation, "studies": self.studies, "subjects": self.subjects}
 
 
 def pooled_figures(tests: list[PooledTest]) -> dict[str, Any]:
@@ -88,7 +79,7 @@ def holds_studies(records: Records) -> bool:
     return len({*map(headings.cell_of_a_study, records.table.header)} - {None}) >= len(CELLS) - 1
 
 
-def pool(records: Records, options: Options) -> list[PooledTest]:
+def pool(records: Records, options: FitOptions) -> list[PooledTest]:
     _refuse_other_options(options)
     columns = _cell_columns(records)
     counts = np.column_stack([records.whole_numbers(column, 0) for column in columns])
@@ -124,7 +115,7 @@ def _without_sums(records: Records, counts: Array, rater: str | None) -> Array:
     return counts[np.flatnonzero(~is_sum)]
 
 
-def _refuse_other_options(options: Options) -> None:
+def _refuse_other_options(options: FitOptions) -> None:
     given = {"--truth": options.truth, "--count": options.counts, "--item": options.item}
     given |= {"--rating": options.rating, "--profile": options.profile}
     given |= {"--yes": "".join(options.yes), "--use": "".join(options.used), "--blank": options.blank}

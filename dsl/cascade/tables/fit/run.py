@@ -7,8 +7,9 @@ from cascade.diagnostics.messages import CallError, Diagnostic
 from cascade.syntax.naming import legal_name, one_line
 from cascade.syntax.spelling import is_name, name_key
 from cascade.syntax.writing import comment, file_text
-from cascade.tables.fit.columns import LONG_COLUMNS, Options
+from cascade.tables.fit.columns import LONG_COLUMNS
 from cascade.tables.fit.fitting import fit_ratings
+from cascade.tables.fit.options import FitOptions
 from cascade.tables.fit.pooled_text import pooled_account, pooled_names, pooled_source, summary_rates
 from cascade.tables.fit.pooling import CELLS, holds_studies, pool, pooled_figures
 from cascade.tables.fit.source_text import account, declarations, yes_no_rates
@@ -28,7 +29,7 @@ class Fitted(NamedTuple):
 
 
 def fit(
-    table: Path | InMemory, options: Options, *, encoding: str = "", sheet: str = "", decimal: str = ""
+    table: Path | InMemory, options: FitOptions, *, encoding: str = "", sheet: str = "", decimal: str = ""
 ) -> Fitted:
     """Raises CaseError for a table that cannot be read or cannot identify the rates."""
     for option, name in {
@@ -49,7 +50,7 @@ def fit(
     return _written(records, declarations(fitted), account(fitted), yes_no_rates(fitted), fitted.to_dict())
 
 
-def _of_studies(records: Records, options: Options) -> Fitted:
+def _of_studies(records: Records, options: FitOptions) -> Fitted:
     tests = pool(records, options)
     names = pooled_names(tests)
     paragraphs, told, rates = [], list[str](), []

@@ -10,7 +10,7 @@ from cascade.syntax.naming import distinct_names, legal_name, one_line
 from cascade.syntax.spelling import name_key
 from cascade.syntax.writing import basis, counts_row, declaration, given, labels, prose
 from cascade.tables.fit.blanks import HOW_TO_COUNT_THEM
-from cascade.tables.fit.fitting import Fit, prevalence_in_words
+from cascade.tables.fit.fitting import RatingsFit, prevalence_in_words
 from cascade.tables.fit.independence import LEVEL
 from cascade.tables.fit.intervals import with_interval
 from cascade.tables.fit.latent_classes import HALF
@@ -20,14 +20,14 @@ from cascade.text.figures import float_figure
 from cascade.text.phrases import counted, listing
 
 
-def source_names(fit: Fit) -> tuple[str, ...]:
+def source_names(fit: RatingsFit) -> tuple[str, ...]:
     """A rater gives way to the names that the file itself declares."""
     taken = list(filter(None, (fit.options.profile, subject(fit) if fit.options.as_case else "")))
     wanted = [*taken, *fit.ratings.names]
     return distinct_names(wanted, lambda rater: legal_name(re.sub(r"^(?=\d)", "rater_", rater)))[len(taken) :]
 
 
-def subject(fit: Fit) -> str:
+def subject(fit: RatingsFit) -> str:
     """The event that the sources rate."""
     unnamed = "condition" if fit.options.as_case and fit.ratings.classes.is_yes_no else "grade"
     event = fit.options.about or legal_name(fit.options.truth or unnamed)
@@ -36,13 +36,13 @@ def subject(fit: Fit) -> str:
     return event
 
 
-def has_rates(fit: Fit, rater: int) -> bool:
+def has_rates(fit: RatingsFit, rater: int) -> bool:
     """In a whole case, codes such as 1 and 2 stay a scale: `batch` would take the 1 for a yes."""
     is_coded = fit.ratings.raters[rater].scale.answers != ("yes", "no")
     return fit.is_yes_no(rater) and not (fit.options.as_case and is_coded)
 
 
-def account(fit: Fit) -> list[str]:
+def account(fit: RatingsFit) -> list[str]:
     """What was fitted, how, and what came of the test."""
     ratings, independence = fit.ratings, fit.independence
     lines = [
@@ -79,7 +79,7 @@ def account(fit: Fit) -> list[str]:
     return lines
 
 
-def _method(fit: Fit) -> str:
+def _method(fit: RatingsFit) -> str:
     if fit.ratings.is_verified.all():
         return "Counted against the truth"
     if fit.verified_items:
@@ -87,7 +87,7 @@ def _method(fit: Fit) -> str:
     return "Fitted without the truth"
 
 
-def _codes(fit: Fit) -> Iterator[str]:
+def _codes(fit: RatingsFit) -> Iterator[str]:
     """What was taken for yes, where the table does not say so in a word."""
     raters, classes = fit.ratings.raters, fit.ratings.classes
     users = defaultdict(list)
@@ -105,7 +105,7 @@ def _codes(fit: Fit) -> Iterator[str]:
             yield f"In {place}, '{answers[YES]}' is yes and '{answers[NO]}' is no."
 
 
-def declarations(fit: Fit) -> list[list[str]]:
+def declarations(fit: RatingsFit) -> list[list[str]]:
     """All that bears on a source stands under it, so that it goes wherever the source is included or copied."""
     paragraphs = [_profile(fit, fit.panel)] if fit.panel else []
     is_dependent, questions = fit.independence.holds is False, []
@@ -124,7 +124,7 @@ def declarations(fit: Fit) -> list[list[str]]:
     return [*compared_event(fit, subject(fit)), *paragraphs, questions] if fit.options.as_case else paragraphs
 
 
-def _details(fit: Fit, rows: Sequence[str], source: str) -> list[str]:
+def _details(fit: RatingsFit, rows: Sequence[str], source: str) -> list[str]:
     lines = [line for row in rows for line in (row, basis(source))]
     if (skipped := fit.ratings.skipped) and skipped.follows_the_truth:
         lines.append(
@@ -133,7 +133,7 @@ def _details(fit: Fit, rows: Sequence[str], source: str) -> list[str]:
     return lines + [prose("note", f"In fitting these rates, {doubt}.") for doubt in fit.doubts]
 
 
-def yes_no_rates(fit: Fit) -> list[list[str]]:
+def yes_no_rates(fit: RatingsFit) -> list[list[str]]:
     """The name, the hit rate and the false alarm rate, of the profile or of each source that has them."""
     if fit.panel:
         return [[fit.options.profile, *_panel_rates(fit.panel)]] if fit.is_yes_no(0) else []
@@ -141,7 +141,7 @@ def yes_no_rates(fit: Fit) -> list[list[str]]:
     return [[name, fit.yes_rate(YES, at), fit.yes_rate(NO, at)] for at, name in sources if fit.is_yes_no(at)]
 
 
-def _rows(fit: Fit, rater: int) -> list[str]:
+def _rows(fit: RatingsFit, rater: int) -> list[str]:
     if has_rates(fit, rater):
         return _rate_rows(fit.yes_rate(YES, rater), fit.yes_rate(NO, rater))
     return _scale_rows(
@@ -153,7 +153,9 @@ def _rate_rows(hit: str, false_alarm: str) -> list[str]:
     return [f"  hit rate {hit}", f"  false alarm rate {false_alarm}"]
 
 
-def _scale_rows(fit: Fit, answers: Sequence[str], counts: Callable[[int], Sequence[object]]) -> list[str]:
+def _scale_rows(
+    fit: RatingsFit, answers: Sequence[str], counts: Callable[[int], Sequence[object]]
+) -> list[str]:
     event, classes = subject(fit), fit.ratings.classes
     claims = (
         [event, f"not {event}"] if classes.is_yes_no else [f"{event} is {s}" for s in labels(classes.answers)]
@@ -166,7 +168,7 @@ def _panel_rates(panel: Panel) -> list[str]:
     return [with_interval(yes, no, 1) for yes, no in rows]
 
 
-def _profile(fit: Fit, panel: Panel) -> list[str]:
+def _profile(fit: RatingsFit, panel: Panel) -> list[str]:
     if has_rates(fit, 0):
         rows = _rate_rows(*_panel_rates(panel))
     else:
@@ -192,7 +194,7 @@ def _count(count: float) -> str:
     return f"{count:.{2 if count < 10 else 1}f}".rstrip("0").removesuffix(".")
 
 
-def _basis(fit: Fit, rater: int, name: str) -> str:
+def _basis(fit: RatingsFit, rater: int, name: str) -> str:
     """It names the source, so that two raters with the same counts are not taken for one study."""
     record = (
         f"{counted(round(fit.best.tallies.answers[:, rater].sum()), 'rating')} by {name} in {fit.path.name}"

@@ -13,8 +13,9 @@ from cascade.diagnostics.messages import CallError
 from cascade.engine.arithmetic import Array
 from cascade.syntax.naming import one_line
 from cascade.tables.fit.blanks import HOW_TO_COUNT_THEM, fill_blanks, skipped_ratings
-from cascade.tables.fit.columns import Columns, Options, sort_columns
+from cascade.tables.fit.columns import Columns, sort_columns
 from cascade.tables.fit.misreadings import refuse_misreadings
+from cascade.tables.fit.options import FitOptions
 from cascade.tables.fit.ratings import Rater, Ratings
 from cascade.tables.fit.scales import (
     MOST_ANSWERS,
@@ -38,14 +39,14 @@ from cascade.text.shell import shell_words
 RARE = 0.01
 
 
-class _Panel(NamedTuple):
+class _Family(NamedTuple):
     """Raters who use one scale, with how often each wrote each text."""
 
     spellings: dict[str, Counter[str]]
     scale: RatingScale
 
 
-def read_ratings(records: Records, options: Options) -> Ratings:
+def read_ratings(records: Records, options: FitOptions) -> Ratings:
     columns = sort_columns(records, options)
     refuse_misreadings(records, options, columns)
     _note_unused(records, options, columns)
@@ -66,12 +67,14 @@ def read_ratings(records: Records, options: Options) -> Ratings:
             "no item can be used", "the table needs ratings, and some truths if there is --truth"
         )
 
-    panels = [
-        _panel(records, columns, {name: spellings[name] for name in each}, options)
+    by_scale = [
+        _family(records, columns, {name: spellings[name] for name in each}, options)
         for each in families(spellings)
     ]
-    classes = _scale(records, columns.truth, truths, options) if columns.truth else _classes(panels, options)
-    scales = _scales(panels, classes, options, is_one_column=bool(columns.rater))
+    classes = (
+        _scale(records, columns.truth, truths, options) if columns.truth else _classes(by_scale, options)
+    )
+    scales = _scales(by_scale, classes, options, is_one_column=bool(columns.rater))
     _check_yes_is_known(columns, scales.values(), classes)
     raters, answers = _raters({name: scales[name] for name in spellings if name in scales})
 
@@ -84,7 +87,7 @@ def read_ratings(records: Records, options: Options) -> Ratings:
     else:
         said = np.column_stack([_places(records, rater.name, rater) for rater in raters])
         who = np.arange(len(raters))[None, :]
-    _warn_of_rare_grades(records, columns, panels, answers, said)
+    _warn_of_rare_grades(records, columns, by_scale, answers, said)
 
     if columns.item:
         items, truth = _items(records, columns.item, truth)
@@ -119,14 +122,14 @@ def _pooled(spellings: Iterable[Counter[str]]) -> Counter[str]:
     return pooled
 
 
-def _note_unused(records: Records, options: Options, columns: Columns) -> None:
+def _note_unused(records: Records, options: FitOptions, columns: Columns) -> None:
     if columns.rater or options.used:
         records.note_unused(columns.others)
     elif others := headings_in_words(columns.others):
         records.note(f"Not taken as raters: {others}. To choose the raters' columns, give --use for each.")
 
 
-def _check_yes_is_seen(options: Options, spellings: Counter[str]) -> None:
+def _check_yes_is_seen(options: FitOptions, spellings: Counter[str]) -> None:
     if unseen := [each for each in options.yes if meaning(each) not in map(meaning, spellings)]:
         raise CallError(
             f"--yes {unseen[0]} is not in the table, which has {listing(sorted(spellings), most=8)}"
@@ -146,7 +149,7 @@ def _needs_yes(what: str, scale: RatingScale) -> CallError:
     return CallError(f"{what} are '{first}' and '{second}': say which means yes, with {choices}")
 
 
-def _scale(records: Records, column: str, spellings: Counter[str], options: Options) -> RatingScale:
+def _scale(records: Records, column: str, spellings: Counter[str], options: FitOptions) -> RatingScale:
     scale = find_scale(spellings, options.yes, may_be_graded=bool(options.about or options.blank))
     if len(scale.answers) > MOST_ANSWERS:
         hint = f"a scale may have {MOST_ANSWERS}; group measurements into bands first"
@@ -154,21 +157,21 @@ def _scale(records: Records, column: str, spellings: Counter[str], options: Opti
     return scale
 
 
-def _panel(
-    records: Records, columns: Columns, spellings: dict[str, Counter[str]], options: Options
-) -> _Panel:
+def _family(
+    records: Records, columns: Columns, spellings: dict[str, Counter[str]], options: FitOptions
+) -> _Family:
     column = columns.ratings[0] if columns.rater else next(iter(spellings))
     scale = _scale(records, column, _pooled(spellings.values()), options)
     if scale.is_uncoded_pair:
         raise _needs_yes("the ratings", scale)
-    return _Panel(spellings, scale)
+    return _Family(spellings, scale)
 
 
-def _classes(panels: Sequence[_Panel], options: Options) -> RatingScale:
+def _classes(by_scale: Sequence[_Family], options: FitOptions) -> RatingScale:
     """Without the truth, they are the answers of most raters. One that nobody else gives is not a class."""
-    yes_no = [panel for panel in panels if panel.scale.is_yes_no]
-    largest = max(panels, key=lambda panel: len(panel.spellings))
-    if sum(len(panel.spellings) for panel in yes_no) >= len(largest.spellings):
+    yes_no = [family for family in by_scale if family.scale.is_yes_no]
+    largest = max(by_scale, key=lambda family: len(family.spellings))
+    if sum(len(family.spellings) for family in yes_no) >= len(largest.spellings):
         return yes_no[0].scale
     users = Counter(answer for each in largest.spellings.values() for answer in answers_in(each))
     pooled = _pooled(largest.spellings.values())
@@ -179,18 +182,18 @@ def _classes(panels: Sequence[_Panel], options: Options) -> RatingScale:
 
 
 def _scales(
-    panels: Sequence[_Panel], classes: RatingScale, options: Options, *, is_one_column: bool
+    by_scale: Sequence[_Family], classes: RatingScale, options: FitOptions, *, is_one_column: bool
 ) -> dict[str, RatingScale]:
     """A column of grades has only the answers that are in it: two columns of 1 to 5 need not mean the same."""
     scales = {}
-    for panel in panels:
-        for name, spellings in panel.spellings.items():
-            if is_one_column or panel.scale.is_yes_no:
-                scales[name] = panel.scale
+    for family in by_scale:
+        for name, spellings in family.spellings.items():
+            if is_one_column or family.scale.is_yes_no:
+                scales[name] = family.scale
                 continue
             own = find_scale(spellings, options.yes, may_be_graded=True)
             is_graded = not (own.is_yes_no and classes.is_yes_no and len(answers_in(spellings)) > 1)
-            scales[name] = panel.scale.only(spellings) if is_graded else own
+            scales[name] = family.scale.only(spellings) if is_graded else own
     return scales
 
 
@@ -233,20 +236,20 @@ def _long_cells(
 
 
 def _warn_of_rare_grades(
-    records: Records, columns: Columns, panels: Sequence[_Panel], answers: Sequence[str], said: Array
+    records: Records, columns: Columns, by_scale: Sequence[_Family], answers: Sequence[str], said: Array
 ) -> None:
-    graded = [panel for panel in panels if not panel.scale.is_yes_no]
+    graded = [family for family in by_scale if not family.scale.is_yes_no]
     if not graded:
         return
     uses = np.bincount(said[said != BLANK], minlength=len(answers))
-    for panel in graded:
-        total = _pooled(panel.spellings.values()).total()
+    for family in graded:
+        total = _pooled(family.spellings.values()).total()
         # One stray word among yeses and noes is likelier a slip than a grade, however small the table.
-        has_yes_and_no = {"yes", "no"} < set(map(answer_key, panel.scale.answers))
+        has_yes_and_no = {"yes", "no"} < set(map(answer_key, family.scale.answers))
         for place, answer in enumerate(answers):
             count = int(uses[place])
             is_rare = (count <= 2 and count < RARE * total) or (count == 1 and has_yes_and_no)
-            if count and is_rare and answer in panel.scale.answers:
+            if count and is_rare and answer in family.scale.answers:
                 row, at = np.argwhere(said == place)[0].tolist()
                 records.warn(
                     f"the answer '{answer}' occurs only {counted(count, 'time')}",
@@ -288,9 +291,8 @@ def _without_copies(records: Records, ratings: Ratings) -> Ratings:
     if ratings.given.max() <= 1:
         return ratings
     once = ratings._replace(given=ratings.given.minimum(1))
-    is_copied = (once.looks.max(axis=0) == 1).toarray().ravel() & (
-        ratings.looks.max(axis=0) > 1
-    ).toarray().ravel()
+    most_answers, most_looks = (each.looks.max(axis=0).toarray().ravel() for each in (once, ratings))
+    is_copied = (most_answers == 1) & (most_looks > 1)
     if not is_copied.any():
         return ratings
     names = listing(list(compress(ratings.names, is_copied)), most=8)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from cascade.model.declarations import NO, YES
 from cascade.syntax.naming import quoted
 from cascade.syntax.writing import basis, counts_row, labels
-from cascade.tables.fit.fitting import Fit
+from cascade.tables.fit.fitting import RatingsFit
 from cascade.tables.io.cells import loose_key
 from cascade.text.phrases import counted
 
 
-def compared_event(fit: Fit, event: str) -> list[list[str]]:
+def compared_event(fit: RatingsFit, event: str) -> list[list[str]]:
     """Its prior is the prevalence in the table."""
     classes, counts = fit.ratings.classes, [round(each) for each in fit.tallies.items.tolist()]
     if classes.is_yes_no:

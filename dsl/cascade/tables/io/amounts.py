@@ -28,6 +28,8 @@ from cascade.tables.io.decimal_mark import (
     settled_mark,
 )
 
+# A longer cell is prose, and not worth the pattern's time.
+LONGEST_AMOUNT = 100
 _NUMERAL = r"(?:\d[\d., ]{0,40}|[.,])?\d+(?:e[-+]?\d{1,4})?(?: ?(?:%|thousand|million|billion|trillion))?"
 _AMOUNT = re.compile(rf"([-+]?) ?({_NUMERAL})(?: ?(/|in) ?({_NUMERAL}))?")
 _EITHER_WAY = rf"^[-+]?{EITHER_WAY}$"
@@ -56,20 +58,18 @@ class Amounts(NamedTuple):
 
 def exact_amount(text: str) -> Fraction | None:
     """By the rules for numerals in a .casc file."""
-    match = (
-        _AMOUNT.fullmatch(plain_key(text))
-        if len(text) < 100 and not re.search(_RAISED_OR_PARTED, text)
-        else None
-    )
+    if len(text) >= LONGEST_AMOUNT or re.search(_RAISED_OR_PARTED, text):
+        return None
+    match = _AMOUNT.fullmatch(plain_key(text))
     if match is None:
         return None
     sign, above, joiner, below = match.groups()
     try:
-        numbers = [
+        numerator, denominator = (
             read_numeral(Numeral(text=each, span=_NOWHERE), counting=joiner == "in").value
             for each in (above, below or "1")
-        ]
-        return numbers[0] / numbers[1] * (-1 if sign == "-" else 1)
+        )
+        return (-numerator if sign == "-" else numerator) / denominator
     except (CaseError, ZeroDivisionError):
         return None
 
@@ -123,9 +123,11 @@ def _read_odd(cells: pl.Series, mark: Callable[[], str], unit: str) -> Amounts:
         is_either_way[:] = False
 
     rest = np.flatnonzero(np.isnan(values) & ~is_blank)
-    spelled = {each: _read_spelled(each, mark) for each in cells[rest].unique()}
     if len(rest):
-        values[rest], is_either_way[rest] = zip(*(spelled[each] for each in cells[rest]), strict=True)
+        spellings = cells[rest].unique()
+        read = [_read_spelled(each, mark) for each in spellings]
+        codes = cells[rest].cast(pl.Enum(spellings)).to_physical().to_numpy()
+        values[rest], is_either_way[rest] = (np.take(each, codes) for each in zip(*read, strict=True))
     return Amounts(np.where(is_either_way, np.nan, values), is_blank, sides, is_either_way)
 
 
@@ -142,11 +144,8 @@ def _read_spelled(cell: str, mark: Callable[[], str]) -> tuple[float, bool]:
         return math.nan, exact_amount(_EITHER_WAY_WITHIN.sub(r"\1\3", text)) is not None
     for each in reversed(doubtful):
         whole, own, rest = each.groups()
-        text = (
-            text[: each.start()]
-            + (f"{whole}.{rest}0" if own == mark() else whole + rest)
-            + text[each.end() :]
-        )
+        plain = f"{whole}.{rest}0" if own == mark() else whole + rest
+        text = text[: each.start()] + plain + text[each.end() :]
     return _as_float(exact_amount(text)), False
 
 
@@ -169,11 +168,10 @@ def read_positions(column: pl.Series, mark: Callable[[], str] = lambda: UNSETTLE
         cells = parts[:, axis].fill_null(tight[:, axis]).fill_null(tight[:, axis + 2])
         values, _, sides, is_either_way = read_amounts(cells, mark)
         # Whoever parts two numbers by a comma writes decimal points, unless the table shows otherwise.
-        is_decimal = (
-            is_either_way & is_parted_by_comma.to_numpy() & ~np.isnan(plain := _plain(cells.fill_null("")))
-        )
+        plain = _plain(cells.fill_null(""))
+        is_decimal = is_either_way & is_parted_by_comma.to_numpy() & ~np.isnan(plain)
         values = np.where(sides == 0, np.where(is_decimal, plain, values), np.nan)
-        return Amounts(values, is_blank, sides * 0, is_either_way & ~is_decimal)
+        return Amounts(values, is_blank, np.zeros_like(sides), is_either_way & ~is_decimal)
 
     return [read_axis(0), read_axis(1)]
 

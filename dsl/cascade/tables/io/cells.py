@@ -120,8 +120,9 @@ class Vocabulary:
 
 def _spellings(column: pl.Series) -> tuple[list[str], Array]:
     """The different cells, and which of them each row has: counted from 1, with 0 for null."""
-    if column.dtype == pl.Boolean and (found := _among(column, [False, True])):
-        return found
+    if column.dtype == pl.Boolean:
+        numbers = column.cast(pl.UInt8) + 1
+        return ["False", "True"], (numbers.fill_null(0) if numbers.has_nulls() else numbers).to_numpy()
     if column.dtype.is_numeric() and (found := _among(nan_as_null(column), [0, 1])):
         return found
     if not isinstance(column.dtype, pl.Enum):

@@ -28,6 +28,8 @@ def _detected(path: Path) -> str:
         pieces = iter(partial(stream.read, BYTES_SAMPLED), b"")
         sample = next((piece for piece in pieces if not piece.isascii()), b"")
         sample += stream.read(BYTES_SAMPLED)
+    if not sample:
+        return "utf-8"
     import chardet  # slow to load
 
     found = chardet.detect(sample, max_bytes=2 * BYTES_SAMPLED, include_encodings=_LABELS, compat_names=False)

@@ -40,9 +40,8 @@ class Block(NamedTuple):
 
     frame: pl.DataFrame
     progress: float  # the share of the file that has been read
-    ragged: Mapping[
-        int, Sequence[str]
-    ] = {}  # by its number, the cells of each row that has too many or too few
+    # By its number, the cells of each row that has too many or too few.
+    ragged: Mapping[int, Sequence[str]] = {}
     stored: Mapping[str, Array] = {}  # in each column that mixes text with numbers, which cells were numbers
 
 
@@ -94,7 +93,7 @@ def headings_in_words(header: Sequence[str]) -> str:
     return listing([f"'{one_line(heading)}'" for heading in header], most=12)
 
 
-def distinct_names(header: Sequence[str]) -> list[str]:
+def frame_names(header: Sequence[str]) -> list[str]:
     """Names that a frame can have: one that is empty or repeated gets its column's number."""
     names: dict[str, None] = {}
     for position, written in enumerate(header, 1):

@@ -23,6 +23,7 @@ from cascade.files.disk import sha256_of
 from cascade.files.outputs import format_of
 from cascade.syntax.naming import one_line
 from cascade.tables.io.cells import as_text
+from cascade.tables.io.closing_statistics import closing_labels, first_statistic
 from cascade.tables.io.decimal_mark import (
     COMMA,
     POINT,
@@ -36,10 +37,9 @@ from cascade.tables.io.decimal_mark import (
 from cascade.tables.io.delimited import DelimitedFile
 from cascade.tables.io.faults import row_span, table_fault
 from cascade.tables.io.in_memory import InMemory
-from cascade.tables.io.layout import MOST_COLUMNS, Layout, column_named, distinct_names, find_layout
+from cascade.tables.io.layout import MOST_COLUMNS, Layout, column_named, find_layout, frame_names
 from cascade.tables.io.parquet import ParquetFile
 from cascade.tables.io.rows import RowBatch
-from cascade.tables.io.statistics import closing_labels, first_statistic
 from cascade.tables.io.totals import LabelledTotals, sums_the_rest
 from cascade.tables.io.workbook import Worksheet
 from cascade.text.phrases import counted, listing
@@ -103,7 +103,7 @@ class TableFile:
             elif decimal == COMMA:  # a lone column has no separators, so its commas are decimal
                 self._file.separator = ";"
         self.header = layout.header
-        self.names = distinct_names(layout.header)  # the frames' columns
+        self.names = frame_names(layout.header)  # the frames' columns
 
     @property
     def digest(self) -> str:
@@ -201,9 +201,8 @@ class TableFile:
             rows = RowBatch(frame, np.arange(frame.height) + first, progress, ragged, stored)
             if not isinstance(self._file, ParquetFile):
                 rows = rows.only(_is_filled(frame))
-            totals = rows.numbers[
-                labelled.among(rows.frame.to_series, frame.width, rows.frame.height)
-            ].tolist()
+            is_total = labelled.among(rows.frame.to_series, frame.width, rows.frame.height)
+            totals = rows.numbers[is_total].tolist()
             ragged = {number: ragged[number] for number in sorted(ragged.keys() - totals)}
             yield rows._replace(ragged=ragged, totals=totals)
             first += frame.height
@@ -241,11 +240,8 @@ class TableFile:
 
     def why_ragged(self, count: int, *, is_last: bool) -> tuple[str, str]:
         """A message and a hint, for a ragged row with this many cells."""
-        has, width, usual = (
-            f"this row has {counted(count, 'cell')}",
-            len(self.names),
-            self._layout.usual_cells,
-        )
+        has = f"this row has {counted(count, 'cell')}"
+        width, usual = len(self.names), self._layout.usual_cells
         expected = f"the other rows have {usual:,}" if width <= count < usual else f"the header has {width:,}"
         if count < usual and is_last:
             return (

@@ -110,9 +110,8 @@ class Records:
         hint = "write it in plain digits, as in 1250"
         values = self.numbers(column, hint)
         # 1.000 is a thousand in much of the world.
-        is_doubtful = as_text(self.rows.cells(column)).str.contains(r"[.,]\d{3}\s*$").to_numpy() & (
-            values < 1000
-        )
+        has_three_places = as_text(self.rows.cells(column)).str.contains(r"[.,]\d{3}\s*$").to_numpy()
+        is_doubtful = has_three_places & (values < 1000)
         is_wrong = (values % 1 != 0) | (values < least) | (values > LARGEST_WHOLE_NUMBER) | is_doubtful
         self.refuse(is_wrong, column, f"'{column}' needs a whole number, {least} or more", hint)
         return values

@@ -78,26 +78,35 @@ class RowLabels:
         self._answers = [plain_key(each) for each in answers]
         self._positions, self._labels = _first_filled(column_at, width, height)
         self.is_filled = self._positions < width
+        # The patterns take longer to compile than a table of numbers takes to score.
+        self._has_labels = self._labels.null_count() < height
 
     def matching(self, pattern: str) -> Array:
         """The rows with such a label, and no other cell of words."""
+        if not self._has_labels:
+            return np.zeros_like(self.is_filled)
         return self._without(self._labels.str.contains(pattern).arg_true().to_numpy(), _are_words)
 
     def alone(self, pattern: str) -> Array:
         """The rows with such a label in the first of several columns, and nothing else."""
-        if self._width < 2:
+        if self._width < 2 or not self._has_labels:
             return np.zeros_like(self.is_filled)
         # The pattern is slow on accented names, and the second column rules out most rows.
         rows = np.flatnonzero((self._positions == 0) & self._labels.is_not_null().to_numpy())
         rows = rows[~_are_filled(self._column_at(1)[rows])]
-        is_match = self._labels[rows].str.contains(pattern).to_numpy()
-        return self._without(rows[is_match], _are_filled)
+        if len(rows):
+            rows = rows[self._labels[rows].str.contains(pattern).to_numpy()]
+        return self._without(rows, _are_filled)
 
     def _without(self, rows: Array, are_barred: Callable[[pl.Series], Array]) -> Array:
-        rows = rows[~_is_among(self._labels[rows], self._answers)]
-        for position in range(self._width if len(rows) else 0):
-            rows = rows[~are_barred(self._column_at(position)[rows]) | (self._positions[rows] == position)]
         is_found = np.zeros_like(self.is_filled)
+        if not len(rows):
+            return is_found
+        rows = rows[~_is_among(self._labels[rows], self._answers)]
+        for position in range(self._width):
+            if not len(rows):
+                break
+            rows = rows[~are_barred(self._column_at(position)[rows]) | (self._positions[rows] == position)]
         is_found[rows] = True
         return is_found
 

@@ -20,7 +20,8 @@ from cascade.tables.io.reading import TableFile
 from cascade.tables.io.workbook import MOST_ROWS
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
-LONGEST_CELL = 32_767
+# Limits of a sheet.
+LONGEST_CELL, DIGITS_IN_A_CELL = 32_767, 15
 # A lone sign or a signed number is not a formula.
 _FORMULA, _HARMLESS = r"^\s*[=+\-@]", r"^\s*[-+]([\d.,]+([eE][-+]?\d+)?%?|ve)?\s*$"
 
@@ -91,13 +92,7 @@ def _write_delimited(
             is_ascii &= block.getvalue().isascii()
             stream.write(block.getvalue())
 
-        write(
-            pl.DataFrame(
-                [[name or None for name in header]],
-                {str(at): pl.String for at in range(len(header))},
-                orient="row",
-            )
-        )
+        write(pl.DataFrame([pl.Series(str(at), [name or None], pl.String) for at, name in enumerate(header)]))
         for frame in frames:
             write(frame)
     if not is_ascii:
@@ -121,11 +116,8 @@ def _defused(column: pl.Series) -> pl.Series:
     text = as_text(column)
     if not (is_risky := text.str.contains(_FORMULA)).any():
         return text
-    return (
-        ("'" + text)
-        .zip_with((is_risky & ~text.str.contains(_HARMLESS)).fill_null(False), text)
-        .alias(column.name)
-    )
+    is_formula = (is_risky & ~text.str.contains(_HARMLESS)).fill_null(False)
+    return ("'" + text).zip_with(is_formula, text).alias(column.name)
 
 
 def _write_workbook(path: Path, header: Sequence[str], frames: Iterable[pl.DataFrame]) -> None:
@@ -137,18 +129,22 @@ def _write_workbook(path: Path, header: Sequence[str], frames: Iterable[pl.DataF
     sheet.freeze_panes = "A2"
 
     def cell(value: Any) -> Any:
-        if isinstance(value, int | float) and not (
-            math.isfinite(value) and (isinstance(value, float) or abs(value) < 10**15)
-        ):
-            value = str(value)  # a sheet has no infinity, and keeps 15 digits
+        if isinstance(value, float):
+            return value if math.isfinite(value) else str(value)  # a sheet has no infinity
+        if isinstance(value, int):
+            return value if abs(value) < 10**DIGITS_IN_A_CELL else str(value)
         if not isinstance(value, str):
             return value
         if len(value) > LONGEST_CELL:
             raise CallError(
                 f"a sheet cannot hold a cell of {len(value):,} characters; write .csv or .parquet"
             )
-        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
-        text.data_type = "s"  # never a formula
+        value = ILLEGAL_CHARACTERS_RE.sub("\ufffd", value)
+        if not value.startswith(("=", "#")):
+            return value
+        # openpyxl would take it for a formula or an error. A cell object for every text would be far slower.
+        text = WriteOnlyCell(sheet, value)
+        text.data_type = "s"
         return text
 
     try:
@@ -157,9 +153,8 @@ def _write_workbook(path: Path, header: Sequence[str], frames: Iterable[pl.DataF
         for frame in frames:
             if (rows := rows + frame.height) > MOST_ROWS:
                 raise CallError(f"a sheet holds {MOST_ROWS:,} rows at most; write .csv or .parquet")
-            for row in pl.DataFrame(
-                [each if _suits_a_sheet(each) else as_text(each) for each in frame]
-            ).iter_rows():
+            columns = [each if _suits_a_sheet(each) else as_text(each) for each in frame]
+            for row in pl.DataFrame(columns).iter_rows():
                 sheet.append(list(map(cell, row)))
     except BaseException:
         sheet.close()

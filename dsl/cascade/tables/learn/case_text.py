@@ -26,7 +26,7 @@ from cascade.tables.learn.account import (
     left_out_in_words,
     reliability,
 )
-from cascade.tables.learn.codings import Banding, Coding, Listing, numeral
+from cascade.tables.learn.codings import Banding, Coding, WordList, numeral
 from cascade.tables.learn.event_names import EventNames
 from cascade.tables.learn.model import Link, Model
 from cascade.tables.learn.past_cases import PastCases
@@ -59,7 +59,7 @@ class CaseText:
         yield from comment(
             f"Written by `cascade learn` from {self._cases.name}. Every number is a count of its rows."
         )
-        if any(isinstance(link.coding, Listing) for link in self._model.links):
+        if any(isinstance(link.coding, WordList) for link in self._model.links):
             yield from comment(
                 f'"{ANY_OTHER}" counts the rare values. `batch` takes one that is not listed as a blank.'
             )

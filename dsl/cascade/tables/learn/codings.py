@@ -12,7 +12,7 @@ from cascade.tables.batch.banded_values import band_or_blank
 from cascade.tables.batch.entries import ANY_OTHER
 from cascade.tables.io.cells import BLANK, loose_key
 from cascade.tables.learn.association import log_evidence
-from cascade.tables.learn.cuts import Cuts, Scale
+from cascade.tables.learn.cuts import Cuts, SortedValues
 from cascade.tables.learn.identifying import LONGEST_WORD
 from cascade.tables.learn.readings import Measured, Reading, Worded
 
@@ -48,7 +48,7 @@ class Banding:
 
 
 @dataclass(frozen=True, eq=False)
-class Listing:
+class WordList:
     reading: Worded
     listed: tuple[int, ...]
     price: float = 0
@@ -70,7 +70,7 @@ class Listing:
         return states.take(self.reading.codes[rows])
 
 
-Coding: TypeAlias = Banding | Listing
+Coding: TypeAlias = Banding | WordList
 
 
 def codings_of(reading: Reading, rows: Array, truth: Array, own_cuts: Cuts = ()) -> list[Coding]:
@@ -78,11 +78,13 @@ def codings_of(reading: Reading, rows: Array, truth: Array, own_cuts: Cuts = ())
     if isinstance(reading, Worded):
         return _listings(reading, rows)
     shares = np.bincount(truth)
-    scale = Scale(reading.only(rows), truth, len(shares))
+    ordered = SortedValues(reading.only(rows), truth, len(shares))
     if own_cuts:
-        return [Banding(reading, scale.readable(own_cuts))]
-    bandings = [Banding(reading, cuts, price) for cuts, price in scale.choices().items()]
-    bandings.sort(key=lambda each: round(each.price - log_evidence(scale.counts(each.cuts), shares).sum(), 9))
+        return [Banding(reading, ordered.readable(own_cuts))]
+    bandings = [Banding(reading, cuts, price) for cuts, price in ordered.choices().items()]
+    bandings.sort(
+        key=lambda each: round(each.price - log_evidence(ordered.counts(each.cuts), shares).sum(), 9)
+    )
     return [*bandings[:MOST_BANDINGS]]
 
 
@@ -95,4 +97,4 @@ def _listings(reading: Worded, rows: Array) -> list[Coding]:
         if counts[code] >= FEWEST_OF_A_WORD and len(reading.words[code]) <= LONGEST_WORD
         if loose_key(reading.words[code]) != loose_key(ANY_OTHER)
     ]
-    return [Listing(reading, tuple(sorted(listed)))] if len(listed) > 1 else []
+    return [WordList(reading, tuple(sorted(listed)))] if len(listed) > 1 else []

@@ -24,7 +24,7 @@ PLACES, MOST_THRESHOLDS = 40, 3
 PRICE_OF_A_THRESHOLD = 3.0
 
 
-class Scale:
+class SortedValues:
     """The values of one column, among the rows that are learnt from."""
 
     def __init__(self, reading: Measured, truth: Array, hypotheses: int) -> None:
@@ -131,10 +131,8 @@ class Scale:
         inside = starts[(starts > low) & (starts < high)]
         if not len(inside):
             return -math.inf, low
-        below, whole = (
-            self._running[:, inside] - self._running[:, [low]],
-            np.diff(self._running[:, [low, high]]),
-        )
+        below = self._running[:, inside] - self._running[:, [low]]
+        whole = np.diff(self._running[:, [low, high]])
         shares = self._running[:, -1] + 0.5
         gains = (
             log_evidence(below, shares) + log_evidence(whole - below, shares) - log_evidence(whole, shares)
@@ -152,8 +150,7 @@ def roundest(low: float, high: float, near: float) -> float:
         place = near / (digit * 10.0**power) if power > -300 else 0
         multiples = sorted({math.floor(place), math.ceil(place)}, key=lambda each: abs(each - place))
         for multiple in multiples:
-            if (digit != 2 or abs(multiple) == 1) and low < (
-                cut := float(f"{multiple * digit}e{power}")
-            ) <= high:
+            cut = float(f"{multiple * digit}e{power}")
+            if (digit != 2 or abs(multiple) == 1) and low < cut <= high:
                 return cut
     return high

@@ -7,7 +7,7 @@ import numpy as np
 
 from cascade.engine.arithmetic import Array
 from cascade.tables.learn.association import p_of_no_association
-from cascade.tables.learn.cuts import Scale
+from cascade.tables.learn.cuts import SortedValues
 from cascade.tables.learn.identifying import heading_words
 from cascade.tables.learn.model import tally
 from cascade.tables.learn.readings import Measured, Reading, Worded
@@ -50,8 +50,8 @@ def giveaway(reading: Reading, truth: Worded) -> Giveaway | None:
 def _counts(reading: Reading, truth: Worded) -> Array:
     hypotheses = len(truth.words)
     if isinstance(reading, Measured):
-        scale = Scale(reading, truth.codes, hypotheses)
-        return scale.counts([(), *scale.thresholds(hypotheses - 1, PLACES)][-1])
+        values = SortedValues(reading, truth.codes, hypotheses)
+        return values.counts([(), *values.thresholds(hypotheses - 1, PLACES)][-1])
     return tally([truth.codes, reading.codes], [hypotheses, len(reading.words)])
 
 

@@ -57,17 +57,17 @@ def learn(cases: PastCases, advance: Callable[[float], None] = lambda share: Non
     renamed = _renamed(cases, case, names, truth.position)
     _warn(cases, screened, model, figures)
     return Learnt(
-        text,
-        case,
-        truth.heading,
-        dict(zip(truth.words, model.cases.tolist(), strict=True)),
-        [_used(link, model, names, chosen) for link in links],
-        left_out,
-        figures,
-        renamed,
-        _codes_for_batch(cases, [link.coding.reading.position for link in links]),
-        cases.notes,
-        cases.warnings,
+        text=text,
+        case=case,
+        truth=truth.heading,
+        hypotheses=dict(zip(truth.words, model.cases.tolist(), strict=True)),
+        used=[_used(link, model, names, chosen) for link in links],
+        left_out=left_out,
+        figures=figures,
+        renamed=renamed,
+        missing=_codes_for_batch(cases, [link.coding.reading.position for link in links]),
+        notes=cases.notes,
+        warnings=cases.warnings,
     )
 
 

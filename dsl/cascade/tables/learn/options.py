@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from cascade.tables.batch.options import Options as BatchOptions
+from cascade.tables.batch.options import BatchOptions
 
 
-class Options(NamedTuple):
+class LearnOptions(NamedTuple):
     """Columns are named as the table has them."""
 
     truth: str

@@ -9,7 +9,7 @@ import polars as pl
 
 from cascade.diagnostics.messages import CaseError
 from cascade.syntax.naming import one_line
-from cascade.tables.batch.columns import FIRST_CELLS, Column
+from cascade.tables.batch.cell_column import FIRST_CELLS, CellColumn
 from cascade.tables.batch.missing_codes import Blanked, MissingCodes, blanked_in_words
 from cascade.tables.batch.problems import Problems
 from cascade.tables.batch.result_columns import results_among
@@ -18,14 +18,14 @@ from cascade.tables.io.in_memory import InMemory
 from cascade.tables.io.layout import columns_named
 from cascade.tables.io.reading import TableFile
 from cascade.tables.io.records import Records
-from cascade.tables.learn.options import Options
+from cascade.tables.learn.options import LearnOptions
 
 
 class PastCases:
     """Columns are given by their positions, as in `batch`. It collects `notes` and `warnings` for the user."""
 
     def __init__(
-        self, source: Path | InMemory, options: Options, *, encoding: str = "", sheet: str = ""
+        self, source: Path | InMemory, options: LearnOptions, *, encoding: str = "", sheet: str = ""
     ) -> None:
         expected = [options.truth, *options.use, *options.keep, *options.known]
         self._table = TableFile(source, expected, encoding=encoding, sheet=sheet, decimal=options.decimal)
@@ -47,11 +47,11 @@ class PastCases:
     def heading(self, position: int) -> str:
         return one_line(self.header[position]) or f"column {position + 1}"
 
-    def column(self, position: int) -> Column:
+    def column(self, position: int) -> CellColumn:
         """As the cell readers of `batch` take it."""
         cells, blanked = self.missing.blank(self._records.rows.cells(self._table.names[position]), position)
         self.blanked |= blanked
-        return Column(
+        return CellColumn(
             cells,
             lambda: self._table.decimal_mark,
             partial(holds_plus, cells),

@@ -11,7 +11,7 @@ import polars as pl
 from cascade.engine.arithmetic import Array
 from cascade.model.declarations import NO, YES
 from cascade.syntax.naming import one_line
-from cascade.tables.batch.columns import Column
+from cascade.tables.batch.cell_column import CellColumn
 from cascade.tables.batch.missing_codes import NINES
 from cascade.tables.batch.problems import LONGEST_QUOTE
 from cascade.tables.io.amounts import (
@@ -144,7 +144,7 @@ def _is_a_few_codes(amounts: Amounts, unit: str, sample: pl.Series) -> bool:
     return len(different) <= MOST_CODES or bool(_codes_apart(different))
 
 
-def _measured(cases: PastCases, position: int, column: Column, amounts: Amounts, unit: str) -> Measured:
+def _measured(cases: PastCases, position: int, column: CellColumn, amounts: Amounts, unit: str) -> Measured:
     heading, spelled = cases.heading(position), cases.options.spelled
     if amounts.is_either_way.any():
         raise cases.fault(

@@ -10,7 +10,7 @@ import numpy as np
 from cascade.diagnostics.messages import CallError, CaseError
 from cascade.engine.arithmetic import Array
 from cascade.tables.learn.codings import FEWEST_OF_A_WORD
-from cascade.tables.learn.cuts import Cuts, Scale
+from cascade.tables.learn.cuts import Cuts, SortedValues
 from cascade.tables.learn.giveaways import giveaway
 from cascade.tables.learn.identifying import (
     FEWEST_PEOPLE,
@@ -176,7 +176,7 @@ def _why_unusable(reading: Reading, truth: Worded) -> str:
     if (
         isinstance(reading, Measured)
         and reading.sides.any()
-        and not Scale(reading, truth.codes, len(truth.words)).can_be_cut
+        and not SortedValues(reading, truth.codes, len(truth.words)).can_be_cut
     ):
         return "has limits, such as <20 beside >5, that no cut would keep within one band"
     if isinstance(reading, Worded) and (np.bincount(cells) >= FEWEST_OF_A_WORD).sum() < 2:

@@ -48,16 +48,13 @@ def _check_counts(cases: PastCases, truth: Worded, counts: list[int]) -> None:
         message = f"'{heading}' gives the truth of only {counted(total, 'row')}"
         raise cases.fault(message, f"a model needs {FEWEST_ROWS} at the very least", position)
     for code, (word, count) in enumerate(zip(truth.words, counts, strict=True)):
-        message, row = (
-            f"'{heading}' is '{word}' in only {counted(count, 'row')}",
-            (truth.codes == code).argmax(),
-        )
+        message = f"'{heading}' is '{word}' in only {counted(count, 'row')}"
         if count < FEWEST_CASES:
             hint = (
                 f"each outcome needs {FEWEST_CASES}: correct it, join it to another, "
                 f"or leave those rows out with {cases.options.blanking(heading, word)}"
             )
-            raise cases.fault(message, hint, position, int(row))
+            raise cases.fault(message, hint, position, int((truth.codes == code).argmax()))
         if count < FEW_CASES:
             cases.warn(message, "its rates are very uncertain; it may be better joined to another", position)
     if unknown := cases.height - total:

@@ -1,1 +1,1 @@
-"""The experiment of Kaplan and Newman (1963), on a table of responses. `results.py` shows the whole way."""
+"""The experiment of Kaplan and Newman (1963), on a table of responses. `performance.py` shows the whole way."""

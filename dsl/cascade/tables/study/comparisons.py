@@ -1,9 +1,11 @@
 """Is the difference between the two kinds of response more than chance? The assessor is the unit."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
 from cascade.engine.arithmetic import Array
 from cascade.tables.study.responses import LIKELIHOOD, POSTERIOR
@@ -44,8 +46,8 @@ def paired_comparison(scores: Array, assessors: Array, kinds: Array) -> Paired |
     plain = Paired(len(both), int((differences > 0).sum()), float(differences.mean()), None, None, None)
     if np.ptp(differences) < DUST:
         return plain
-    from scipy.stats import ttest_1samp
-
-    test = ttest_1samp(differences, 0)
-    low, high = test.confidence_interval(CONFIDENCE)
-    return plain._replace(interval=(float(low), float(high)), t=float(test.statistic), p=float(test.pvalue))
+    # Student's t, without the half second that `scipy.stats` takes to load.
+    freedom, error = len(both) - 1, float(differences.std(ddof=1)) / math.sqrt(len(both))
+    t, reach = plain.difference / error, float(special.stdtrit(freedom, (1 + CONFIDENCE) / 2)) * error
+    interval = plain.difference - reach, plain.difference + reach
+    return plain._replace(interval=interval, t=t, p=2 * float(special.stdtr(freedom, -abs(t))))

@@ -19,7 +19,7 @@ from cascade.tables.io.records import Labels, Records
 from cascade.tables.study.comparisons import DUST, Paired, paired_comparison
 from cascade.tables.study.feedback import Agreement, Feedback, compare_with_benchmark
 from cascade.tables.study.processor import log_posteriors
-from cascade.tables.study.responses import COLUMNS, KINDS, LIKELIHOOD, Options, Responses, read_responses
+from cascade.tables.study.responses import COLUMNS, KINDS, LIKELIHOOD, Responses, StudyOptions, read_responses
 from cascade.tables.study.variance import Variance, analysis_of_variance
 
 SURE = 0.98
@@ -229,7 +229,7 @@ class Study:
 
 
 def study(
-    table: Path | InMemory, options: Options, *, encoding: str = "", sheet: str = "", decimal: str = ""
+    table: Path | InMemory, options: StudyOptions, *, encoding: str = "", sheet: str = "", decimal: str = ""
 ) -> Study:
     """Raises CaseError for a table that cannot be read, or whose likelihoods rule out every hypothesis."""
     records = Records(TableFile(table, COLUMNS, encoding=encoding, sheet=sheet, decimal=decimal))

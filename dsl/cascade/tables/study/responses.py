@@ -34,7 +34,7 @@ STRAY = 0.125
 _NUMBER_HINT = "every response needs one for each hypothesis, such as 0.85 or 85%"
 
 
-class Options(NamedTuple):
+class StudyOptions(NamedTuple):
     hypotheses: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()
@@ -78,7 +78,7 @@ class Responses(NamedTuple):
         return is_reference
 
 
-def read_responses(records: Records, options: Options) -> Responses:
+def read_responses(records: Records, options: StudyOptions) -> Responses:
     found = {name: records.table.find(name) for name in COLUMNS}
     if missing := [name for name, column in found.items() if not column]:
         hint = f"it needs {', '.join(COLUMNS)} and a column for each hypothesis"
@@ -213,7 +213,7 @@ def _columns_of_truths(records: Records, column: str, truths: Labels, free: Sequ
 
 def _sort_columns(
     records: Records,
-    options: Options,
+    options: StudyOptions,
     index: RunIndex,
     names: Sequence[str],
     truths: Labels,

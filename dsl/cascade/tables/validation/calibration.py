@@ -10,6 +10,7 @@ from cascade.tables.validation.estimates import Estimate, Share, normal_estimate
 from cascade.tables.validation.levels import Levels
 
 _MOST_STEPS = 100
+# Levels at a time, so that the temporary arrays do not grow with the table.
 _BLOCK = 2**18
 
 
@@ -41,14 +42,22 @@ class CalibrationLine(NamedTuple):
     certain_and_wrong: int  # cases given 0 or 1 have no log odds and are left out; these ones were wrong
 
 
+class _Likelihood(NamedTuple):
+    """At one intercept and slope."""
+
+    log: float
+    gradient: Array
+    information: Array
+
+
 def calibration_line(log_odds: Levels) -> CalibrationLine:
     wrong = log_odds.true[log_odds.scores == -np.inf].sum() + log_odds.false[log_odds.scores == np.inf].sum()
-    ends = log_odds.scores.searchsorted(-np.inf, "right"), log_odds.scores.searchsorted(np.inf)
-    finite = Levels(*(each[ends[0] : ends[1]] for each in log_odds))
+    start, stop = log_odds.scores.searchsorted(-np.inf, "right"), log_odds.scores.searchsorted(np.inf)
+    finite = Levels(*(each[start:stop] for each in log_odds))
     if not finite.has_both:
         return CalibrationLine(None, None, int(wrong))
-    true, false = np.flatnonzero(finite.true)[[0, -1]], np.flatnonzero(finite.false)[[0, -1]]
-    overlap = true[0] < false[1] and false[0] < true[1]
+    true, false = np.flatnonzero(finite.true), np.flatnonzero(finite.false)
+    overlap = true.min() < false.max() and false.min() < true.max()
     return CalibrationLine(_slope(finite) if overlap else None, _intercept(finite), int(wrong))
 
 
@@ -59,7 +68,7 @@ def _intercept(levels: Levels) -> Estimate:
     # Beyond this shift every probability is all but 0 or 1, so the root lies within it.
     reach = float(np.abs(levels.scores[[0, -1]]).max()) + 40
     shift = brentq(lambda shift: _gradient(levels, shift), -reach, reach, xtol=1e-10, maxiter=2000)
-    information = float(_likelihood(levels, np.array([shift, 1]))[2][0, 0])
+    information = float(_likelihood(levels, np.array([shift, 1])).information[0, 0])
     return normal_estimate(float(shift), 1 / information if information > 1e-12 else 0)
 
 
@@ -83,15 +92,14 @@ def _slope(levels: Levels) -> Estimate | None:
         step = covariance @ gradient
         if gradient @ step < 1e-14:
             return normal_estimate(float(line[1] + step[1]), float(covariance[1, 1]))
-        while (found := _likelihood(levels, line + step))[0] < height - 1e-12 * abs(height):
+        while (found := _likelihood(levels, line + step)).log < height - 1e-12 * abs(height):
             step /= 2
         line += step
         height, gradient, information = found
     return None
 
 
-def _likelihood(levels: Levels, line: Array) -> tuple[float, Array, Array]:
-    """Its logarithm, the gradient and the information, for an intercept and a slope."""
+def _likelihood(levels: Levels, line: Array) -> _Likelihood:
     from scipy.special import expit, log_expit
 
     height, gradient, information = 0.0, np.zeros(2), np.zeros((2, 2))
@@ -102,7 +110,7 @@ def _likelihood(levels: Levels, line: Array) -> tuple[float, Array, Array]:
         height += float((true + false) @ log_expit(odds) - false @ odds)
         gradient += design @ (true - (true + false) * chances)
         information += design * ((true + false) * chances * (1 - chances)) @ design.T
-    return height, gradient, information
+    return _Likelihood(height, gradient, information)
 
 
 def _blocks(levels: Levels) -> Iterator[Levels]:

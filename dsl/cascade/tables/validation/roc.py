@@ -20,7 +20,7 @@ class Curve(NamedTuple):
     hit_rates: Array
 
 
-class Comparison(NamedTuple):
+class PairedAreas(NamedTuple):
     """Of two scores on the same cases. The difference is the first's area less the second's."""
 
     first: Estimate
@@ -65,12 +65,12 @@ def mean_auc(scores: Iterable[tuple[int, Array]], truth: Array) -> Estimate:
     return normal_estimate(float(np.mean(areas)), _variance(influences, truth) / len(areas) ** 2, 0, 1)
 
 
-def compare(first: Array, second: Array, was_true: Array) -> Comparison:
+def compare(first: Array, second: Array, was_true: Array) -> PairedAreas:
     was_true = np.asarray(was_true, dtype=bool)
     truth = was_true.view(np.int8)
     (one, own), (other, others) = (_influences(each, was_true) for each in (first, second))
     variance = _variance(own - others, truth)
-    return Comparison(
+    return PairedAreas(
         normal_estimate(one, _variance(own, truth), 0, 1),
         normal_estimate(other, _variance(others, truth), 0, 1),
         normal_estimate(one - other, variance, -1, 1),

@@ -8,7 +8,7 @@ import polars as pl
 
 from cascade.engine.arithmetic import Array
 from cascade.model.declarations import YES
-from cascade.tables.batch.options import Options
+from cascade.tables.batch.options import BatchOptions
 from cascade.tables.batch.problems import Problems
 from cascade.tables.io.amounts import Amounts, read_amounts
 from cascade.tables.io.cells import Vocabulary, as_text
@@ -25,12 +25,12 @@ class WholeTable(NamedTuple):
     first_cells: Callable[[int], pl.Series]  # likewise: up to FIRST_CELLS of those that are filled
 
 
-class Column(NamedTuple):
+class CellColumn(NamedTuple):
     cells: pl.Series
     decimal_mark: Callable[[], str]
     has_plus: Callable[[], bool]
     first_cells: Callable[[], pl.Series]
-    options: Options
+    options: BatchOptions
     problems: Problems
 
     def refuse(self, where: Array, complaint: str) -> None:

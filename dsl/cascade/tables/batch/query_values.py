@@ -11,13 +11,13 @@ from cascade.inference.variants import Measurements, Variants
 from cascade.model.case import Case
 from cascade.model.declarations import Finding
 from cascade.model.quantities import Number
-from cascade.tables.batch.columns import Column
+from cascade.tables.batch.cell_column import CellColumn
 from cascade.tables.batch.counted_values import read_counts, with_totals
 from cascade.tables.batch.entries import read_answers
 from cascade.tables.batch.magnitudes import refuse_other_scales
 from cascade.tables.batch.meanings import Meaning, meanings
 from cascade.tables.batch.measurements import read_measurements
-from cascade.tables.batch.options import Options
+from cascade.tables.batch.options import BatchOptions
 from cascade.tables.batch.problems import Problems
 from cascade.tables.io.cells import loose_key
 from cascade.tables.io.decimal_mark import POINT
@@ -25,18 +25,18 @@ from cascade.text.phrases import listing
 from cascade.text.suggestions import suggestion
 
 
-class Readings(NamedTuple):
+class QueryValues(NamedTuple):
     claims: list[str]  # the bands that values fall in
     measured: list[tuple[Finding, Measurements]]
     values: dict[Number, float]  # the inputs that are held, with any count's own total
 
 
-def read_readings(
+def read_query_values(
     case: Case,
     given: Sequence[tuple[str, object]],
     values: Mapping[Number, float],
     allow_extreme: Sequence[str],
-) -> Readings:
+) -> QueryValues:
     """Each is a name and its value. Raises CallError."""
     open_ones = {loose_key(name): meaning for name, meaning in meanings(case) if meaning.measures}
     variants = Variants(case, values={number: np.array([value]) for number, value in values.items()})
@@ -63,7 +63,7 @@ def read_readings(
             state = read_answers(case, meaning.variable, column, allows_extreme=meaning in vouched)[0]
             _check(column, value, is_blank=state < 0)
             claims.append(case.variables[meaning.variable].claims[state])
-    return Readings(claims, measured, {number: float(each[0]) for number, each in variants.values.items()})
+    return QueryValues(claims, measured, {number: float(each[0]) for number, each in variants.values.items()})
 
 
 def _meaning(open_ones: Mapping[str, Meaning], name: str) -> Meaning:
@@ -77,16 +77,21 @@ def _meaning(open_ones: Mapping[str, Meaning], name: str) -> Meaning:
     return open_ones[loose_key(name)]
 
 
-def _column(name: str, value: object) -> Column:
+def _column(name: str, value: object) -> CellColumn:
     if isinstance(value, tuple | list):
         value = "; ".join(map(str, value))
     cells = pl.Series(name, ["" if value is None else str(value)])
-    return Column(
-        cells, lambda: POINT, lambda: False, cells.clear, Options(are_keywords=True), Problems(pl.Series([0]))
+    return CellColumn(
+        cells,
+        lambda: POINT,
+        lambda: False,
+        cells.clear,
+        BatchOptions(are_keywords=True),
+        Problems(pl.Series([0])),
     )
 
 
-def _check(column: Column, value: object, *, is_blank: bool) -> None:
+def _check(column: CellColumn, value: object, *, is_blank: bool) -> None:
     for cause in column.problems.causes(0):
         raise CallError(f"{column.cells.name}: '{value}' {cause.complaint}")
     if is_blank:

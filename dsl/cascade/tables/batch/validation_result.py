@@ -11,7 +11,7 @@ from cascade.model.declarations import Standard
 from cascade.tables.validation.calibration import CalibrationLine, Tenths
 from cascade.tables.validation.estimates import Estimate, Share
 from cascade.tables.validation.probabilities import brier_of_shares
-from cascade.tables.validation.roc import Comparison, Curve
+from cascade.tables.validation.roc import Curve, PairedAreas
 from cascade.tables.validation.thresholds import DecisionCurve, TwoByTwo
 
 
@@ -42,7 +42,7 @@ class ScoreComparison(NamedTuple):
     cases: int
     unreadable: int
     is_reversed: bool = False  # a lower score points to the hypothesis
-    areas: Comparison | None = None  # none without cases of both kinds
+    areas: PairedAreas | None = None  # none without cases of both kinds
     curves: tuple[Curve, ...] = ()
 
 
