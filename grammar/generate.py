@@ -5,6 +5,7 @@ Run `python grammar/generate.py` after a change to casc.lark. A test fails until
 
 import json
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,13 +27,20 @@ def generated() -> str:
 
 
 def _terminals(lark: Lark) -> list[tuple[str, str, str]]:
-    """Each name and pattern, with the printable ASCII that it can start with. The highest priority is first."""
-    rows = []
-    for terminal in sorted(lark.terminals, key=lambda each: -each.priority):
-        pattern = terminal.pattern.to_regexp()
-        initials = "".join(each for each in PRINTABLE if regex.match(pattern, each, partial=True))
-        rows.append((terminal.name, pattern, initials))
-    return rows
+    """Each name and pattern, with how it can start. The highest priority is first."""
+    terminals = sorted(lark.terminals, key=lambda each: -each.priority)
+    patterns = {each.name: each.pattern.to_regexp() for each in terminals}
+    return [(name, pattern, " ".join(_prefixes(pattern))) for name, pattern in patterns.items()]
+
+
+def _prefixes(pattern: str) -> list[str]:
+    """In printable ASCII and lower case: two letters of a keyword, and one character of anything else."""
+    can_start = partial(regex.compile(pattern).match, partial=True)
+    found = set()
+    for initial in filter(can_start, PRINTABLE):
+        pairs = [initial + second for second in PRINTABLE if can_start(initial + second)]
+        found.update(pairs if pairs and all(map(str.isalpha, pairs)) else [initial])
+    return sorted({each.lower() for each in found})
 
 
 def _rule(rule: Rule) -> tuple[str, int, str, list[int | None], bool]:

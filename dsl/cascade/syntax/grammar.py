@@ -35,7 +35,7 @@ def parse_line(
     states: list[State] = [START]
     values: list[Any] = [None]
     while position < end:
-        for kind, match, build in states[-1].terminals[text[position]]:  # noqa: B007
+        for kind, match, build in states[-1].terminals[text[position : position + 2]]:  # noqa: B007
             if (found := match(text, position, end)) and kind not in without:
                 break
         else:

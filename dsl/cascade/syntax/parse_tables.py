@@ -14,7 +14,7 @@ END_OF_LINE = "$END"
 _TABLES = json.loads(pkgutil.get_data("cascade.grammar", "casc.json") or b"")
 # The highest priority is first.
 PATTERNS: dict[str, str] = {name: pattern for name, pattern, _ in _TABLES["terminals"]}
-_INITIALS: dict[str, str] = {name: initials for name, _, initials in _TABLES["terminals"]}
+_PREFIXES = {name: tuple(prefixes.split()) for name, _, prefixes in _TABLES["terminals"]}
 
 
 # Plain tuples, which unpack faster than named ones.
@@ -31,24 +31,24 @@ class State:
     def __init__(self) -> None:
         self.shifts: dict[str, State] = {}  # by the terminal that is read, or the symbol that is made
         self.reductions: dict[str, Rule] = {}  # by the terminal that comes next
-        self.terminals = _ByInitial(self)
+        self.terminals = _ByPrefix(self)
 
     @property
     def expected(self) -> list[str]:
         return [name for name in PATTERNS if name in self.shifts or name in self.reductions]
 
 
-class _ByInitial(dict[str, list[Terminal]]):
-    """The terminals to try at a character. Compiling them all would take far longer than reading a small case."""
+class _ByPrefix(dict[str, list[Terminal]]):
+    """The terminals to try at two characters. Compiling them all would take longer than reading a small case."""
 
     def __init__(self, state: State) -> None:
         self._state = state
 
-    def __missing__(self, initial: str) -> list[Terminal]:
+    def __missing__(self, prefix: str) -> list[Terminal]:
         names = self._state.expected
-        if "!" <= initial <= "~":
-            names = [name for name in names if initial in _INITIALS[name]]
-        return self.setdefault(initial, list(map(_terminal, names)))
+        if prefix.isascii() and prefix[0].isprintable():
+            names = [name for name in names if prefix.lower().startswith(_PREFIXES[name])]
+        return self.setdefault(prefix, list(map(_terminal, names)))
 
 
 @cache
