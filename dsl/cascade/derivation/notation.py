@@ -53,7 +53,12 @@ def plain(expression: Expr) -> str:
 
 
 def rational(value: Fraction) -> Expr:
-    return sympy.Rational(value.numerator, value.denominator)
+    return sympy.Rational.from_coprime_ints(*value.as_integer_ratio())
+
+
+def untidied(operation: Expr, *operands: Expr) -> Expr:
+    """A sum or product that sympy leaves alone. With `evaluate=False` its checks still take ten times as long."""
+    return operation._from_args(operands, is_commutative=True)
 
 
 def as_fraction(value: Expr) -> Fraction | None:

@@ -8,8 +8,9 @@ from cascade.syntax import tree
 def references(node: object) -> Iterator[tree.Name]:
     if isinstance(node, tree.Name):
         yield node
-    for part in _parts(node):
-        yield from references(part)
+    elif node is not None and not isinstance(node, tree.Numeral):
+        for part in _parts(node):
+            yield from references(part)
 
 
 def _parts(node: object) -> list[object]:

@@ -22,31 +22,36 @@ from cascade.syntax.parser import line_spans, parse_file, text_pattern
 from cascade.syntax.spelling import RESERVED
 
 _NOT_KEYWORDS = ("NAME", "INPUT_NAME", "TIME")
+_DIGITS_AS_ZEROS = str.maketrans("123456789", "0" * 9)
+
+_Kind = Literal["quoted", "comment", "keyword"]
 
 
 class _Stretch(NamedTuple):
     start: int
     end: int
-    kind: Literal["quoted", "comment", "keyword"]
+    kind: _Kind
 
 
 def highlighted(file: SourceFile) -> list[Text]:
     shown = text_file(file.text.removesuffix("\n").expandtabs(4), file.name)
     lines: list[list[Text]] = [[]]
 
-    def add(text: str, stretch: _Stretch | None = None) -> None:
-        for number, piece in enumerate(text.split("\n") if text else ()):
-            if number:
-                lines.append([])
-            lines[-1].append(Mark(stretch.kind, piece) if stretch else piece)
+    def add(text: str, kind: _Kind | None = None) -> None:
+        *ended, rest = text.split("\n")
+        for piece in ended:
+            lines[-1].append(Mark(kind, piece) if kind else piece)
+            lines.append([])
+        if text:
+            lines[-1].append(Mark(kind, rest) if kind else rest)
 
-    done = 0
-    for stretch in sorted([*_prose(shown), *_keywords(shown), *_certainties(shown)]):
-        if stretch.start >= done:
-            add(shown.text[done : stretch.start])
-            add(shown.text[stretch.start : stretch.end], stretch)
-            done = stretch.end
-    add(shown.text[done:])
+    text, done = shown.text, 0
+    for start, end, kind in sorted([*_prose(shown), *_keywords(shown), *_certainties(shown)]):
+        if start >= done:
+            add(text[done:start])
+            add(text[start:end], kind)
+            done = end
+    add(text[done:])
     return [*lines]
 
 
@@ -56,22 +61,29 @@ def _prose(file: SourceFile) -> Iterator[_Stretch]:
 
 
 def _keywords(file: SourceFile) -> Iterator[_Stretch]:
+    """Lines that differ only in their digits have their keywords in the same places, so one is parsed for all."""
+    digits_masked = file.text.translate(_DIGITS_AS_ZEROS)
+    places: dict[str, list[tuple[int, int]]] = {}
     for line in line_spans(file):
-        try:
-            tokens = parse_line(line, explained=False)[1]
-        except CaseError:
-            yield from _likely_keywords(line)
-            continue
-        for token in tokens:
-            if token.text[0].isalpha() and token.type not in _NOT_KEYWORDS:
-                start = token.span.start
-                yield _Stretch(start, start + len(token.text.rstrip("(:").rstrip()), "keyword")
+        shape = digits_masked[line.start : line.end]
+        if shape not in places:
+            places[shape] = _keyword_places(line)
+        for start, end in places[shape]:
+            yield _Stretch(line.start + start, line.start + end, "keyword")
 
 
-def _likely_keywords(line: Span) -> Iterator[_Stretch]:
-    """Of a line that is still being typed."""
-    for match in _keyword_pattern().finditer(line.text):
-        yield _Stretch(line.start + match.start(), line.start + match.end(), "keyword")
+def _keyword_places(line: Span) -> list[tuple[int, int]]:
+    """Counted from the start of the line."""
+    try:
+        _, tokens = parse_line(line, explained=False)
+    except CaseError:  # as when it is still being typed
+        return [match.span() for match in _keyword_pattern().finditer(line.text)]
+    places = []
+    for token in tokens:
+        if token.type not in _NOT_KEYWORDS and token.text[0].isalpha():
+            start = token.start - line.start
+            places.append((start, start + len(token.text.rstrip("(:").rstrip())))
+    return places
 
 
 @cache

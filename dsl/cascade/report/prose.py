@@ -43,7 +43,13 @@ def say(wording: str, *fillers: Text, **named: Text) -> Text:
         else:
             text.append(named[field] if field else next(unused))
         text.append(after or "")
-    return tuple(text)
+    return together(*text)
+
+
+def together(*parts: Text) -> Text:
+    """Without the empty parts and needless nesting, through which every writer would have to walk."""
+    kept = tuple(filter(None, parts))
+    return kept[0] if len(kept) == 1 else kept
 
 
 def name(text: str) -> Mark:
@@ -63,14 +69,15 @@ def paragraphs(text: str) -> list[Mark]:
 
 
 def joined(items: Iterable[Text], separator: str) -> Text:
-    return tuple([part for item in items for part in (separator, item)][1:])
+    parts = [part for item in items for part in (separator, item)]
+    return together(*parts[1:])
 
 
 def series(items: Sequence[Text], most: int = 8, joiner: str = "and") -> Text:
     """'a, b and c', or 'a, b and 7 others'."""
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1:,} others"]
-    return (joined(items[:-1], ", "), f" {joiner} ", items[-1]) if len(items) > 1 else tuple(items)
+    return (joined(items[:-1], ", "), f" {joiner} ", items[-1]) if len(items) > 1 else together(*items)
 
 
 def names(texts: Iterable[str], most: int = 8) -> Text:

@@ -15,8 +15,6 @@ _FEW_FIGURES, _SURE_FIGURES = 8, 11
 _RAREST_PERCENT = 100_000
 # Turning an integer of more bits into a Decimal is slow, since that takes quadratic time.
 _MOST_BITS_CONVERTED = 2000
-# Enough for every digit of a float between 1 and 10.
-_FIGURES_IN_A_FLOAT = 60
 
 Real = Fraction | Decimal | float
 
@@ -44,10 +42,11 @@ def superscript(number: int) -> str:
 
 
 def rounded(value: Real, digits: int) -> Decimal:
-    """A few figures are taken from the first eleven, so that 0.1875 rounds alike whatever a float's last bits are."""
-    if digits > _FEW_FIGURES:
-        return _rounded_once(value, digits)
-    return _context(digits).plus(_rounded_once(value, _SURE_FIGURES))
+    context = _first_context(digits)
+    number = (
+        context.plus(value) if isinstance(value, Decimal) else _quotient(*value.as_integer_ratio(), context)
+    )
+    return _context(digits).plus(number)
 
 
 @cache
@@ -55,21 +54,23 @@ def _context(digits: int) -> Context:
     return Context(prec=digits, rounding=ROUND_HALF_UP, Emax=MAX_EMAX, Emin=MIN_EMIN)
 
 
-def _rounded_once(value: Real, digits: int) -> Decimal:
-    context = _context(digits)
-    if isinstance(value, Decimal):
-        return context.plus(value)
-    above, below = value.as_integer_ratio()
+@cache
+def _first_context(digits: int) -> Context:
+    """A few figures are taken from the first eleven, so that 0.1875 rounds alike whatever a float's last bits are."""
+    return _context(_SURE_FIGURES if digits <= _FEW_FIGURES else digits)
+
+
+def _quotient(above: int, below: int, context: Context) -> Decimal:
     if above.bit_length() < _MOST_BITS_CONVERTED and below.bit_length() < _MOST_BITS_CONVERTED:
         return context.divide(above, below)
-    shift = digits + 5 - int((above.bit_length() - below.bit_length()) * math.log10(2))
+    shift = context.prec + 5 - int((above.bit_length() - below.bit_length()) * math.log10(2))
     quotient = abs(above) * 10 ** max(0, shift) // (below * 10 ** max(0, -shift))
     return Decimal(quotient if above > 0 else -quotient).scaleb(-shift, context)
 
 
 def power_of_ten(log10: float) -> Decimal:
     """Of a finite logarithm. Unlike a float, it has no limit to its range."""
-    return _context(_FIGURES_IN_A_FLOAT).scaleb(Decimal(10 ** (log10 % 1)), math.floor(log10))
+    return Decimal(f"{10 ** (log10 % 1):.20f}e{math.floor(log10)}")
 
 
 # With three or four figures, the same numbers come up again and again in a long table.
@@ -89,8 +90,14 @@ def _spelled(number: Decimal, zeros_to: int = 0) -> str:
 
 
 def figure(value: Fraction | Decimal, digits: int = 4) -> str:
-    number = rounded(value, digits)
-    is_exact = abs(number.adjusted()) < 5000 and number.as_integer_ratio() == value.as_integer_ratio()
+    return _figure(*value.as_integer_ratio(), digits)
+
+
+# People write few different rates, however many sources there are. A Fraction is slow to hash, so this takes its parts.
+@lru_cache(maxsize=4096)
+def _figure(above: int, below: int, digits: int) -> str:
+    number = _context(digits).plus(_quotient(above, below, _first_context(digits)))
+    is_exact = abs(number.adjusted()) < 5000 and number.as_integer_ratio() == (above, below)
     return _spelled(number, 0 if is_exact else digits)
 
 
@@ -138,16 +145,20 @@ def figure_beyond(value: float, others: Sequence[float], *, upwards: bool) -> st
         return float_figure(value)
     digits = _digits_to_tell(value, [*others, 1] if value < 1 else others)
     # A search leaves a limit of 0.35 at 0.3499999, which must not be rounded down to 0.349.
-    tidied = _rounded_once(value, min(digits + 3, _SURE_FIGURES))
+    tidied = _quotient(*value.as_integer_ratio(), _context(min(digits + 3, _SURE_FIGURES)))
     return _spelled(Context(prec=digits, rounding=ROUND_CEILING if upwards else ROUND_FLOOR).plus(tidied))
 
 
+@lru_cache(maxsize=4096)
+def figure_among(value: float, others: tuple[float, ...]) -> str:
+    """With as many figures as tell it from the `others`."""
+    return (
+        float_figure(value, _digits_to_tell(value, others)) if math.isfinite(value) else float_figure(value)
+    )
+
+
 def range_figures(*values: float) -> list[str]:
-    """Each with as many figures as tell it from the rest."""
-    return [
-        float_figure(each, _digits_to_tell(each, values)) if math.isfinite(each) else float_figure(each)
-        for each in values
-    ]
+    return [figure_among(each, values) for each in values]
 
 
 def digits_for(value: Real, digits: int, edges: Collection[Fraction | int]) -> int:
@@ -189,13 +200,17 @@ def percent_short_of_certain(chance: float, digits: int = 3) -> str:
 
 
 def percent(probability: Fraction, digits: int = 3) -> str:
-    part, whole = probability.as_integer_ratio()
+    return _percent(*probability.as_integer_ratio(), digits)
+
+
+@lru_cache(maxsize=4096)
+def _percent(part: int, whole: int, digits: int) -> str:
     if _is_rare(part, whole):
         return "less than 0.001%"
     if _is_rare(whole - part, whole):
         return "more than 99.999%"
     # Whether a float is exactly 90%, and so is shown without a zero, must not turn on its last bits.
-    sure = _context(_SURE_FIGURES).scaleb(rounded(probability, _SURE_FIGURES), 2)
+    sure = _quotient(100 * part, whole, _context(_SURE_FIGURES))
     while (shown := _context(digits).plus(sure)) == 100 and part < whole:
         digits += 1
     return _spelled(shown, 0 if shown == sure else digits) + "%"

@@ -7,7 +7,7 @@ import numpy as np
 import sympy
 
 from cascade.derivation.formulas import Expr, Form, Rated, ReportedEvent
-from cascade.derivation.notation import Notation, as_fraction, rational
+from cascade.derivation.notation import Notation, as_fraction, rational, untidied
 from cascade.derivation.schum_kelly import closed_forms
 from cascade.derivation.strands import Strand, Witness
 from cascade.derivation.summation import Summation
@@ -154,8 +154,7 @@ class PaperForms:
         h, f, says_yes = rated.hit_symbol, rated.false_alarm_symbol, rated.witness.says_yes
         if (h, says_yes) not in self._weights:
             above, below = (h, f) if says_yes else (_one_minus(f), _one_minus(h))
-            # Left as written: sympy's own tidying would take most of the time for thousands of witnesses.
-            quotient = sympy.Mul(above, sympy.Pow(below, -1, evaluate=False), evaluate=False)
+            quotient = untidied(sympy.Mul, above, sympy.Pow(below, sympy.S.NegativeOne, evaluate=False))
             assert rated.weight is not None
             source = self._case.variables[rated.witness.links[-1][1]].source
             self._weights[h, says_yes] = self._notation.define(
@@ -183,9 +182,9 @@ class PaperForms:
             ]
         values = [as_fraction(self._notation.value_of(factor)) or Fraction(0) for factor in factors]
         return self._notation.define(
-            name, sympy.Mul(*factors, evaluate=False), meaning, rational(exact_product(values))
+            name, untidied(sympy.Mul, *factors), meaning, rational(exact_product(values))
         )
 
 
 def _one_minus(rate: Expr) -> Expr:
-    return sympy.Add(sympy.S.One, sympy.Mul(sympy.S.NegativeOne, rate, evaluate=False), evaluate=False)
+    return untidied(sympy.Add, sympy.S.One, untidied(sympy.Mul, sympy.S.NegativeOne, rate))

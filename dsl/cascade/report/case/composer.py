@@ -21,9 +21,9 @@ from cascade.inference.results import Belief, Pair, Ratio
 from cascade.model.declarations import Finding
 from cascade.model.quantities import Number
 from cascade.report.case.beliefs import MOST_RATIO_COLUMNS, BeliefColumns, ratio_edges
-from cascade.report.document import Block, Heading
+from cascade.report.document import Block, Heading, Text
 from cascade.report.numbering import Numbering
-from cascade.report.prose import say, words
+from cascade.report.prose import input_name, say, words
 from cascade.report.sentences import factor_figure
 
 MOST_ASSESSED = 6
@@ -114,6 +114,12 @@ class Composer(Numbering):
     def reaches(self) -> dict[Number, float]:
         """For each input, the most that its range moves any of the ratios; in log10."""
         return {each.number: round(max(map(each.reach, self.audit.pairs)), 9) for each in self.audit.inputs}
+
+    @cached_property
+    def input_headings(self) -> dict[Number, Text]:
+        """Each number's name, as it heads its row in several tables."""
+        numbers = (*self.case.numbers, *(each.number for each in self.audit.inputs))
+        return {number: input_name(number, as_heading=True) for number in dict.fromkeys(numbers)}
 
     @cached_property
     def turns(self) -> list[Turn]:

@@ -14,7 +14,7 @@ from cascade.model.uncertainty import Counts, Interval
 from cascade.report.case.composer import Composer
 from cascade.report.document import Block, Bullets, Column, Heading, Mark, Paragraph, Text
 from cascade.report.numbering import numeric, weightiest
-from cascade.report.prose import given, input_name, joined, name, names, say, words
+from cascade.report.prose import given, joined, name, names, say, words
 from cascade.syntax.spelling import as_written
 from cascade.text.figures import figure, percent
 
@@ -37,7 +37,7 @@ def inputs(composer: Composer) -> Iterator[Block]:
             caption = caption, " that the evidence so far uses. The record lists the file, with the rest"
     groups = _by_row(numbers) if len(numbers) > MOST_NUMBERS_ALL_LISTED else [[each] for each in numbers]
     rows: list[Sequence[Text]] = [
-        _row(case, group[0]) if len(group) == 1 else _row_of_shares(case, group) for group in groups
+        _row(composer, group[0]) if len(group) == 1 else _row_of_shares(composer, group) for group in groups
     ]
     where = "Line" if len(case.files) == 1 else "File and line"
     columns = [Column("Number"), Column("As written"), numeric("As used"), numeric(where), Column("Basis")]
@@ -96,8 +96,8 @@ class _Row(NamedTuple):
     basis: Text
 
 
-def _row_of_shares(case: Case, shares: Sequence[Number]) -> _Row:
-    rows, identity = [_row(case, each) for each in shares], shares[0].identity
+def _row_of_shares(composer: Composer, shares: Sequence[Number]) -> _Row:
+    rows, identity = [_row(composer, each) for each in shares], shares[0].identity
     owner = f"{as_written(identity.owner)} "
     states = [each.identity.claim.removeprefix(owner).partition(" ")[2] for each in shares]
     written = [(name(state), " ", row.as_written) for state, row in zip(states, rows, strict=True)]
@@ -111,12 +111,13 @@ def _row_of_shares(case: Case, shares: Sequence[Number]) -> _Row:
     )
 
 
-def _row(case: Case, number: Number) -> _Row:
+def _row(composer: Composer, number: Number) -> _Row:
+    case = composer.case
     written = _WORD_IN_A_NUMBER.sub("\u00a0\\1\u00a0", " ".join(number.span.text.split()))
     if isinstance(counts := number.uncertainty, Counts) and number in case.counted_rows:
         written += f" of {figure(counts.total, 15)}"
     return _Row(
-        input_name(number, as_heading=True),
+        composer.input_headings[number],
         Mark("words", written),
         figure(number.value, 6),
         _place(case, number.span),

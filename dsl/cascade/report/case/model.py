@@ -10,7 +10,7 @@ from cascade.report.case.definitions import definitions
 from cascade.report.charts.diagram import MOST_BOXES_BEFORE_GROUPING, MOST_WITNESSES_APART, model_diagram
 from cascade.report.document import Block, Column, Mark, Paragraph, Text
 from cascade.report.numbering import numeric, weightiest
-from cascade.report.prose import joined, name, names, words
+from cascade.report.prose import joined, name, names, together, words
 from cascade.syntax.spelling import as_written
 from cascade.text.figures import percent
 from cascade.text.phrases import counted
@@ -135,7 +135,7 @@ def _sources(composer: Composer) -> Iterator[Block]:
             ("answers ", joined(map(name, source.answers), ", "))
             if source.scale
             else names(asked[source.name]),
-            (names(said[source.name]), (" ", CAME_LATER) if source.name in later else ""),
+            together(names(said[source.name]), (" ", CAME_LATER) if source.name in later else ""),
             _causes(case, (parent for rows in source.all_rows for parent in rows.parents)),
         ]
         for source in case.sources

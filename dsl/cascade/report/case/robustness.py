@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cascade.audit.leave_one_out import Omission
-from cascade.audit.pairs import FIRST_PAIR, in_file_order
+from cascade.audit.pairs import FIRST_PAIR, NEUTRAL, in_file_order
 from cascade.audit.sensitivity import Sensitivity
 from cascade.inference.results import Pair
 from cascade.report.case.composer import Composer
@@ -14,8 +14,8 @@ from cascade.report.case.uncertainty import uncertainty
 from cascade.report.charts.tornado import MOST_BARS, tornado_chart
 from cascade.report.document import Block, Column, Heading, Paragraph, Text
 from cascade.report.numbering import MOST_ROWS_IN_BODY, numeric
-from cascade.report.prose import about, input_name, name, say
-from cascade.text.figures import figure, float_figure, log_figure, range_figures
+from cascade.report.prose import about, name, say
+from cascade.text.figures import figure, figure_among, float_figure, log_figure
 
 DEFAULT_RANGE = (
     "Where the file states no range, a probability has its odds halved and doubled (one of exactly 0 or 1 moves by "
@@ -108,9 +108,10 @@ def _sensitivity(composer: Composer) -> Iterator[Block]:
 
 def _swings(composer: Composer, pair: Pair) -> Iterator[Block]:
     case, now = composer.case, composer.evaluation.final.between(pair).log10
-    ranked = sorted(composer.audit.inputs, key=lambda each: -round(each.reach(pair), 9))
+    reaches = {each.number: each.reach(pair) for each in composer.audit.inputs}
+    ranked = sorted(composer.audit.inputs, key=lambda each: -round(reaches[each.number], 9))
     ratio = about("the ratio for {first} against {other}", case, pair)
-    moving = [each for each in ranked if each.reach(pair) > 1e-9]
+    moving = [each for each in ranked if reaches[each.number] > NEUTRAL]
     if moving and now is not None:
         caption = (
             "What each number’s range does to {}. A dark bar is a stated range, and a pale one the default."
@@ -129,7 +130,7 @@ def _swings(composer: Composer, pair: Pair) -> Iterator[Block]:
         )
     columns = [Column("Number"), *map(numeric, ("Value", "Range", "Least ratio", "Greatest ratio", "Slope"))]
     yield from composer.table(
-        say(caption, ratio), columns, [[*_cells(each, pair), _slope(each, pair)] for each in ranked]
+        say(caption, ratio), columns, [[*_cells(composer, each, pair), _slope(each, pair)] for each in ranked]
     )
 
 
@@ -137,7 +138,7 @@ def _further_swings(composer: Composer) -> Iterator[Block]:
     rows = []
     for pair in (each for each in composer.pairs if each not in composer.headline_pairs):
         most = max(composer.audit.inputs, key=lambda each: round(each.reach(pair), 9))
-        rows.append([about("{first} against {other}", composer.case, pair), *_cells(most, pair)])
+        rows.append([about("{first} against {other}", composer.case, pair), *_cells(composer, most, pair)])
     if rows:
         columns = [
             Column("Comparison"),
@@ -147,12 +148,13 @@ def _further_swings(composer: Composer) -> Iterator[Block]:
         yield from composer.table("For each other ratio, the number that moves it most", columns, rows)
 
 
-def _cells(sensitivity: Sensitivity, pair: Pair) -> list[Text]:
+def _cells(composer: Composer, sensitivity: Sensitivity, pair: Pair) -> list[Text]:
     least, most = sensitivity.range
-    low, _, high = range_figures(least, sensitivity.value, most)
+    value = sensitivity.value
+    low, high = figure_among(least, (value, most)), figure_among(most, (least, value))
     swing = sensitivity.swing_for(pair)
     return [
-        input_name(sensitivity.number, as_heading=True),
+        composer.input_headings[sensitivity.number],
         figure(sensitivity.number.value, 4 if sensitivity.number.is_uncertain else 6),
         f"{low} to {high}" if sensitivity.is_stated else f"({low} to {high})",
         *(map(log_figure, swing) if swing else ("–", "–")),

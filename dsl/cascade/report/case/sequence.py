@@ -8,14 +8,15 @@ from cascade.report.case.composer import Composer
 from cascade.report.charts.ratio_charts import sequence_chart
 from cascade.report.document import Block, Column, Paragraph, Text
 from cascade.report.numbering import MOST_ROWS_IN_BODY, weightiest
-from cascade.report.prose import date_text, name, reading_of, say, words
+from cascade.report.prose import date_text, name, reading_of, say, together, words
 from cascade.text.figures import ratio_figure
 
 
 def evidence_cell(item: Evidence) -> Text:
     label = "" if item.label == item.wording else (name(item.label), ": ")
     basis = (" (", words(item.basis), ")") if item.basis else ""
-    return label, "observed: " if item.kind == "observed" else "", name(item.wording), reading_of(item), basis
+    kind = "observed: " if item.kind == "observed" else ""
+    return together(label, kind, name(item.wording), reading_of(item), basis)
 
 
 def sequence(composer: Composer) -> Iterator[Block]:

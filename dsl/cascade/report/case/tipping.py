@@ -155,12 +155,10 @@ class _Tipping(NamedTuple):
 
     @classmethod
     def of(cls, sensitivity: Sensitivity, groups: Sequence[Sequence[Standard]], now: Belief) -> "_Tipping":
-        crossed = {each.target for each in sensitivity.crossings}
-        turns: list[list[Turn]] = [[] for _ in groups]
-        for found, goals in zip(turns, groups, strict=True):
-            for goal in filter(crossed.__contains__, goals):
-                found += turns_of(sensitivity, goal, now)
-        return cls(sensitivity, turns)
+        def turns_for(goals: Sequence[Standard]) -> list[Turn]:
+            return [turn for goal in goals for turn in turns_of(sensitivity, goal, now)]
+
+        return cls(sensitivity, [turns_for(goals) if sensitivity.crossings else [] for goals in groups])
 
     def distance(self) -> float:
         return round(min(turn.distance for column in self.turns for turn in column), 9)
@@ -181,7 +179,7 @@ def _table(composer: Composer, groups: Sequence[Sequence[Standard]]) -> Iterator
         turning, others = turning[:most], []
     rows = [
         [
-            input_name(sensitivity.number, as_heading=True),
+            composer.input_headings[sensitivity.number],
             figure(sensitivity.number.value, 6),
             *(_cell(case, sensitivity, own) for own in turns),
         ]

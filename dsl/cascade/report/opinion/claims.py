@@ -246,8 +246,9 @@ class Claims:
         for turn in self.composer.turns:
             target = turn.target
             if target.wording or target.rival is not None or target.against in rivals:
-                nearness = round(1 / (1 + min(turn.distance, 1e9)), 9)
-                is_near = turn.is_inside or turn.distance <= 1
+                distance = turn.distance
+                nearness = round(1 / (1 + min(distance, 1e9)), 9)
+                is_near = turn.is_inside or distance <= 1
                 yield Doubt(
                     self,
                     turn,

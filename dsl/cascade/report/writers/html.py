@@ -2,7 +2,7 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from html import escape
@@ -72,34 +72,35 @@ def _table_classes(part: Part) -> str:
 
 
 def _body_rows(part: Part) -> Iterator[Markup]:
-    writers = [_cell_writer(part, index) for index in range(len(part.table.columns))]
-    for row in part.table.rows:
-        cells = [write(cell) for write, cell in zip(writers, row, strict=True)]
-        yield Markup(f"<tr>{''.join(cells)}</tr>")
+    columns = [_body_cells(part, index) for index in range(len(part.table.columns))]
+    return (Markup(f"<tr>{''.join(cells)}</tr>") for cells in zip(*columns, strict=True))
 
 
-def _cell_writer(part: Part, index: int) -> Callable[[Text], str]:
-    """For one column. Where a table is stacked, each cell shows its column's heading."""
-    column, may_be_long = part.table.columns[index], part.needs[index].least >= LONGEST_WORD
+def _body_cells(part: Part, index: int) -> list[str]:
+    """Of one column. Where a table is stacked, each cell shows its column's heading."""
+    column, cells = part.table.columns[index], [row[index] for row in part.table.rows]
     tag, scope = ("td", "") if index else ("th", ' scope="row"')
     label = f' data-heading="{escape(_bare(column.heading))}"' if _screen_too_narrow(part) else ""
-    if index and column.is_numeric:
-        usual, long = ' class="n"', ' class="n long"'
-    else:
-        usual, long = "", ' class="long"'
-
-    def write(cell: Text) -> str:
-        classes = long if may_be_long and widest_word(cell) > LONGEST_WORD else usual
-        return f"<{tag}{scope}{classes}{label}>{_inline(cell)}</{tag}>"
-
-    return write
+    classes = (' class="n"', ' class="n long"') if index and column.is_numeric else ("", ' class="long"')
+    usual, long = (f"<{tag}{scope}{each}{label}>" for each in classes)
+    may_be_long = part.needs[index].least >= LONGEST_WORD
+    return [
+        f"{long if may_be_long and widest_word(cell) > LONGEST_WORD else usual}{_inline(cell)}</{tag}>"
+        for cell in cells
+    ]
 
 
 def _inline(text: Text) -> str:
+    if isinstance(text, (str, Mark)):
+        return _run(text)
+    return "".join(map(_inline, text))
+
+
+# The same figures and names fill one long table after another.
+@lru_cache(maxsize=65536)
+def _run(text: str | Mark) -> str:
     if isinstance(text, str):
         return escape(text, quote=False).replace(" × 10", "\u00a0×\u00a010")
-    if not isinstance(text, Mark):
-        return "".join(map(_inline, text))
     if text.kind == "math":
         return _mathml(text.text)
     return _TAGS[text.kind].format(escape(text.text, quote=False))

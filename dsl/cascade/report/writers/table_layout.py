@@ -1,6 +1,6 @@
 """Fits a table to a page. Lengths are in ems of the table's type."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cascade.report.document import Column, Mark, Table, Text
@@ -36,13 +36,11 @@ def is_bare_number(cell: Text) -> bool:
     return isinstance(cell, str) or all(map(is_bare_number, cell))
 
 
-def _need(column: Column, cells: Iterable[Text]) -> Need:
+def _need(column: Column, cells: Sequence[Text]) -> Need:
     least = min(LONGEST_WORD, _BOLD * widest_word(column.heading))
-    unbroken = min(_WIDEST_HEADING, _BOLD * width(column.heading))
-    for cell in cells:
-        whole = width(cell)
-        if whole > unbroken:
-            unbroken = whole
+    widths = list(map(width, cells))
+    unbroken = max([min(_WIDEST_HEADING, _BOLD * width(column.heading)), *widths])
+    for cell, whole in zip(cells, widths, strict=True):
         if whole > least:
             stays_whole = column.is_numeric and is_bare_number(cell)
             least = max(least, whole if stays_whole else min(LONGEST_WORD, widest_word(cell)))
