@@ -80,7 +80,9 @@ def _boxes(case: Case) -> dict[int, Box]:
         note = unheard.get(finding.name, "not measured" if finding.is_open else "")
         style = "unheard" if note else "evidence"
         boxes[position] = Box(style, shortened(finding.name, 24), (note or "finding",), finding.rows.parents)
-    return boxes
+    owners = [each.states[0] if each.kind == "hypotheses" else each.owner for each in case.variables]
+    owners += [each.name for each in case.findings]
+    return {key: box._replace(owner=owners[key]) for key, box in boxes.items()}
 
 
 def _why_unheard(case: Case) -> dict[int | str, str]:
