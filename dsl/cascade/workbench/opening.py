@@ -100,7 +100,9 @@ class _DroppedFolder:
 def with_includes(path: str, content: bytes, available: Contents) -> dict[str, bytes]:
     name, folder = posixpath.basename(path), _DroppedFolder(path, available)
     with suppress(CaseError):  # whatever is wrong with the files is told once they are open
-        Expansion(decode_file(content, name, name), folder, Log())
+        file = decode_file(content, name, name)
+        if "include" in file.text.lower():  # or else there is no need to parse it
+            Expansion(file, folder, Log())
     return {name: content, **folder.found}
 
 
