@@ -168,3 +168,9 @@ def test_keep_suggests_the_name_that_was_meant():
 def test_no_name_of_a_parameter_confuses_the_formula(name):
     text = HYPOTHESES + event() + source("w", name) + f"report w says x\nparameter {name} = 0.9"
     assert formula_values(derived(text).to_dict()) == [F(37, 13)]
+
+
+def test_a_notebook_shows_the_formula_in_the_inputs_that_were_kept():
+    case = HYPOTHESES + event(0.8, 0.2) + witness("a", "x", 0.9, 0.1)
+    # (0.8h + 0.2 × 0.1) / (0.2h + 0.8 × 0.1), times 50 above and below.
+    assert "(40*h_1 + 1)/(10*h_1 + 4)" in derived(case, ["h_1"])._repr_html_()

@@ -80,6 +80,8 @@ def derive(evaluation: Evaluation, keep: Sequence[str] = ()) -> Derivation:
         departures=tuple(strands.departures),
         averaging=averaging,
         contrasts=() if keep else tuple(map(derive, evaluation.contrasts)),
+        values=notation.values,
+        is_narrowed=bool(keep),
     )
 
 

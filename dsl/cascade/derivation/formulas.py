@@ -1,6 +1,6 @@
 """What a derivation is made of. sympy is not imported here, so that naming these types costs nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -146,6 +146,8 @@ class Derivation:
     departures: tuple[Departure, ...] = field(repr=False)
     averaging: Averaging | None = field(repr=False)
     contrasts: "tuple[Derivation, ...]" = field(repr=False)
+    values: Mapping[Expr, Expr] = field(repr=False, compare=False)  # of every symbol, as sympy's numbers
+    is_narrowed: bool = field(repr=False)  # to the inputs that were to be kept as symbols
 
     @property
     def unshared(self) -> list[Working]:

@@ -11,7 +11,8 @@ from cascade.report.case.composer import Composer
 from cascade.report.case.contrasts import Writer, contrast_parts, own_parts
 from cascade.report.case.derivation import derivation
 from cascade.report.case.sequence import sequence
-from cascade.report.document import Block, Heading
+from cascade.report.case.summary import derivation_summary
+from cascade.report.document import Block, Heading, Mark, Paragraph, Table, Verdict
 from cascade.report.notebook import blocks_html
 from cascade.report.opinion.answer import answer_section
 from cascade.report.opinion.doubts import doubts
@@ -43,10 +44,23 @@ def evaluation_html(evaluation: Evaluation) -> str:
     return _fragment(Composer(evaluation, evaluation.case.warnings), _opinion, sequence)
 
 
+def _narrowed(composer: Composer) -> Iterator[Block]:
+    """The report's section is for the whole formula, so this is what the terminal shows."""
+    for block in derivation_summary(composer.derivation):
+        if isinstance(block, Table):
+            yield from composer.table(block.caption, block.columns, block.rows)
+        elif isinstance(block, Verdict):
+            yield Paragraph((block.against, ": ", Mark("strong", block.figure)))
+        else:
+            yield block
+
+
 def derivation_html(derived: Derivation) -> str:
-    return _fragment(
-        Composer(derived.evaluation, ()), _with_contrasts([("Derivation", derivation), ("Checks", checks)])
-    )
+    composer = Composer(derived.evaluation, ())
+    composer.derivation = derived
+    if derived.is_narrowed:
+        return _fragment(composer, _narrowed)
+    return _fragment(composer, _with_contrasts([("Derivation", derivation), ("Checks", checks)]))
 
 
 def audit_html(audited: Audit) -> str:

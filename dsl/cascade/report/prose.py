@@ -49,7 +49,9 @@ def say(wording: str, *fillers: Text, **named: Text) -> Text:
 def together(*parts: Text) -> Text:
     """Without the empty parts and needless nesting, through which every writer would have to walk."""
     kept = tuple(filter(None, parts))
-    return kept[0] if len(kept) == 1 else kept
+    if len(kept) > 1:
+        return kept
+    return kept[0] if kept else ""
 
 
 def name(text: str) -> Mark:
@@ -81,7 +83,7 @@ def series(items: Sequence[Text], most: int = 8, joiner: str = "and") -> Text:
 
 
 def names(texts: Iterable[str], most: int = 8) -> Text:
-    return series([name(text) for text in dict.fromkeys(texts)], most)
+    return series(list(map(name, dict.fromkeys(texts))), most)
 
 
 def named(hypothesis: Hypothesis) -> Text:

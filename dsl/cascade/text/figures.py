@@ -15,6 +15,7 @@ _FEW_FIGURES, _SURE_FIGURES = 8, 11
 _RAREST_PERCENT = 100_000
 # Turning an integer of more bits into a Decimal is slow, since that takes quadratic time.
 _MOST_BITS_CONVERTED = 2000
+_PLACES_IN_A_FLOAT = 16
 
 Real = Fraction | Decimal | float
 
@@ -70,7 +71,8 @@ def _quotient(above: int, below: int, context: Context) -> Decimal:
 
 def power_of_ten(log10: float) -> Decimal:
     """Of a finite logarithm. Unlike a float, it has no limit to its range."""
-    return Decimal(f"{10 ** (log10 % 1):.20f}e{math.floor(log10)}")
+    mantissa = round(10 ** (log10 % 1) * 10**_PLACES_IN_A_FLOAT)
+    return Decimal(f"{mantissa}e{math.floor(log10) - _PLACES_IN_A_FLOAT}")
 
 
 # With three or four figures, the same numbers come up again and again in a long table.
@@ -107,6 +109,7 @@ def float_figure(value: float, digits: int = 3) -> str:
     return _spelled(rounded(value, digits))
 
 
+@lru_cache(maxsize=4096)
 def log_figure(log10: float | None, digits: int = 3) -> str:
     """The number whose logarithm this is."""
     if log10 is None or math.isnan(log10):

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from cascade.decisions.verbal_scales import bands_of
 from cascade.inference.evaluation import Evaluation
-from cascade.inference.results import LN10, MOST_ERROR, Belief, Pair, Probabilities, from_log10
+from cascade.inference.results import LN10, MOST_ERROR, Belief, Pair, Probabilities, Ratio, from_log10
 from cascade.inference.terms import settled_by
 from cascade.model.case import Case
 from cascade.model.declarations import Event, Proposition
@@ -24,9 +24,10 @@ class BeliefColumns:
 
     def __init__(self, case: Case, pairs: Sequence[Pair]) -> None:
         self.case, self.pairs = case, pairs
-        self._edges = [(pair, ratio_edges(case, pair)) for pair in pairs]
+        self._edges = [ratio_edges(case, pair) for pair in pairs]
         leaders = [pair.first for pair in pairs if rival_in(pair) is None]
         self._hypotheses = [] if case.priors == "none" else [0, *leaders]
+        self._written: dict[object, list[str]] = {}
 
     @property
     def columns(self) -> list[Column]:
@@ -35,10 +36,19 @@ class BeliefColumns:
         return [*map(numeric, ratios), *(numeric(say("Probability of {}", each)) for each in names)]
 
     def cells(self, belief: Belief) -> list[Text]:
-        cells: list[Text] = [factor_figure(belief.between(pair), edges, 3) for pair, edges in self._edges]
-        if (posterior := belief.posterior) is not None:
-            cells += [probability_figure(posterior, each, self.case) for each in self._hypotheses]
-        return cells
+        """Many reports on an event take its ratio to a limit, and from there on the rows are alike."""
+        ratios, posterior = tuple(map(belief.between, self.pairs)), belief.posterior
+        key = ratios, None if posterior is None else (posterior.logs, posterior.error)
+        if key not in self._written:
+            self._written[key] = list(self._figures(ratios, posterior))
+        return list(self._written[key])
+
+    def _figures(self, ratios: Sequence[Ratio], posterior: Probabilities | None) -> Iterator[str]:
+        for ratio, edges in zip(ratios, self._edges, strict=True):
+            yield factor_figure(ratio, edges, 3)
+        if posterior is not None:
+            for hypothesis in self._hypotheses:
+                yield probability_figure(posterior, hypothesis, self.case)
 
 
 def rival_in(pair: Pair) -> int | None:

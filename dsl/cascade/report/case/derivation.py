@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 import sympy
 
 from cascade.derivation.formulas import Averaging, Definition, Input, Working, needed_for
-from cascade.derivation.notation import rational
 from cascade.inference.evaluation import WHY_INEXACT
 from cascade.inference.results import fraction_text
 from cascade.report.case import mathematics
@@ -165,11 +164,7 @@ class _Workings:
         self._derived = composer.derivation
         self._inputs = {each.symbol: each for each in self._derived.symbols}
         self._places = {symbol: place for place, symbol in enumerate(self._inputs)}
-        steps = (
-            step for working in self._derived.workings for step in (*working.definitions, *working.ratios)
-        )
-        self._values = {each.symbol: rational(each.value) for each in self._derived.symbols}
-        self._values |= {step.symbol: step.value for step in (*steps, *self._derived.definitions)}
+        self._values = self._derived.values
         self._explained: set[sympy.Symbol] = set()
         self._unshared = {each.tag for each in self._derived.unshared}
         self._moved: list[str] = []

@@ -21,7 +21,7 @@ from cascade.text.figures import figure, percent
 MOST_NUMBERS_IN_BODY = 40
 MOST_NUMBERS_ALL_LISTED = 200
 MOST_SENTENCES_IN_BODY = 12
-_WORD_IN_A_NUMBER = re.compile(" (to|in|of|CI) ")
+_SPACE_BY_A_WORD = re.compile(" (?=(?:to|in|of|CI) )|(?<= (?:to|in|of|CI)) ")
 _NO_BASIS = Mark("flag", "No basis given")
 
 
@@ -113,7 +113,7 @@ def _row_of_shares(composer: Composer, shares: Sequence[Number]) -> _Row:
 
 def _row(composer: Composer, number: Number) -> _Row:
     case = composer.case
-    written = _WORD_IN_A_NUMBER.sub("\u00a0\\1\u00a0", " ".join(number.span.text.split()))
+    written = _SPACE_BY_A_WORD.sub("\u00a0", " ".join(number.span.text.split()))
     if isinstance(counts := number.uncertainty, Counts) and number in case.counted_rows:
         written += f" of {figure(counts.total, 15)}"
     return _Row(

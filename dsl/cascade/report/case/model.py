@@ -77,10 +77,9 @@ def _parents(case: Case, event: Event) -> Sequence[int]:
 
 
 def _causes(case: Case, variables: Iterable[int]) -> Text:
-    kinds = [case.variables[variable] for variable in dict.fromkeys(variables)]
-    return joined(
-        ("the\u00a0hypotheses" if each.kind == "hypotheses" else name(each.name) for each in kinds), ", "
-    )
+    causes = [case.variables[variable] for variable in dict.fromkeys(variables)]
+    texts = ["the\u00a0hypotheses" if each.kind == "hypotheses" else name(each.name) for each in causes]
+    return joined(texts, ", ")
 
 
 def _events(composer: Composer) -> Iterator[Block]:
