@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from cascade.diagnostics.messages import CallError, CaseError, fault
@@ -155,8 +156,10 @@ def _used(case: Case, names: dict[int, str], locate: Callable[[int], Span]) -> d
         found = list(dict.fromkeys(meaning for _, meaning in exact or near))
         if not found:
             continue
-        _check_one_reading(found, positions, written, locate(position))
-        _check_thresholds(case, found[0], locate(position))
+        # A span holds the whole header, so only a fault may ask for one.
+        span = partial(locate, position)
+        _check_one_reading(found, positions, written, span)
+        _check_thresholds(case, found[0], span)
         if found[0].kind != "compared":
             positions[found[0]] = position
     return {position: meaning for meaning, position in positions.items()}
@@ -241,31 +244,33 @@ def _causes(matching: Matching) -> str:
     return f"{names} {are} of what is compared, and so background"
 
 
-def _check_one_reading(found: list[Meaning], taken: dict[Meaning, int], written: str, span: Span) -> None:
+def _check_one_reading(
+    found: list[Meaning], taken: dict[Meaning, int], written: str, span: Callable[[], Span]
+) -> None:
     meaning = found[0]
     if len(found) > 1:
         raise fault(
-            span,
+            span(),
             f"the column '{written}' could be {listing([repr(each.name) for each in found], 'or', most=6)}",
             "give each question its own column name, as in: ask xray about pneumonia as cxr",
             *((each.span, "it could be this") for each in found[:6]),
         )
     if meaning in taken:
         raise fault(
-            span,
+            span(),
             f"this column and column {taken[meaning] + 1} are both '{meaning.name}'",
             "rename or remove one",
         )
     if meaning.kind == "stated":
         raise fault(
-            span,
+            span(),
             f"the table has a column for '{meaning.name}', but the case already states it for every row",
             "remove that line from the case, or rename the column",
             (meaning.span, "stated here"),
         )
 
 
-def _check_thresholds(case: Case, meaning: Meaning, span: Span) -> None:
+def _check_thresholds(case: Case, meaning: Meaning, span: Callable[[], Span]) -> None:
     """A threshold is fixed when the case is read, so it would not follow the column."""
     if not meaning.parameter:
         return
@@ -275,7 +280,7 @@ def _check_thresholds(case: Case, meaning: Meaning, span: Span) -> None:
             waiting = {operand for each in waiting for operand in each.operands}
         if waiting:
             raise fault(
-                span,
+                span(),
                 f"'{meaning.name}' sets the threshold of “{standard.text}”, and a standard is the same for every row",
                 "write the threshold as a number, or use actions, whose payoffs may differ from row to row",
             )

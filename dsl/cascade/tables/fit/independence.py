@@ -1,5 +1,7 @@
 """Schum and Kelly's Assumption 2, tested: given the truth, does one rater's answer tell nothing of another's?"""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,7 +35,8 @@ class Unanimity(NamedTuple):
     p: float
 
 
-class Independence(NamedTuple):
+@dataclass(frozen=True)
+class Independence:
     agreements: tuple[RaterAgreement, ...]
     unanimity: tuple[Unanimity, ...]
 
@@ -45,7 +48,7 @@ class Independence(NamedTuple):
         """By Bonferroni's rule, so that LEVEL holds for the table as a whole."""
         return test.p * self.tests < LEVEL
 
-    @property
+    @cached_property
     def holds(self) -> bool | None:
         """True if no test rejects it, and None if nothing could be tested."""
         tests: list[RaterAgreement | Unanimity] = [*self.agreements, *self.unanimity]

@@ -22,6 +22,7 @@ from cascade.tables.io.decimal_mark import (
     APOSTROPHES,
     COMMA,
     EITHER_WAY,
+    OTHER_MARK,
     POINT,
     UNSETTLED,
     forms_in,
@@ -35,6 +36,7 @@ _AMOUNT = re.compile(rf"([-+]?) ?({_NUMERAL})(?: ?(/|in) ?({_NUMERAL}))?")
 _EITHER_WAY = rf"^[-+]?{EITHER_WAY}$"
 # The same among other signs, as in 1/1.000 and 1.250%. It is no part of a longer number, and has no exponent.
 _EITHER_WAY_WITHIN = re.compile(r"(?<![\d.,])(?<!\d )(?!0)(\d{1,3})([.,])(\d{3})(?![\d.,e]| \d)")
+_PERCENTAGE = r"^([-+]?[0-9]+(?:[.,][0-9]+)?) ?%$"
 _SWISS_THOUSANDS = rf"^[-+]?[1-9][0-9]{{0,2}}(?:[{APOSTROPHES}][0-9]{{3}})+(?:[.,][0-9]+)?$"
 _SIDES = {-1: r"(?i)^(?:<=?|≤|below|under|less than)\s*", 1: r"(?i)^(?:>=?|≥|above|over|more than)\s*"}
 # Folding would run these into the digits before them: 10² is not 102.
@@ -115,13 +117,16 @@ def _read_odd(cells: pl.Series, mark: Callable[[], str], unit: str) -> Amounts:
     if (is_swiss := cells.str.contains(_SWISS_THOUSANDS)).any():
         cells = cells.str.replace_all(f"[{APOSTROPHES}]", "").zip_with(is_swiss, cells)
 
-    values = _plain(cells.str.replace(",", ".", literal=True))
-    is_either_way = cells.str.contains(_EITHER_WAY).to_numpy().copy()
+    digits = cells.str.replace(_PERCENTAGE, "$1")
+    is_percentage = digits != cells
+    is_either_way = digits.str.contains(_EITHER_WAY).to_numpy().copy()
     if is_either_way.any() and mark() != UNSETTLED:
-        is_grouped = is_either_way & ~cells.str.contains(mark(), literal=True).to_numpy()
-        values[is_grouped] = np.round(values[is_grouped] * 1000)
+        ungrouped = digits.str.replace(OTHER_MARK[mark()], "", literal=True)
+        digits = ungrouped.zip_with(pl.Series(is_either_way), digits)
         is_either_way[:] = False
-
+    # With an exponent, 0.7% is the float nearest to 0.007, which division by 100 would miss.
+    digits = (digits + "e-2").zip_with(is_percentage, digits)
+    values = _plain(digits.str.replace(",", ".", literal=True))
     rest = np.flatnonzero(np.isnan(values) & ~is_blank)
     if len(rest):
         spellings = cells[rest].unique()

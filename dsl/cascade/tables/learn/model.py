@@ -24,12 +24,13 @@ class Link(NamedTuple):
 
 
 def tally(states: Sequence[Array], sizes: Sequence[int]) -> Array:
-    """The rows with each combination of states. A row with any blank is left out."""
-    cells = np.zeros(len(states[0]), dtype=np.intp)
+    """The rows with each combination of states. A row with any blank is left out. The arrays are broadcast."""
+    cells = np.zeros(1, dtype=np.intp)
     for own, size in zip(states, sizes, strict=True):
         cells = cells * (size + 1) + (own - BLANK)
     padded = [size + 1 for size in sizes]
-    return np.bincount(cells, minlength=math.prod(padded)).reshape(padded)[(slice(1, None),) * len(sizes)]
+    without_blanks = (slice(1, None),) * len(sizes)
+    return np.bincount(cells.ravel(), minlength=math.prod(padded)).reshape(padded)[without_blanks]
 
 
 def shares(counts: Array) -> Array:

@@ -4,7 +4,9 @@ Forward selection, then a second look at each column. A score is the log probabi
 truth when that row is taken out of the counts, summed over the rows.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +36,14 @@ class _Candidate(NamedTuple):
     likelihoods: Array  # by hypothesis and row, each row left out of its own counts
     fit: float  # the sum of their logarithms under the true hypothesis
     price: float
+
+
+class _Stack(NamedTuple):
+    """The codings that have one number of states, to be counted in one pass."""
+
+    codings: list[Coding]
+    size: int
+    states: Array  # by coding and row
 
 
 class Choice(NamedTuple):
@@ -81,7 +91,14 @@ class _Search:
         self.chosen: dict[int, _Candidate] = {}
         self.informative: set[int] = set()
         self._candidates: dict[Link, _Candidate] = {}
-        self._dependence: dict[Link, float] = {}
+        self._gains: dict[Coding, dict[Coding, float]] = {}
+        alike = defaultdict(list)
+        for coding in chain.from_iterable(codings):
+            alike[self._sizes[coding]].append(coding)
+        self._stacks = [
+            _Stack(own, size, np.array([self._states[each] for each in own], dtype=np.int16))
+            for size, own in alike.items()
+        ]
 
     def _priors(self) -> Array:
         is_own = self._truth == np.arange(self._hypotheses)[:, None]
@@ -152,14 +169,24 @@ class _Search:
         """The chosen columns that help to predict this one, with how much; the best first."""
         found = []
         for parent in (*self._background, *(each.link.coding for each in self.chosen.values())):
-            link = Link(coding, parent)
-            if (gain := self._dependence.get(link)) is None:
-                counts = self._counts(link)
-                gain = _left_out_fit(counts) - _left_out_fit(counts.sum(axis=1, keepdims=True))
-                self._dependence[link] = gain = round(gain, 6)
-            if gain > 0:
+            if parent not in self._gains:
+                self._gains[parent] = self._gains_from(parent)
+            if (gain := self._gains[parent][coding]) > 0:
                 found.append((gain, parent))
         return sorted(found, key=lambda each: -each[0])
+
+    def _gains_from(self, parent: Coding) -> dict[Coding, float]:
+        """How much better every coding is predicted from the truth and this one, than from the truth alone."""
+        gains: dict[Coding, float] = {}
+        for codings, size, states in self._stacks:
+            which = np.arange(len(codings))[:, None]
+            counts = tally(
+                [self._truth, self._states[parent], which, states],
+                [self._hypotheses, self._sizes[parent], len(codings), size],
+            )
+            found = _left_out_fits(counts) - _left_out_fits(counts.sum(axis=1, keepdims=True))
+            gains.update(zip(codings, found.round(6).tolist(), strict=True))
+        return gains
 
     def _counts(self, link: Link) -> Array:
         codings = [link.parent, link.coding] if link.parent else [link.coding]
@@ -206,8 +233,13 @@ def _left_out_shares(counts: Array) -> Array:
     return found
 
 
-def _left_out_fit(counts: Array) -> float:
-    """The logarithm of that share, summed over the cases."""
-    cells, totals = counts.ravel(), counts.sum(axis=-1).ravel()
+def _left_out_fits(counts: Array) -> Array:
+    """For each coding: the logarithm of that share, summed over the cases.
+
+    `counts` are by hypothesis, state of the parent, coding and own state.
+    """
+    totals = counts.sum(axis=-1)
     others = np.maximum(totals, 1) + (HALF * counts.shape[-1] - 1)
-    return float(cells @ np.log(np.maximum(cells - HALF, HALF)) - totals @ np.log(others))
+    alike = np.maximum(counts - HALF, HALF)
+    fits: Array = ((counts * np.log(alike)).sum(axis=-1) - totals * np.log(others)).sum(axis=(0, 1))
+    return fits
