@@ -1,5 +1,6 @@
 """`cascade render`."""
 
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from cascade.cli.options import (
 )
 from cascade.diagnostics.messages import Diagnostic
 from cascade.disclosure.disclose import Sources
+from cascade.garbage import collection_paused
 from cascade.model.declarations import Changes
 
 
@@ -67,7 +69,9 @@ def command(
 
         watch(file, output, templates, render, open_it=open_it)
         return
-    complain(render())
+    with collection_paused():
+        complain(render())
+        gc.freeze()  # the process is about to end, and need not search what the report was made of
     say(f"Wrote {output}")
     if open_it:
         open_for_reading(output)

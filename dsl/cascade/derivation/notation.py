@@ -256,7 +256,10 @@ def _put_in(formula: Expr, parts: dict[Expr, Expr]) -> Expr:
     """Like `xreplace`, but with no tidying, which for a thousand densities would take most of the time."""
     if formula.is_number or formula in parts:
         return parts.get(formula, formula)
-    return formula.func(*(_put_in(each, parts) for each in formula.args), evaluate=False)
+    operands = [_put_in(each, parts) for each in formula.args]
+    if formula.is_Add or formula.is_Mul:
+        return untidied(formula.func, *operands)
+    return formula.func(*operands, evaluate=False)
 
 
 class _ShortProducts(Arithmetic):

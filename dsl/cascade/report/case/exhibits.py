@@ -15,12 +15,12 @@ def exhibits(composer: Composer) -> Iterator[Block]:
     case = composer.case
     if not case.details.exhibits:
         return
-    texts = list(_texts(case))
+    texts = [(place, " ".join(text.split())) for place, text in _texts(case) if text]
     rows = []
     for reference, description in case.details.exhibits:
         # JM/3 is not cited by JM/31, JM/3a or JM/3/1.
         cited = re.compile(rf"(?<![\w/-]){re.escape(' '.join(reference.split()))}(?![/.-]?\w)", re.IGNORECASE)
-        places = list(dict.fromkeys(place for place, text in texts if cited.search(" ".join(text.split()))))
+        places = list(dict.fromkeys(place for place, text in texts if cited.search(text)))
         rows.append([words(reference), words(description), series(places, MOST_CITATIONS) or "Not cited"])
     columns = [Column("Exhibit"), Column("Description"), Column("Cited in")]
     yield from composer.table("The items received", columns, rows)

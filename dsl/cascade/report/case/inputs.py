@@ -62,7 +62,7 @@ def _how_estimates_are_used(inputs: Sequence[Number]) -> Iterator[Block]:
             "Counts are used with ½ added to each outcome, so that something never yet seen is not called impossible.",
             is_aside=True,
         )
-    on_a_limit = [each.uncertainty for each in inputs if each.uncertainty and each.estimate != each.value]
+    on_a_limit = [each.uncertainty for each in inputs if each.estimate != each.value]
     is_all_or_none = [isinstance(each, Interval) and bool(each.all_or_none) for each in on_a_limit]
     if any(is_all_or_none):
         yield Paragraph(

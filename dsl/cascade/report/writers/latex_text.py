@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from cascade.report.document import Mark, Text
 
@@ -69,6 +70,7 @@ def _breakable(word: re.Match[str]) -> str:
     )
 
 
+@lru_cache(maxsize=16384)
 def escaped(text: str) -> str:
     if not text.isascii():
         text = text.replace(" × 10", "\u00a0×\u00a010")
