@@ -60,7 +60,7 @@ def test_it_has_the_documents_sections_figures_and_cells(path):
         cell.text.replace("\u00a0", " ") for table in word.tables for row in table.rows for cell in row.cells
     }
     expected = {
-        cell
+        cell.replace("\u00a0", " ")
         for table in blocks
         if isinstance(table, Table)
         for row in table.rows
