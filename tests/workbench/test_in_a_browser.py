@@ -318,6 +318,7 @@ def test_a_network_imports(bench):
     bench.drop({"n.bif": f"network n {{}}\n{variable.format('ill')}{variable.format('cough')}{tables}"})
     bench.page.get_by_label("Which node").select_option("ill")
     bench.press("Import")
+    expect(bench.page.locator("main").get_by_text("cough").locator("visible=true").first).to_be_visible()
     bench.press("Add an established fact")
     dialog = bench.page.locator("dialog")
     dialog.get_by_label("What is established?").select_option(label="cough: yes")
