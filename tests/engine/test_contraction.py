@@ -9,7 +9,7 @@ import pytest
 from cascade.engine.arithmetic import LOGARITHMS, OBJECTS
 from cascade.engine.contraction import Factor, backward, forward, products_without_each
 from cascade.engine.junction_tree import JunctionTree
-from cascade.engine.ordering import TooDenseError
+from cascade.engine.ordering import TooDenseError, elimination_order
 from cascade.engine.plan import make_plan
 
 
@@ -99,3 +99,22 @@ def test_a_junction_tree_gives_no_answer_that_underflow_may_have_spoilt():
     tree = JunctionTree(make_plan([(0, 1)], [2, 2], (0,)), [rare])
     assert tree.chances({1: 1}) is None
     assert tree.chances({1: 0}).tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_least_fill_always_takes_a_variable_that_adds_least(seed):
+    random = np.random.default_rng(seed)
+    sizes = random.integers(2, 5, 18).tolist()
+    scopes = [tuple(sorted(random.permutation(18)[:3].tolist())) for _ in range(20)]
+    links, left = {pair for scope in scopes for pair in combinations(scope, 2)}, set().union(*scopes)
+
+    def missing(variable):
+        near = sorted(each for each in left if tuple(sorted((each, variable))) in links)
+        return set(combinations(near, 2)) - links
+
+    for chosen in elimination_order(scopes, [1] * 20, sizes, (), "least fill", 2**40):
+        fills = {each: sum(sizes[one] * sizes[other] for one, other in missing(each)) for each in left}
+        assert fills[chosen] == min(fills.values())
+        links |= missing(chosen)
+        left.remove(chosen)
+    assert not left

@@ -99,11 +99,10 @@ def _proposals(dependence: Dependence, numbers: list[Number], with_slopes: bool)
         slopes = np.nan_to_num(
             Entries(dependence, dependence.gradients.found).relative_slopes(), posinf=0, neginf=0
         )
-    own = slopes[[dependence.position[number] for number in numbers]]
+    places = [dependence.position[number] for number in numbers]
+    own = slopes[places]
     possible = np.flatnonzero(np.isfinite(evaluation.outcomes.weights[:, -1])).tolist()
-    sizes = np.abs(own * dependence.values[[dependence.position[number] for number in numbers], None]).sum(
-        axis=0
-    )
+    sizes = np.abs(own * dependence.values[places, None]).sum(axis=0)
     chosen = [*possible[:2], *sorted(possible[2:], key=lambda each: -round(sizes[each], 9))][:MOST_PROPOSALS]
     return Proposals(evaluation, dict(zip(numbers, own, strict=True)), chosen)
 

@@ -100,7 +100,7 @@ def without_each_source(evaluation: Evaluation, items: tuple[Omission, ...]) -> 
     for step, item in enumerate(case.evidence, 1):
         for source in item.sources:
             steps[source].add(step)
-    found = {source: items[min(own) - 1].belief._replace(label=source) for source, own in steps.items()}
+    found = {source: items[min(own) - 1].belief.labelled(source) for source, own in steps.items()}
     several = [source for source, own in steps.items() if len(own) > 1]
     for first in range(0, len(several), SOURCES_IN_A_RUN):
         sources = several[first : first + SOURCES_IN_A_RUN]

@@ -7,6 +7,7 @@ import numpy as np
 from cascade.engine.arithmetic import LOGARITHMS, Array
 from cascade.inference.compiled import CompiledCase, Inquiry
 from cascade.inference.importance import lattice
+from cascade.inference.outcomes import normalised
 from cascade.inference.terms import open_measurement
 from cascade.inference.variants import Measurements, Variants
 from cascade.model.case import Case
@@ -62,15 +63,13 @@ def answered_joint(compiled: CompiledCase, finding: Finding, inquiry: Inquiry, j
         measured = Variants(
             case, len(log_weights), measurements={1: Measurements(points, np.zeros(len(log_weights)))}
         )
-        weights = compiled.joint(inquiry._replace(extra=(open_measurement(finding),)), measured).reshape(
-            *joint.shape, -1
-        )
+        with_measurement = inquiry._replace(extra=(open_measurement(finding),))
+        weights = compiled.joint(with_measurement, measured).reshape(*joint.shape, -1)
     else:
-        weights = _log_densities(densities, _arguments(case, densities), points)[:, 0][
-            _rows_by_situation(compiled, finding, inquiry)
-        ]
+        by_row = _log_densities(densities, _arguments(case, densities), points)[:, 0]
+        weights = by_row[_rows_by_situation(compiled, finding, inquiry)]
     weights = np.where(np.isfinite(log_weights), weights + log_weights, -np.inf)
-    split: Array = joint[..., None] + weights - LOGARITHMS.total(weights, 2)[..., None]
+    split: Array = joint[..., None] + normalised(weights, 2)
     return np.nan_to_num(split, nan=-np.inf, neginf=-np.inf)
 
 

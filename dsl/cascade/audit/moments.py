@@ -16,9 +16,10 @@ from cascade.decisions.actions import (
     stretches,
 )
 from cascade.decisions.standards import Verdict, verdict_on
-from cascade.engine.arithmetic import LOGARITHMS, Array
+from cascade.engine.arithmetic import Array
 from cascade.inference.compiled import CompiledCase, Inquiry
 from cascade.inference.evaluation import Evaluation
+from cascade.inference.outcomes import normalised
 from cascade.inference.results import Belief
 from cascade.model.case import Case
 
@@ -39,7 +40,7 @@ class Position(NamedTuple):
     test: TestFirst | None = None
 
     def to_dict(self, case: Case) -> dict[str, Any]:
-        return self.belief._replace(label=self.label).to_dict() | {
+        return self.belief.labelled(self.label).to_dict() | {
             "standards": {
                 each.text: outcome for each, outcome in zip(case.standards, self.outcomes, strict=True)
             },
@@ -99,7 +100,7 @@ def _payoffs_given_each(compiled: CompiledCase, step: int) -> Array:
         joint = np.where(
             ruled_out[:, None], compiled.joint(inquiry._replace(steps=())).reshape(joint.shape), joint
         )
-    shares = np.exp(joint - LOGARITHMS.total(joint, 1)[:, None])
+    shares = np.exp(normalised(joint, 1))
     given: Array = (
         payoffs_given(compiled, inquiry, compiled.as_written).reshape(-1, *joint.shape) * shares
     ).sum(axis=2)

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cascade.audit.bisection import narrowed
 from cascade.audit.measurements import possible_values
 from cascade.audit.pairs import NEUTRAL
-from cascade.engine.arithmetic import LOGARITHMS, Array
+from cascade.engine.arithmetic import Array
 from cascade.inference.compiled import CompiledCase, Inquiry
+from cascade.inference.outcomes import normalised
 from cascade.inference.results import LN10, Pair
 from cascade.inference.terms import open_measurement
 from cascade.inference.variants import Measurements, Variants
@@ -39,7 +41,10 @@ class Result(NamedTuple):
     def favours(self) -> int:
         """1 for the first of the pair, -1 for the other, or 0."""
         low, high = self.ratios
-        return int(high > NEUTRAL) - int(low < -NEUTRAL)
+        for_first, for_other = high > NEUTRAL, low < -NEUTRAL
+        if for_first == for_other:
+            return 0
+        return 1 if for_first else -1
 
 
 class Preassessment(NamedTuple):
@@ -74,7 +79,7 @@ def preassessment(compiled: CompiledCase, subject: int | Finding, pair: Pair) ->
 
 def _of_states(compiled: CompiledCase, variable: int, pair: Pair) -> Iterator[Result]:
     joint = compiled.joint(Inquiry((), over=(variable,)))[list(pair), :, 0]
-    for state, (first, other) in enumerate((joint - LOGARITHMS.total(joint, 1)[:, None]).T.tolist()):
+    for state, (first, other) in enumerate(normalised(joint, 1).T.tolist()):
         if max(first, other) > -math.inf:
             ratio = (first - other) / LN10
             yield Result((math.exp(first), math.exp(other)), (ratio, ratio), state)
@@ -130,24 +135,27 @@ class _Measurement:
             for band in range(bands[place], bands[place + 1], np.sign(bands[place + 1] - bands[place]))
         ]
         places, left = np.array(crossed, dtype=int).reshape(-1, 2).T
-        levels = LEVELS[left - (bands[places + 1] < bands[places])]
+        is_falling = bands[places + 1] < bands[places]
+        levels = LEVELS[np.where(is_falling, left - 1, left)]
         cuts = self._cuts(values[places], values[places + 1], ratios[places] > levels, levels)
         ends = pairwise([-math.inf, *cuts.tolist(), math.inf])
         for band, chances, span in zip([*left, bands[-1]], self._between(cuts), ends, strict=True):
             yield Result(chances, _ends_of(band), values=span)
 
     def _cuts(self, low: Array, high: Array, starts_above: Array, levels: Array) -> Array:
-        """Where the ratio meets each level. Every round narrows the search sixteenfold."""
-        for _ in range(ROUNDS if len(levels) else 0):
-            trials = np.linspace(low, high, 17)
+        """Where the ratio meets each level."""
+
+        def is_past(trials: Array) -> Array:
             is_above = self._ratios(trials.reshape(1, -1)).reshape(trials.shape) > levels
-            past = (is_above != starts_above).argmax(axis=0).clip(1)
-            low, high = trials[past - 1, range(len(past))], trials[past, range(len(past))]
+            return np.asarray(is_above != starts_above)
+
+        low, high = narrowed(is_past, low, high, ROUNDS)
         return np.asarray((low + high) / 2)
 
     def _of_counts(self, counts: Array, ratios: Array) -> Iterator[Result]:
         is_likely = np.exp(self._logs(counts[None])).max(axis=0) > 100 * NEGLIGIBLE
-        is_new = np.diff(_bands(ratios) + np.sign(ratios.round(9)) / 4, prepend=np.nan) != 0
+        is_new = np.diff(_bands(ratios), prepend=np.nan) != 0
+        is_new[1:] |= np.diff(np.sign(ratios.round(9))) != 0
         if is_likely.sum() <= MOST_COUNTS_APART:
             is_new |= is_likely | np.roll(is_likely, 1)
         starts = np.flatnonzero(is_new)

@@ -13,6 +13,7 @@ import numpy as np
 from cascade.engine.arithmetic import LOGARITHMS, Array
 from cascade.inference.evaluation import Evaluation
 from cascade.inference.floats import as_float
+from cascade.inference.outcomes import normalised
 from cascade.inference.rules import Rule
 from cascade.model.distributions import Distribution
 from cascade.model.quantities import Number
@@ -34,8 +35,7 @@ class _Tilted:
         self, number: Number, distribution: Distribution, scores: Array, log_likelihoods: Array
     ) -> None:
         self._number, self._values = number, distribution.at(scores).values
-        own = distribution.log_density((scores[:-1] + scores[1:]) / 2) + np.log(np.diff(scores))
-        own -= LOGARITHMS.total(own, 0)
+        own = normalised(distribution.log_density(_middles(scores)) + np.log(np.diff(scores)))
         tilts = log_likelihoods - LOGARITHMS.total(own + log_likelihoods, 1)[:, None]
         self._log_tilts = np.logaddexp(tilts + np.log1p(-DEFENSIVE_SHARE), np.log(DEFENSIVE_SHARE))
         self._below = np.pad(np.exp(own + self._log_tilts).cumsum(axis=1), ((0, 0), (1, 0)))
@@ -135,9 +135,8 @@ def _from_nodes(
         centres = (weights @ nodes)[:, None]
         spreads = np.sqrt((weights * np.square(nodes - centres)).sum(axis=1, keepdims=True)) + 1e-6
         scores = np.union1d(distribution.grid, centres + spreads * np.linspace(-6, 6, 121))
-        return scores, -np.square((_middles(scores) - centres) / spreads) / 2 - distribution.log_density(
-            _middles(scores)
-        )
+        middles = _middles(scores)
+        return scores, -np.square((middles - centres) / spreads) / 2 - distribution.log_density(middles)
     between = np.interp(np.arange(4 * len(nodes) - 3) / 4, np.arange(len(nodes)), nodes)
     scores = np.union1d(distribution.grid, between)
     middles, at_nodes = _middles(scores), np.maximum(posteriors.T - rule.log_weights, -1e9)

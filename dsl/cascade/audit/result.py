@@ -13,7 +13,7 @@ from cascade.inference.evaluation import Evaluation
 from cascade.inference.results import SCHEMA, Belief, Pair, json_log
 
 if TYPE_CHECKING:
-    from cascade.audit.bounds import Bounds
+    from cascade.audit.extremes import Bounds
     from cascade.audit.intervals import Uncertainty
     from cascade.audit.leave_one_out import Omission
     from cascade.audit.moments import Position

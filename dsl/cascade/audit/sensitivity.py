@@ -12,7 +12,8 @@ from cascade.audit.pairs import FIRST_PAIR, in_file_order, span_for
 from cascade.audit.probing import is_lost, is_shared, probe
 from cascade.audit.ranges import default_ranges, stated_range
 from cascade.audit.slopes import Ends, Entries, held_slopes, range_ends, ratio_slopes
-from cascade.audit.tipping import Crossing, searched, solved
+from cascade.audit.tipping import Crossing, solved
+from cascade.audit.tipping_search import searched
 from cascade.engine.arithmetic import Array
 from cascade.inference.floats import as_float
 from cascade.inference.outcomes import log10_ratios
@@ -121,69 +122,89 @@ def input_ranges(dependence: Dependence) -> Array:
     return clipped
 
 
+class _Findings(NamedTuple):
+    """Filled in input by input. `swings` are log10 ratios, as (end, pair, input)."""
+
+    slopes: Array
+    ranges: Array
+    swings: Array
+    methods: list[Method]
+    crossings: dict[Number, list[Crossing]]
+
+
 @np.errstate(all="ignore")
 def sensitivities(dependence: Dependence) -> tuple[Sensitivity, ...]:
     """In the order of the file. To move an input is to hold it at a value, with the rest integrated."""
     inputs, entries = dependence.inputs, Entries(dependence, dependence.gradients.found)
-    slopes, ranges = ratio_slopes(dependence, entries), input_ranges(dependence)
-    in_use = np.array([number in dependence.uses for number in inputs], dtype=bool)
-    solvable = in_use & np.array(list(map(dependence.is_solvable, inputs)), dtype=bool)
-    solvable &= np.isfinite(dependence.valid[0] + dependence.values)
-    pairs = dependence.pairs
-    swings = np.empty((2, len(pairs), len(inputs)))
-    swings[:] = np.array([dependence.evaluation.final.between(pair).log10 for pair in pairs], dtype=float)[
-        :, None
-    ]
-    methods: list[Method] = ["solved"] * len(inputs)
-    crossings: dict[Number, list[Crossing]] = defaultdict(list)
-
+    now = np.array(
+        [dependence.evaluation.final.between(pair).log10 for pair in dependence.pairs], dtype=float
+    )
+    found = _Findings(
+        slopes=ratio_slopes(dependence, entries),
+        ranges=input_ranges(dependence),
+        swings=np.tile(now[:, None], (2, 1, len(inputs))),
+        methods=["solved"] * len(inputs),
+        crossings=defaultdict(list),
+    )
+    in_use = dependence.mask_of(dependence.uses)
+    solvable = dependence.mask_of(dependence.solvable) & np.isfinite(dependence.valid[0] + dependence.values)
     if solvable.any():
-        ends = range_ends(dependence, entries, solvable)
-        for number, crossing in solved(dependence, solvable, ends):
-            crossings[number].append(crossing)
-        swings[..., solvable] = _between(ends, pairs, dependence.valid[:, solvable], ranges[:, solvable])
+        _solve(dependence, entries, solvable, found)
+    if (in_use & ~solvable).any():
+        _search(dependence, np.flatnonzero(in_use & ~solvable), found)
 
-    others = np.flatnonzero(in_use & ~solvable)
-    influence = np.nan_to_num(np.abs(slopes * (ranges[1] - ranges[0])))
-    ranked = [inputs[index] for index in others[np.argsort(-influence[others].round(9), kind="stable")]]
-    position = dependence.position
-    for number in ranked:
-        methods[position[number]], swings[..., position[number]] = "not searched", np.nan
-    if held := [number for number in ranked if number in dependence.beside_unknowns]:
-        slopes[[position[number] for number in held]] = np.nan
-        held = _affordable(dependence, held, columns=2, rounds=1)
-        slopes[[position[number] for number in held]] = held_slopes(dependence, held)
-    if chosen := _affordable(dependence, ranked, COLUMNS_IN_A_SEARCH, ROUNDS_IN_A_SEARCH):
-        crossings |= searched(dependence, chosen)
-        swept = np.linspace(ranges[0], ranges[1], POINTS_IN_A_SWING)
-        across = {number: swept[:, position[number]] for number in chosen}
-        for number, outcomes in probe(dependence.compiled, across).items():
-            if not is_lost(dependence.compiled, outcomes).any():
-                methods[position[number]] = "searched"
-                swings[..., position[number]] = _extremes(outcomes.between(pairs).T)
-
-    unknowns = dependence.compiled.unknowns
-    figures = zip(
-        inputs, slopes.tolist(), ranges.T.tolist(), _extremes(swings).T.tolist(), methods, strict=True
-    )
+    least, most = _extremes(found.swings).tolist()
+    swings_by_pair = [list(map(_span, *ends)) for ends in zip(least, most, strict=True)]
+    swings = [dict(zip(dependence.pairs, own, strict=False)) for own in zip(*swings_by_pair, strict=True)]
     return tuple(
-        [
-            Sensitivity(
-                number,
-                None if math.isnan(slope) else slope,
-                (low, high),
-                {
-                    pair: None if math.isnan(least) else (least, most)
-                    for pair, (least, most) in zip(pairs, own, strict=True)
-                },
-                tuple(crossings.get(number, ())),
-                method,
-                number in dependence.uses,
-                number in unknowns,
-            )
-            for number, slope, (low, high), own, method in figures
-        ]
+        map(
+            Sensitivity,
+            inputs,
+            [None if math.isnan(slope) else slope for slope in found.slopes.tolist()],
+            map(tuple, found.ranges.T.tolist()),
+            swings,
+            [tuple(found.crossings.get(number, ())) for number in inputs],
+            found.methods,
+            in_use.tolist(),
+            dependence.mask_of(dependence.compiled.unknowns).tolist(),
+        )
     )
+
+
+def _span(least: float, most: float) -> tuple[float, float] | None:
+    return None if math.isnan(least) else (least, most)
+
+
+def _solve(dependence: Dependence, entries: Entries, solvable: Array, found: _Findings) -> None:
+    ends = range_ends(dependence, entries, solvable)
+    for number, crossing in solved(dependence, solvable, ends):
+        found.crossings[number].append(crossing)
+    valid, ranges = dependence.valid[:, solvable], found.ranges[:, solvable]
+    found.swings[..., solvable] = _between(ends, dependence.pairs, valid, ranges)
+
+
+def _search(dependence: Dependence, indices: Array, found: _Findings) -> None:
+    """The most influential of these inputs first, for as long as the budget lasts."""
+    position, (low, high) = dependence.position, found.ranges
+    influence = np.nan_to_num(np.abs(found.slopes * (high - low)))[indices].round(9)
+    ranked = [dependence.inputs[index] for index in indices[np.argsort(-influence, kind="stable")]]
+    found.swings[..., indices] = np.nan
+    for index in indices:
+        found.methods[index] = "not searched"
+
+    if held := [number for number in ranked if number in dependence.beside_unknowns]:
+        found.slopes[[position[number] for number in held]] = np.nan
+        held = _affordable(dependence, held, columns=2, rounds=1)
+        found.slopes[[position[number] for number in held]] = held_slopes(dependence, held)
+
+    chosen = _affordable(dependence, ranked, COLUMNS_IN_A_SEARCH, ROUNDS_IN_A_SEARCH)
+    found.crossings.update(searched(dependence, chosen))
+    swept = np.linspace(low, high, POINTS_IN_A_SWING)
+    across = {number: swept[:, position[number]] for number in chosen}
+    for number, outcomes in probe(dependence.compiled, across).items():
+        if not is_lost(dependence.compiled, outcomes).any():
+            found.methods[position[number]] = "searched"
+            found.swings[..., position[number]] = _extremes(outcomes.between(dependence.pairs).T)
 
 
 def _affordable(dependence: Dependence, ranked: Sequence[Number], columns: int, rounds: int) -> list[Number]:
@@ -192,9 +213,8 @@ def _affordable(dependence: Dependence, ranked: Sequence[Number], columns: int, 
     nodes = {number: rule.size for rule in network.rules if len(rule.points) == 1 for number in rule.points}
     for number in ranked:
         if is_shared(dependence.compiled, number):
-            spent += columns * dependence.cells // nodes.get(number, 1) + rounds * CELLS_FOR_A_TERM * len(
-                network.terms
-            )
+            spent += columns * dependence.cells // nodes.get(number, 1)
+            spent += rounds * CELLS_FOR_A_TERM * len(network.terms)
         else:
             spent += columns * dependence.cells
         if chosen and spent > SEARCH_BUDGET:

@@ -45,6 +45,5 @@ def sampled_parts(values: Values, count: int, pairs: int, seed: int) -> tuple[Ar
     steps = np.diff(found.reshape(*results, 2 * pairs, -1))
     effects = np.take_along_axis(steps, np.broadcast_to(ranks, steps.shape), axis=-1)
     effects = effects.reshape(*results, 2, pairs, count).mean(axis=-3)
-    return effects.mean(axis=-2), float(
-        np.fmax.reduce(effects.std(axis=-2, ddof=1), axis=None) / math.sqrt(pairs)
-    )
+    errors = effects.std(axis=-2, ddof=1) / math.sqrt(pairs)
+    return effects.mean(axis=-2), float(np.fmax.reduce(errors, axis=None))

@@ -33,7 +33,7 @@ class Entries:
     def __init__(self, dependence: Dependence, gradients: Gradients) -> None:
         position, partials = dependence.position, dependence.partials
         cells = [cell for term in gradients.terms for cell in term.cells]
-        found = [partials(cell).slopes for cell in cells]
+        found = [partials[cell].slopes for cell in cells]
         inputs = np.array([position[number] for slopes in found for number in slopes], dtype=int)
         order = np.argsort(inputs, kind="stable")
         self.input = inputs[order]
@@ -147,7 +147,7 @@ def range_ends(dependence: Dependence, entries: Entries, simple: Array) -> Ends:
         if simple[index := dependence.position[number]]:
             likelihoods[:, :, index] = entries.gradients.result - background[:, 0]
             now = np.array(list(map(as_float, exact_values(cells))))
-            slopes = np.array([dependence.partials(cell).slopes.get(number, 0.0) for cell in cells])
+            slopes = np.array([dependence.partials[cell].slopes.get(number, 0.0) for cell in cells])
             others = background[:, 0] - np.log(now) if case.priors == "model" else 0
             priors[:, :, index] = _moved(now, slopes, changes[:, index, None]) + others
     return Ends(likelihoods[..., simple], priors[..., simple])

@@ -1,11 +1,11 @@
 """Whether to ask an open question before acting, and between which probabilities that is best."""
 
 from collections.abc import Callable
-from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from cascade.audit.bisection import narrowed
 from cascade.audit.value_of_information import cost_of, expected_gain, payoffs_by_answer, split_by_answer
 from cascade.decisions.actions import Stretch
 from cascade.engine.arithmetic import Array
@@ -13,7 +13,8 @@ from cascade.inference.evaluation import Evaluation
 from cascade.inference.results import Probabilities
 from cascade.model.declarations import Question
 
-POINTS, HALVINGS = 101, 40
+# The rounds narrow a step of the grid to 1e-14.
+POINTS, ROUNDS = 101, 10
 # As a share of the largest payoff: a smaller gain is rounding.
 NO_GAIN = 1e-9
 
@@ -71,12 +72,15 @@ def best_test(
 def _where_positive(gain: Callable[[Array], Array], switches: list[float]) -> tuple[tuple[float, float], ...]:
     """The gain peaks where the best action switches, so no stretch of it lies between the points that are tried."""
     grid = np.unique([*np.linspace(0, 1, POINTS), *switches])
-    gains = gain(grid) > 0
-    changes = np.flatnonzero(np.diff(gains))
-    low, high = grid[changes], grid[changes + 1]
-    for _ in range(HALVINGS if len(changes) else 0):
-        middle = (low + high) / 2
-        is_as_low = (gain(middle) > 0) == gains[changes]
-        low, high = np.where(is_as_low, middle, low), np.where(is_as_low, high, middle)
-    edges = list(compress([0.0, *low.round(11).tolist(), 1.0], [gains[0], *[True] * len(low), gains[-1]]))
+    is_positive = gain(grid) > 0
+    changes = np.flatnonzero(np.diff(is_positive))
+
+    def is_past(trials: Array) -> Array:
+        return np.asarray((gain(trials.ravel()) > 0).reshape(trials.shape) != is_positive[changes])
+
+    edges = narrowed(is_past, grid[changes], grid[changes + 1], ROUNDS)[0].round(11).tolist()
+    if is_positive[0]:
+        edges.insert(0, 0.0)
+    if is_positive[-1]:
+        edges.append(1.0)
     return tuple(zip(edges[::2], edges[1::2], strict=True))

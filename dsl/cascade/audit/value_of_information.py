@@ -108,10 +108,11 @@ def _information_and_gain(
     if case.priors == "none":
         return None, None
     chances = _chances(evaluation, split)
-    both = chances.sum(axis=1)
+    together = chances.sum(axis=1)
+    over_independence = together / together.sum(axis=0) / together.sum(axis=1, keepdims=True)
     information = max(
-        0.0, float(np.nansum(both * np.log2(both / both.sum(axis=0) / both.sum(axis=1, keepdims=True))))
-    )
+        0.0, float(np.nansum(together * np.log2(over_independence)))
+    )  # their mutual information
     if not case.actions:
         return information, None
     by_answer = payoffs_by_answer(evaluation, inquiry, split)
@@ -122,7 +123,7 @@ def _information_and_gain(
 def payoffs_by_answer(evaluation: Evaluation, inquiry: Inquiry, split: Array) -> Array:
     """As (action, hypothesis, answer): the payoff, times the probability of the answer under that hypothesis."""
     compiled = evaluation.compiled
-    shares = np.nan_to_num(np.exp(split - LOGARITHMS.total(split, (1, 2))[:, None, None]))
+    shares = np.nan_to_num(np.exp(normalised(split, (1, 2))))
     # An answer is among the inquiry's variables, and a measurement is not.
     payoffs = payoffs_given(compiled, inquiry, compiled.as_written)
     payoffs = payoffs.reshape(len(payoffs), *split.shape[:2], -1)
@@ -142,7 +143,7 @@ def _answers(evaluation: Evaluation, variable: int, split: Array) -> tuple[Answe
     case, claims = evaluation.case, evaluation.case.variables[variable].claims
     likelihoods, now = LOGARITHMS.total(split, 1), evaluation.outcomes.part([-1])
     outcomes = now.with_weights(likelihoods + now.background, now.error)
-    given = np.exp(likelihoods - LOGARITHMS.total(likelihoods, 1)[:, None]).T.tolist()
+    given = np.exp(normalised(likelihoods, 1)).T.tolist()
     overall = (
         [None] * len(claims)
         if case.priors == "none"

@@ -55,7 +55,7 @@ class Opinion(NamedTuple):
     error: float
 
     def to_dict(self, pairs: Sequence[Pair]) -> dict[str, Any]:
-        return self.belief._replace(label=self.version.name).to_dict() | {
+        return self.belief.labelled(self.version.name).to_dict() | {
             "name": self.version.name,
             "parts": [
                 {

@@ -75,7 +75,7 @@ def _own_rates(compiled: CompiledCase, situation: Sequence[int], variable: int) 
     joint = LOGARITHMS.total(
         joint.reshape(math.prod(joint.shape[: len(situation)]), case.sizes[variable], -1), 2
     )
-    return np.where(np.isneginf(joint), -np.inf, normalised(joint.T).T)
+    return np.where(np.isneginf(joint), -np.inf, normalised(joint, 1))
 
 
 def _at_given_rates(

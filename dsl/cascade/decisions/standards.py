@@ -62,10 +62,8 @@ def verdict_on(standard: Standard, belief: Belief) -> Verdict:
     if standard.against is None:
         assert belief.posterior
         exact = belief.posterior.rational(*standard.of) if belief.posterior.exact else None
-        margins, error = (
-            margin(standard, np.array(belief.posterior.logs)[:, None], np.zeros(1)),
-            belief.posterior.error,
-        )
+        margins = margin(standard, np.array(belief.posterior.logs)[:, None], np.zeros(1))
+        error = belief.posterior.error
     else:
         ratio = belief.ratios[standard.against - 1]
         log_ratio = math.nan if ratio.log10 is None else ratio.log10 * LN10

@@ -75,13 +75,14 @@ def strength(ratio: Ratio) -> Strength:
     if ratio.log10 is None:
         return Strength(ratio, 0)
     if ratio.exact is None:
-        side = (
-            0
-            if abs(ratio.log10) < math.log10(_FLOAT_EDGE) + min(ratio.error, _SAME)
-            else math.copysign(1, ratio.log10)
-        )
+        is_neutral = abs(ratio.log10) < math.log10(_FLOAT_EDGE) + min(ratio.error, _SAME)
+        is_for_the_first = ratio.log10 > 0
     else:
-        side = (ratio.exact > 1) - (ratio.exact < 1)
-    if side < 0:
-        ratio = Ratio(ratio.against, -ratio.log10, 1 / ratio.exact if ratio.exact else None, ratio.error)
-    return Strength(ratio, int(side))
+        is_neutral, is_for_the_first = ratio.exact == 1, ratio.exact > 1
+    if is_neutral:
+        return Strength(ratio, 0)
+    if is_for_the_first:
+        return Strength(ratio, 1)
+    return Strength(
+        Ratio(ratio.against, -ratio.log10, 1 / ratio.exact if ratio.exact else None, ratio.error), -1
+    )

@@ -11,15 +11,18 @@ Axes = int | tuple[int, ...]
 
 # With no factor above 1, a sum this large has lost nothing that matters to underflow.
 SAFE = 1e-280
+# From this many terms on, the rounding of plain additions of logarithms would begin to show.
+_MANY_TERMS = 64
+# Below this, one slow call to `logaddexp` takes less time than the six fast ones that replace it.
+_FEW_CELLS = 500
 
 
 class Arithmetic:
     """Ordinary sums and products of Python objects: integers of any length, or sympy's expressions."""
 
     one: Any = 1
-    zero: Any = 0
     dtype: type = object
-    large = 2**18  # cells
+    large = 2**18  # cells, from which it is faster to contract state by state
 
     def multiply(self, left: Array, right: Array) -> Array:
         product: Array = left * right
@@ -69,7 +72,6 @@ class Reals(Arithmetic):
     """Plain floats. The caller has to keep them from underflowing."""
 
     one = 1.0
-    zero = 0.0
     dtype = float
     large = 600
 
@@ -86,7 +88,7 @@ class RealsInOneColumn(Reals):
     def contract(self, left: Array, right: Array, axis: int) -> Array:
         if left.size + right.size >= self.large:
             return super().contract(left, right, axis)
-        summed: Array = np.vecdot(left, right, axis=axis)
+        summed: Array = np.linalg.vecdot(left, right, axis=axis)
         return summed
 
 
@@ -94,7 +96,6 @@ class Logarithms(Arithmetic):
     """Floats as natural logarithms. Nothing underflows, and an exact zero stays one: -inf."""
 
     one = 0.0
-    zero = -np.inf
     dtype = float
 
     def multiply(self, left: Array, right: Array) -> Array:
@@ -106,13 +107,13 @@ class Logarithms(Arithmetic):
         return summed
 
     def product(self, stack: Array) -> Array:
-        if len(stack) >= 64:  # summed in halves, which keeps the rounding small
+        if len(stack) >= _MANY_TERMS:  # summed in halves, which keeps the rounding small
             return super().product(stack)
         product: Array = stack[0] if len(stack) == 1 else stack.sum(axis=0)
         return product
 
     def total(self, values: Array, axes: Axes) -> Array:
-        if isinstance(axes, int) and values.size < 500:
+        if values.size < _FEW_CELLS:
             few: Array = np.logaddexp.reduce(values, axis=axes)
             return few
         peak = np.maximum(values.max(axis=axes, keepdims=True), np.finfo(float).min)
@@ -123,7 +124,7 @@ class Logarithms(Arithmetic):
 
     def running_products(self, stack: Array, counts: Sequence[int] | Array) -> Array:
         stack = np.concatenate([self.ones((1, *stack.shape[1:])), stack])
-        if len(stack) < 64:
+        if len(stack) < _MANY_TERMS:
             return stack.cumsum(axis=0)[counts]
         # Single-precision parts add without rounding; 10,000 plain additions would drift by 1e-9.
         coarse = np.where(np.abs(stack) < 1e30, stack, 0).astype(np.float32).astype(float)

@@ -88,7 +88,7 @@ def _make(move: Move, tables: Sequence[Factor], arithmetic: Arithmetic) -> Facto
     right, right_starts = tables[second]
     if starts is None:
         starts = right_starts
-    elif right_starts is not None:
+    elif right_starts is not None and right_starts is not starts:
         starts = _union(starts, right_starts)
         left, right = tables[first].at(starts), tables[second].at(starts)
     if left_shape:

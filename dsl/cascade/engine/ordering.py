@@ -37,22 +37,13 @@ class _Graph:
             if count > 1:
                 for variable in scope:
                     self.columns[variable] += count - 1
-        self._sizes = sizes
         self._bits = {variable: round(log2(sizes[variable]) * _BIT) for variable in self.neighbours}
         self.table_bits = {
             variable: sum(map(self._bits.__getitem__, near)) for variable, near in self.neighbours.items()
         }
 
-    def missing_links(self, variable: int) -> list[tuple[int, int]]:
-        near = self.neighbours[variable]
-        return [(one, other) for one in near for other in near - self.neighbours[one] if one < other]
-
-    def fill(self, variable: int) -> int:
-        """The links that summing it out would add, each weighted by its two variables' states."""
-        return sum([self._sizes[one] * self._sizes[other] for one, other in self.missing_links(variable)])
-
     def eliminate(self, variable: int) -> set[int]:
-        """Links its neighbours to each other, and returns them."""
+        """Links its neighbours to each other. Returns the variables whose scores may have changed."""
         near, bits = self.neighbours.pop(variable), self._bits
         near.remove(variable)
         more_columns = self.columns[variable] - 1
@@ -68,6 +59,51 @@ class _Graph:
         return near
 
 
+class _GraphWithFill(_Graph):
+    """A variable's fill is the links that summing it out would add, each weighted by the states of its two ends.
+
+    It is counted when first asked for, which for a hub may be never, and is then kept up to date link by link.
+    """
+
+    def __init__(self, scopes: Sequence[Sequence[int]], columns: Sequence[int], sizes: Sequence[int]) -> None:
+        super().__init__(scopes, columns, sizes)
+        self._sizes = sizes
+        self._fills: dict[int, int] = {}
+
+    def fill(self, variable: int) -> int:
+        if variable not in self._fills:
+            from_both_ends = sum([self._unlinked(variable, each) for each in self.neighbours[variable]])
+            self._fills[variable] = from_both_ends // 2
+        return self._fills[variable]
+
+    def eliminate(self, variable: int) -> set[int]:
+        near, changed = self.neighbours[variable], set[int]()
+        for one in near:
+            for other in near - self.neighbours[one]:
+                changed |= self._link(one, other)
+        for neighbour in self._fills.keys() & near:
+            self._fills[neighbour] -= self._unlinked(neighbour, variable)
+        return changed | super().eliminate(variable)
+
+    def _unlinked(self, variable: int, end: int) -> int:
+        """The weight of the links that are missing between `end` and the neighbours of `variable`."""
+        strangers = self.neighbours[variable] - self.neighbours[end]
+        return self._sizes[end] * sum(map(self._sizes.__getitem__, strangers))
+
+    def _link(self, one: int, other: int) -> set[int]:
+        """Returns the variables next to both, whose fill it lessens."""
+        beside_both = self._fills.keys() & (self.neighbours[one] & self.neighbours[other])
+        for variable in beside_both:
+            self._fills[variable] -= self._sizes[one] * self._sizes[other]
+        for end, newcomer in ((one, other), (other, one)):
+            self.neighbours[end].add(newcomer)
+            self.table_bits[end] += self._bits[newcomer]
+        for end, newcomer in ((one, other), (other, one)):
+            if end in self._fills:
+                self._fills[end] += self._unlinked(end, newcomer)
+        return beside_both
+
+
 def elimination_order(
     scopes: Sequence[Sequence[int]],
     columns: Sequence[int],
@@ -79,7 +115,7 @@ def elimination_order(
 ) -> list[int]:
     """A `seed` other than 0 shakes the scores, for another try at a hard model."""
     shake = Random(seed).uniform if seed else None
-    graph = _Graph(scopes, columns, sizes)
+    graph = (_GraphWithFill if heuristic == "least fill" else _Graph)(scopes, columns, sizes)
     most_bits = log2(largest_table) * _BIT
 
     def rank(variable: int) -> tuple[float, int, int]:
@@ -87,12 +123,12 @@ def elimination_order(
         score: float
         if bits > most_bits:
             score = inf
-        elif heuristic == "smallest table":
-            score = bits
+        elif isinstance(graph, _GraphWithFill):
+            score = graph.fill(variable)
         elif heuristic == "fewest columns":
             score = bits + log2(graph.columns[variable]) * _BIT
         else:
-            score = graph.fill(variable)
+            score = bits
         if shake:
             score *= shake(1, 1.5)
         # On a tie the later variable goes first: effects before causes, as a person would work.
@@ -111,12 +147,7 @@ def elimination_order(
             raise TooDenseError(graph.neighbours[variable])
         del current[variable]
         order.append(variable)
-        # A new link lessens the fill of every variable that is next to both its ends.
-        links = graph.missing_links(variable) if heuristic == "least fill" else []
-        changed = graph.eliminate(variable)
-        for one, other in links:
-            changed |= graph.neighbours[one] & graph.neighbours[other]
-        for other in changed:
+        for other in graph.eliminate(variable):
             if other in current:
                 current[other] = entry = rank(other)
                 heappush(waiting, entry)

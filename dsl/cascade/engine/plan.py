@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from cascade.engine.ordering import Heuristic, TooDenseError, elimination_order
 
+# A gigabyte of floats, and some seconds of multiplying.
 LARGEST_TABLE = 2**27
 MOST_WORK = 10**9
 # Below this, a better order would save less time than looking for it takes.
@@ -15,7 +16,8 @@ CHEAP_WORK = 200_000
 # Greedy orders differ manyfold on a hard model. The budget, in variables of tables, keeps a refusal quick.
 MOST_RETRIES = 16
 RETRY_BUDGET = 5_000
-WORK_WORTH_A_RETRY = 3_000_000
+# For each variable of each table. A try takes about as long as this many cells would, and each gains less.
+WORK_WORTH_A_RETRY = 100_000
 
 Scope = tuple[int, ...]
 _AS_IT_IS: tuple[int, ...] = ()
@@ -68,13 +70,15 @@ def make_plan(
     heuristics: list[Heuristic] = ["smallest table", "least fill"]
     if max(columns) > 1:
         heuristics.insert(1, "fewest columns")
-    seeds = range(1, min(MOST_RETRIES, RETRY_BUDGET // (1 + sum(map(len, scopes)))))
+    extent = 1 + sum(map(len, scopes))
+    seeds = range(1, min(MOST_RETRIES, RETRY_BUDGET // extent))
     tries = [(heuristic, 0) for heuristic in heuristics]
     tries += [("least fill", seed) for seed in seeds]
     plans: list[Plan] = []
     refusals = []
     for heuristic, seed in tries:
-        if seed and min((plan.work for plan in plans), default=MOST_WORK) < WORK_WORTH_A_RETRY * seed:
+        least_work = min((plan.work for plan in plans), default=MOST_WORK)
+        if least_work < WORK_WORTH_A_RETRY * extent * seed:
             break
         try:
             order = elimination_order(scopes, columns, sizes, keep, heuristic, LARGEST_TABLE, seed)

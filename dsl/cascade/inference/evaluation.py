@@ -47,9 +47,8 @@ class Evaluation:
     ratios: tuple[Ratio, ...]
     posterior: Probabilities | None
     why_inexact: WhyInexact = field(repr=False)
-    outcomes: Outcomes = field(
-        repr=False, compare=False
-    )  # in floats, with a column for the start and each step
+    # In floats, with a column for the start and each step.
+    outcomes: Outcomes = field(repr=False, compare=False)
     network: Network = field(repr=False, compare=False)
     variant: Variants = field(repr=False, compare=False)
     contrasts: "tuple[Evaluation, ...]" = field(repr=False)  # each of a case that `asks` one
@@ -225,4 +224,6 @@ def _make_exact(compiled: CompiledCase, beliefs: list[Belief]) -> WhyInexact:
         return "density"
     if exact.is_rounded:
         return "function"
-    return "" if is_exact else "size" if exact.is_rational else "integral"
+    if is_exact:
+        return ""
+    return "size" if exact.is_rational else "integral"

@@ -80,14 +80,16 @@ class WholePolynomials:
     def stack(self, terms: Sequence[Term]) -> Array:
         return np.array([self._scaled(term) for term in terms], dtype=object)[..., None]
 
-    def _scaled(self, term: Term) -> list[Polynomial]:
+    def _scaled(self, term: Term) -> list[Polynomial | int]:
         cells = [
             self._ring.of(cell, lambda each: each.value, self._found)
             for cell in term.cells
             if isinstance(cell, Quantity)
         ]
         common = math.lcm(*[each.denominator for cell in cells for each in cell.coefficients.values()])
-        return [cell.map(lambda each: each.numerator * (common // each.denominator)) for cell in cells]
+        return [
+            cell.map(lambda each: each.numerator * (common // each.denominator)).plainest for cell in cells
+        ]
 
 
 class ExactIntegral:
@@ -165,7 +167,7 @@ def _with_moments(ladder: Ladder, network: Network, steps: Sequence[int]) -> lis
         return [each.numerator * (common // each.denominator) for each in moments].__getitem__
 
     found = network.sequence(WholePolynomials(ring), steps, integrating(network, ring, moments_of))
-    return [[(ring.constant(0) + cell).coefficients.get(0, 0) for cell in column] for column in found.T]
+    return [[ring.polynomial(cell).coefficients.get(0, 0) for cell in column] for column in found.T]
 
 
 def integrating(
@@ -180,9 +182,9 @@ def integrating(
             return values
         number = unknowns[summed - first]
         moment = moments_of(number)
-        averaged: Array = np.frompyfunc(
-            lambda cell: (ring.constant(0) + cell).integrated(number, moment), 1, 1
-        )(values)
+        averaged: Array = np.frompyfunc(lambda cell: ring.polynomial(cell).integrated(number, moment), 1, 1)(
+            values
+        )
         return averaged
 
     return revise

@@ -1,9 +1,13 @@
 """Exact values and densities as floats, or as logarithms where a float has no room for them."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 
+import numpy as np
+
 from cascade.diagnostics.messages import fault
+from cascade.engine.arithmetic import Array
 from cascade.model.quantities import Cell, Density, Number
 
 
@@ -24,6 +28,16 @@ def natural_log(value: Fraction) -> float:
     if -1000 < shift < 1000:
         return math.log(above / below)
     return math.log((above << max(0, -shift)) / (below << max(0, shift))) + shift * math.log(2)
+
+
+def natural_logs(values: Sequence[Fraction]) -> Array:
+    """The same for many values, of which few are near the ends of that range."""
+    floats = np.array(list(map(as_float, values)))
+    is_ordinary = (floats > 1e-300) & (floats < 1e300)
+    logs: Array = np.log(np.where(is_ordinary, floats, 1))
+    for index in np.flatnonzero(~is_ordinary).tolist():
+        logs[index] = natural_log(values[index])
+    return logs
 
 
 def log_at_means(cell: Cell) -> float:

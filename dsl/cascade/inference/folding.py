@@ -91,19 +91,21 @@ class Folding:
     def along(self, steps: list[int], bundled: Sequence[Array], arithmetic: Arithmetic) -> list[Factor]:
         """Each group's product after each of the ascending `steps`, with a column only where it changes."""
         factors = {}
+        shared_starts: dict[tuple[int, ...], Array] = {}  # factors with the same array need no aligning
         for bundle, values in zip(self.bundles, bundled, strict=True):
-            changes = []
-            for member in bundle.members:
-                arrivals = [bisect_left(steps, term.step) for term in self.groups[member]]
-                starts = sorted({0, *arrivals} - {len(steps)})
-                changes.append((starts, [bisect_right(arrivals, start) for start in starts]))
+            changes = [self._changes(member, steps) for member in bundle.members]
             needed = sorted({count for _, counts in changes for count in counts})
             running = arithmetic.running_products(values, needed).swapaxes(0, -1)[0]
             for member, products, (starts, counts) in zip(bundle.members, running, changes, strict=True):
-                chosen = (
-                    products
-                    if counts == needed
-                    else products[..., [bisect_left(needed, each) for each in counts]]
-                )
-                factors[member] = Factor(chosen, np.array(starts) if len(starts) > 1 else None)
+                if counts != needed:
+                    products = products.take([bisect_left(needed, count) for count in counts], axis=-1)
+                if len(starts) > 1 and starts not in shared_starts:
+                    shared_starts[starts] = np.array(starts)
+                factors[member] = Factor(products, shared_starts.get(starts))
         return [factors[index] for index in range(len(self.groups))]
+
+    def _changes(self, group: int, steps: list[int]) -> tuple[tuple[int, ...], list[int]]:
+        """The places among the steps where its product changes, and how many of its terms are in at each."""
+        arrivals = [bisect_left(steps, term.step) for term in self.groups[group]]
+        starts = tuple(sorted({0, *arrivals} - {len(steps)}))
+        return starts, [bisect_right(arrivals, start) for start in starts]

@@ -51,19 +51,15 @@ def gradients_of(network: Network, wholes: Sequence[Term]) -> Gradients:
     widened = [Factor(table.values.repeat(count, axis=-1)) for table in tables]
     of_groups = backward(plan, widened, one_each, range(plan.inputs), LOGARITHMS)
 
-    def of_cells(bundle_index: int) -> Array:
-        bundle, others = (
-            folding.bundles[bundle_index],
-            products_without_each(stacks[bundle_index], LOGARITHMS),
-        )
-        return bundle.as_written(
-            others.repeat(count, axis=-1) + np.array([of_groups[each] for each in bundle.members])
-        )
-
-    slopes = np.concatenate(list(map(of_cells, range(len(stacks)))))
-    parts = slopes + np.concatenate(
-        [each.as_written(values) for each, values in zip(folding.bundles, bundled, strict=True)]
-    )
+    slopes_by_bundle, cells_by_bundle = [], []
+    for bundle, values, stack in zip(folding.bundles, bundled, stacks, strict=True):
+        # A cell's slope is its group's, times the group's other terms.
+        others = products_without_each(stack, LOGARITHMS).repeat(count, axis=-1)
+        of_members = np.array([of_groups[member] for member in bundle.members])
+        slopes_by_bundle.append(bundle.as_written(others + of_members))
+        cells_by_bundle.append(bundle.as_written(values))
+    slopes = np.concatenate(slopes_by_bundle)
+    parts = slopes + np.concatenate(cells_by_bundle)
     terms: Sequence[Term] = [term for bundle in folding.bundles for term in bundle.terms]
     slopes = slopes[:, :count]
     if network.rules:

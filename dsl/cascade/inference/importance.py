@@ -73,7 +73,8 @@ def sampled_networks(
         ]
         proposals = [fit for fit, _ in fits]
         # One more fit after the first that needs no flattening, so that it rests on points from the right place.
-        if (settled := 0 if any(was_flattened for _, was_flattened in fits) else settled + 1) == 2:
+        settled = 0 if any(was_flattened for _, was_flattened in fits) else settled + 1
+        if settled == 2:
             break
     _, rule = _rule(unknowns, proposals, points)
     blocks = [

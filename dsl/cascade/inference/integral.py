@@ -144,12 +144,8 @@ class Ladder:
     def _starts_exact(self) -> bool:
         """Whether each unknown that has an exact rule can afford it from the start."""
         sizes = [unknown.exact_nodes or NODES[1] for unknown in self.unknowns.values()]
-        return (
-            self.hidden.planned(
-                sizes, max(WORK_WORTH_BEING_EXACT, CELLS_FOR_A_LADDER * len(self.hidden.pieces))
-            )
-            is not None
-        )
+        most_work = max(WORK_WORTH_BEING_EXACT, CELLS_FOR_A_LADDER * len(self.hidden.pieces))
+        return self.hidden.planned(sizes, most_work) is not None
 
     def _nodes(self, unknown: Unknown, level: int) -> int | None:
         """Of its Gauss rule, or None where it needs panels."""
@@ -168,27 +164,20 @@ class Ladder:
                 edges = self._panels.edges([rule for rule, count in enumerate(counts) if not count], variants)
             if not (network := self._network(counts, edges, order=3 + level)):
                 return
-            yield (
-                network,
-                all(
-                    count and count == each.exact_nodes
-                    for count, each in zip(counts, self.unknowns.values(), strict=True)
-                ),
-            )
+            yield network, all(counts) and counts == [each.exact_nodes for each in self.unknowns.values()]
 
     def _network(self, counts: list[int | None], edges: dict[int, Array], order: int) -> Network | None:
         sizes = tuple(count or order * (len(edges[rule]) - 1) for rule, count in enumerate(counts))
         if not edges and sizes in self._networks:
             return self._networks[sizes]
         if network := self.hidden.planned(sizes, MOST_WORK):
-            network.rules = [
-                self._gauss_rule(number, count)
-                if count
-                else panel_rule(number, unknown.distribution, edges[rule], order)
-                for rule, ((number, unknown), count) in enumerate(
-                    zip(self.unknowns.items(), counts, strict=True)
-                )
-            ]
+            rules = []
+            for rule, (number, unknown) in enumerate(self.unknowns.items()):
+                if count := counts[rule]:
+                    rules.append(self._gauss_rule(number, count))
+                else:
+                    rules.append(panel_rule(number, unknown.distribution, edges[rule], order))
+            network.rules = rules
         if not edges:
             self._networks[sizes] = network
         return network
@@ -219,7 +208,8 @@ class Ladder:
                 is_close = np.max(best.error, axis=0) <= (FINE_TOLERANCE if is_cheap else TOLERANCE)
                 if is_close.all() and (nodes >= least_nodes or not is_cheap):
                     return best
-                levels_left -= variants.count > 1 and is_close.mean() >= 0.5
+                if variants.count > 1 and is_close.mean() >= 0.5:
+                    levels_left -= 1
                 if levels_left < 0:
                     return best
             coarser = logs_of(found)
@@ -238,10 +228,8 @@ class Ladder:
 
         together = self._hidden(dict.fromkeys(self.unknowns, 0))
         middle = variants.part(slice(variants.count // 2, variants.count // 2 + 1))
-        budgets = (MOST_WORK / 4, MOST_WORK_OF_A_PLAN)
-        networks = next(
-            filter(None, (sampled_networks(together, self.unknowns, middle, each) for each in budgets)), None
-        )
+        networks = sampled_networks(together, self.unknowns, middle, MOST_WORK / 4)
+        networks = networks or sampled_networks(together, self.unknowns, middle, MOST_WORK_OF_A_PLAN)
         if networks is None:
             _ = self._integral.at_means  # if the events are to blame, this says which
             first, names = next(iter(self.unknowns)), [number.name for number in self.unknowns]

@@ -20,6 +20,8 @@ class Kept:
         if thing is None:
             thing = make()
         self._things[key] = thing
-        for oldest in list(self._things)[:-MOST_KEPT] if len(self._things) > MOST_KEPT else ():
-            self._things.pop(oldest, None)
+        if len(self._things) > MOST_KEPT:
+            # From a copy of the keys, since threads may share a case.
+            for oldest in list(self._things)[:-MOST_KEPT]:
+                self._things.pop(oldest, None)
         return thing

@@ -12,6 +12,7 @@ from cascade.engine.contraction import Factor, backward, forward
 from cascade.engine.ordering import TooDenseError
 from cascade.engine.plan import LARGEST_TABLE, Plan, Scope, make_plan, plan_in_order
 from cascade.inference.folding import Folding, Valuation
+from cascade.inference.outcomes import normalised
 from cascade.inference.rules import Rule
 from cascade.inference.terms import Term
 from cascade.inference.valuations import InLogarithms, floats_then_logarithms
@@ -112,14 +113,15 @@ class Network:
         self, valuation: Valuation, steps: Sequence[int], revise: Callable[[int, Array], Array] | None = None
     ) -> Array:
         """The result after each of the ascending `steps`, one to a column."""
-        arithmetic, values = valuation.arithmetic, [each.values(valuation) for each in self.folding.bundles]
+        arithmetic = valuation.arithmetic
+        values = [bundle.values(valuation) for bundle in self.folding.bundles]
         fits = self.plan.peak <= CELLS_IN_MEMORY
-        width, results = len(steps) if fits else max(1, CELLS_IN_MEMORY // self.plan.largest), []
+        width = len(steps) if fits else max(1, CELLS_IN_MEMORY // self.plan.largest)
+        results = []
         for first in range(0, len(steps), width):
             window = list(steps[first : first + width])
-            result = forward(self.plan, self.folding.along(window, values, arithmetic), arithmetic, revise)[
-                -1
-            ]
+            inputs = self.folding.along(window, values, arithmetic)
+            result = forward(self.plan, inputs, arithmetic, revise)[-1]
             if result.starts is None:
                 results.append(result.values.repeat(len(window), -1))
             else:
@@ -158,7 +160,7 @@ class Network:
                 seed.swapaxes(0, axis)[hypothesis, ..., column] = 0
             return seed
 
-        return [each - LOGARITHMS.total(each, 0) for each in self._by_node(variant, one_each)]
+        return [normalised(each) for each in self._by_node(variant, one_each)]
 
     def node_shares(self, variants: Variants) -> list[Array]:
         """The same added up over the hypotheses, each counting alike, as (node, column)."""
@@ -193,9 +195,8 @@ def plan_for(
 
 def _too_dense(case: Case, tangled: Sequence[int]) -> CaseError:
     variables = [case.variables[index] for index in tangled if index < len(case.variables)]
-    variables = [each for each in variables if each.kind not in ("hypotheses", "link")] or [
-        case.variables[case.compared]
-    ]
+    written = [each for each in variables if each.kind not in ("hypotheses", "link")]
+    variables = written or [case.variables[case.compared]]
     return fault(
         variables[0].span,
         "this model is too dense for exact inference: "

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cascade.engine.arithmetic import LOGARITHMS, Array
+from cascade.engine.arithmetic import LOGARITHMS, Array, Axes
 from cascade.inference.results import LN10, Belief, Pair, Probabilities, Ratio
 from cascade.model.case import Case
 
@@ -122,9 +122,11 @@ def log10_ratios(likelihoods: Array, pairs: Sequence[Pair]) -> Array:
     return ratios
 
 
-def normalised(logs: Array) -> Array:
+def normalised(logs: Array, axes: Axes = 0) -> Array:
+    """Logarithms of weights -> logarithms of their shares along `axes`; nan where all are 0."""
+    totals = LOGARITHMS.total(logs, axes)
     with np.errstate(invalid="ignore"):
-        result: Array = logs - LOGARITHMS.total(logs, 0)
+        result: Array = logs - (totals if axes == 0 else np.expand_dims(totals, axes))
     return result
 
 

@@ -6,12 +6,13 @@ also looked at given all the evidence, which may push it far beyond where any on
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from math import inf, prod
+from math import ceil, inf, prod
 
 import numpy as np
 
 from cascade.engine.arithmetic import LOGARITHMS, Array
 from cascade.inference.hidden_variables import HiddenVariables
+from cascade.inference.outcomes import normalised
 from cascade.inference.rules import Rule, gauss_rule, panel_rule
 from cascade.inference.terms import Term
 from cascade.inference.unknowns import Unknown
@@ -105,7 +106,7 @@ class Panels:
             if cells > MOST_CELLS_IN_A_LOOK:
                 continue
             room = MOST_CELLS_IN_A_LOOK if variants.most_work == inf else CELLS_IN_A_QUICK_LOOK
-            stride = -(-cells * variants.count // room) if variants.affects(term) else 1
+            stride = ceil(cells * variants.count / room) if variants.affects(term) else 1
             looked_at = (
                 valuation if stride == 1 else InLogarithms(variants.part(slice(None, None, stride)), rules)
             )
@@ -151,7 +152,7 @@ def _cut(edges: Array, log_parts: Array) -> Array:
     """Halves each panel beside a gap that is too steep, and adds one beyond an end that still has weight."""
     scores, widths = (each.ravel() for each in legendre_panels(edges[:-1], edges[1:], ORDER))
     log_parts = log_parts[:, np.isfinite(log_parts.max(axis=0))]
-    logs = log_parts - LOGARITHMS.total(log_parts, 0) - np.log(widths)[:, None]
+    logs = normalised(log_parts) - np.log(widths)[:, None]
     weights = np.diff(scores)[:, None] * np.exp(np.maximum(logs[:-1], logs[1:]))
     steepness = np.fmin(np.abs(np.diff(logs, axis=0)) / STEEP, 1)
     gaps = np.flatnonzero((weights * steepness**8 > TOLERANCE).any(axis=1))

@@ -41,6 +41,9 @@ class Ring:
     def constant(self, value: Any) -> "Polynomial":
         return Polynomial(self, {0: value} if value != 0 else {})
 
+    def polynomial(self, value: "Polynomial | int") -> "Polynomial":
+        return value if isinstance(value, Polynomial) else self.constant(value)
+
     def of(
         self, quantity: Quantity, coefficient: Callable[[Quantity], Any], found: dict[Quantity, "Polynomial"]
     ) -> "Polynomial":
@@ -75,29 +78,38 @@ class Polynomial:
         self.ring = ring
         self.coefficients = coefficients
 
-    def _alike(self, other: "Polynomial | int") -> "Polynomial":
-        return other if isinstance(other, Polynomial) else self.ring.constant(other)
+    @property
+    def plainest(self) -> "Polynomial | int":
+        """An int if it is one, since those multiply many times as fast."""
+        constant = self.coefficients.get(0, 0)
+        return constant if isinstance(constant, int) and self.coefficients.keys() <= {0} else self
 
     def map(self, change: Callable[[Any], Any]) -> "Polynomial":
         return Polynomial(self.ring, {monomial: change(each) for monomial, each in self.coefficients.items()})
 
     def __add__(self, other: "Polynomial | int") -> "Polynomial":
         total = dict(self.coefficients)
-        for monomial, coefficient in self._alike(other).coefficients.items():
-            total[monomial] = total.get(monomial, 0) + coefficient
-        return Polynomial(self.ring, {monomial: each for monomial, each in total.items() if each != 0})
+        for monomial, coefficient in self.ring.polynomial(other).coefficients.items():
+            total[monomial] = total[monomial] + coefficient if monomial in total else coefficient
+            if total[monomial] == 0:
+                del total[monomial]
+        return Polynomial(self.ring, total)
 
     def __neg__(self) -> "Polynomial":
         return self.map(lambda each: -each)
 
     def __sub__(self, other: "Polynomial | int") -> "Polynomial":
-        return self + -self._alike(other)
+        return self + -self.ring.polynomial(other)
 
     def __rsub__(self, other: int) -> "Polynomial":
         return -self + other
 
     def __mul__(self, other: "Polynomial | int") -> "Polynomial":
-        return Polynomial(self.ring, self.ring.product(self.coefficients, self._alike(other).coefficients))
+        if isinstance(other, int) and other == 1:
+            return self
+        return Polynomial(
+            self.ring, self.ring.product(self.coefficients, self.ring.polynomial(other).coefficients)
+        )
 
     def __pow__(self, exponent: int) -> "Polynomial":
         if exponent < 2:

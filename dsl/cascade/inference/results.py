@@ -176,6 +176,9 @@ class Belief(NamedTuple):
     # Natural logarithms. They still tell the others apart where the first hypothesis is ruled out.
     likelihoods: tuple[float, ...] = ()
 
+    def labelled(self, label: str) -> "Belief":
+        return Belief(label, self.ratios, self.posterior, self.likelihoods)
+
     def between(self, pair: Pair) -> Ratio:
         """Only a ratio for the first hypothesis has the name that it is `against`."""
         if pair.first == 0:

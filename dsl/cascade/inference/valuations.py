@@ -1,14 +1,17 @@
 """A case's cells in floats or in logarithms, and the one rule for which to use."""
 
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from math import prod
 
 import numpy as np
 
 from cascade.engine.arithmetic import LOGARITHMS, REALS, SAFE, Arithmetic, Array
+from cascade.inference.floats import as_float, natural_logs
 from cascade.inference.rules import Rule
 from cascade.inference.terms import Term
 from cascade.inference.variants import Cells, Variants
+from cascade.model.quantities import exact_values
 
 
 class InLogarithms:
@@ -22,7 +25,13 @@ class InLogarithms:
         self._on_nodes: dict[tuple[int, ...], Variants] = {}
 
     def stack(self, terms: Sequence[Term]) -> Array:
+        if self.variants.is_as_written and not any(term.piece or term.is_unbounded for term in terms):
+            probabilities = exact_values([cell for term in terms for cell in term.cells])
+            return self._converted(probabilities).reshape(len(terms), -1, 1)
         return _stacked([self._table(term) for term in terms], self.arithmetic)
+
+    def _converted(self, probabilities: Sequence[Fraction]) -> Array:
+        return natural_logs(probabilities)
 
     def to_logs(self, result: Array, steps: Sequence[int] | None = None) -> Array:
         """With `steps`, the result's axis before the columns is a sequence."""
@@ -61,6 +70,9 @@ class InFloats(InLogarithms):
     def __init__(self, variants: Variants, rules: Sequence[Rule] | Mapping[int, Rule] = ()) -> None:
         super().__init__(variants, rules)
         self._log_scales: dict[int, tuple[int, Array]] = {}
+
+    def _converted(self, probabilities: Sequence[Fraction]) -> Array:
+        return np.array(list(map(as_float, probabilities)))
 
     def _table(self, term: Term) -> Cells:
         if not term.is_unbounded:

@@ -96,6 +96,10 @@ class Variants:
                 nodes[number] = Points(values, complements)
         return replace(self, nodes=nodes) if nodes else self
 
+    @property
+    def is_as_written(self) -> bool:
+        return not (self.values or self.nodes or self.present or self.answers or self.measurements)
+
     @cached_property
     def held(self) -> frozenset[Number]:
         """The numbers that have values in every column."""
