@@ -18,6 +18,7 @@ WHITE_CELLS = "lognormal(median 13300, factor 1.5)", "lognormal(median 9200, fac
 WIDE_WHITE_CELLS = "normal(mean 13300, sd 5000)", "normal(mean 9200, sd 3500)"
 CREATININE = "lognormal(median 2, factor 1.6)", "lognormal(median 1, factor 1.6)"
 CRP = "lognormal(median 14, factor 5)", "lognormal(median 2, factor 7)"
+D_DIMER = "lognormal(median 2000, factor 2.2)", "lognormal(median 450, factor 2.2)"
 CELSIUS = "normal(mean 38.5, sd 0.7)", "normal(mean 37, sd 0.4)"
 AROUND_ZERO = "normal(mean -5, sd 4)", "normal(mean 0, sd 2)"
 POSITION = "circular(x 0, y 0, cep 10)", "circular(x 50, y 50, cep 10)"
@@ -35,6 +36,8 @@ def scored(densities, cells, **options):
     ("densities", "cell", "advice"),
     [
         (WHITE_CELLS, "5.0", "multiplied by 1,000"),
+        (D_DIMER, "5.0", "multiplied by 1,000"),
+        (D_DIMER, "12", "multiplied by 1,000"),
         (WHITE_CELLS, "21", "multiplied by 1,000"),
         (WHITE_CELLS, "<4", "multiplied by 1,000"),
         (WHITE_CELLS, "5000000", "divided by 1,000"),
@@ -56,6 +59,7 @@ def test_a_value_in_another_unit_is_a_problem(densities, cell, advice):
     [
         pytest.param(WHITE_CELLS, ["100", "400000", "<100", ">4", "<5000000"], id="aplasia and leukaemia"),
         pytest.param(WIDE_WHITE_CELLS, ["100", "400000", "0"], id="the same under normals"),
+        pytest.param(D_DIMER, ["30", "50000"], id="D-dimer"),
         pytest.param(CRP, ["0.02", "600", "<0.001"], id="CRP"),
         pytest.param(
             ("normal(mean 50, sd 40)", "normal(mean 5, sd 2)"), ["0.1", "600"], id="CRP under normals"

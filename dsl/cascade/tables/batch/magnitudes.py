@@ -52,6 +52,9 @@ def refuse_other_scales(
     # A limit that leaves room for the distributions, such as `<` a high one, says nothing against them.
     points_away = sides * (values - shapes[0].centre) >= 0
     is_off = points_away & _beyond_all(shapes, values, is_far)
+    if len(first) < FEWEST_FOR_A_MEDIAN:
+        fits_by_thousands = np.isin(np.abs(_powers_to_fit(shapes, values)), (3, 6, 9))
+        is_off |= (sides == 0) & fits_by_thousands & _beyond_all(shapes, values, _is_far_for_one_of_few)
     if is_off.any():
         refuse(is_off, "is", _powers_to_fit(shapes, values))
 
@@ -88,6 +91,15 @@ def _is_far_for_a_cell(shape: Shape, values: Array, *, is_exact: Array, is_signe
     is_far |= shape.has_size & (values <= 0) & (deviations > 15)
     is_far |= ~shape.has_size & (deviations > MOST_DEVIATIONS)
     return is_far
+
+
+def _is_far_for_one_of_few(shape: Shape, values: Array) -> Array:
+    """No median can show their unit, and among so few cases a one-in-100,000 value is likelier to be a slip.
+
+    Only a lognormal is believed so far out.
+    """
+    factor, log_deviations, _ = shape.distances(values)
+    return (factor > 30) & (log_deviations > 4.3) & shape.is_lognormal
 
 
 def _is_far_for_a_code(shape: Shape, values: Array) -> Array:
