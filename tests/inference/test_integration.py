@@ -356,7 +356,8 @@ def test_nothing_outlives_its_case(tmp_path):
     assert file() is None
 
 
-def test_garbage_is_still_collected_and_numbers_cannot_change(monkeypatch):
+def test_garbage_is_still_collected_and_numbers_cannot_change(monkeypatch, tmp_path):
     monkeypatch.setattr(gc, "disable", lambda: pytest.fail("the collector belongs to the whole process"))
+    cascade.render(cascade.parse(parade(2)), tmp_path / "report.html")
     with pytest.raises(FrozenInstanceError):
         cascade.parse(parade(2)).numbers[0].value = 1

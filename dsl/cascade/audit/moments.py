@@ -25,7 +25,7 @@ from cascade.model.case import Case
 
 
 class Position(NamedTuple):
-    """`outcomes` and `payoffs` are in the order of the case's standards and actions. `best` has all that tie.
+    """`verdicts` and `payoffs` are in the order of the case's standards and actions. `best` has all that tie.
 
     It is what to do if nothing more is asked. `test` says whether asking first would be better.
     """
@@ -33,7 +33,7 @@ class Position(NamedTuple):
     label: str
     step: int
     belief: Belief
-    outcomes: tuple[Verdict, ...]
+    verdicts: tuple[Verdict, ...]
     payoffs: tuple[Fraction, ...]
     best: tuple[str, ...]
     stretches: tuple[Stretch, ...]
@@ -42,7 +42,7 @@ class Position(NamedTuple):
     def to_dict(self, case: Case) -> dict[str, Any]:
         return self.belief.labelled(self.label).to_dict() | {
             "standards": {
-                each.text: outcome for each, outcome in zip(case.standards, self.outcomes, strict=True)
+                each.text: verdict for each, verdict in zip(case.standards, self.verdicts, strict=True)
             },
             "payoffs": {
                 each.name: float(payoff) for each, payoff in zip(case.actions, self.payoffs, strict=True)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from cascade.audit.moments import Position
     from cascade.audit.sensitivity import Sensitivity
     from cascade.audit.value_of_information import Worth
-    from cascade.audit.versions import Opinion
+    from cascade.audit.versions import VersionResult
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Audit:
     questions: tuple[Worth, ...] = field(repr=False)
     moments: tuple[Position, ...] = field(repr=False)
     decision: Position = field(repr=False)
-    versions: tuple[Opinion, ...] = field(repr=False)
+    versions: tuple[VersionResult, ...] = field(repr=False)
     contrasts: tuple[Audit, ...] = field(repr=False)
 
     @property

@@ -9,7 +9,7 @@ from cascade.audit.result import Audit
 from cascade.audit.sampling import MOST_DRAWS, Sampling
 from cascade.audit.sensitivity import sensitivities
 from cascade.audit.value_of_information import worth
-from cascade.audit.versions import opinion
+from cascade.audit.versions import version_result
 from cascade.diagnostics.messages import CallError
 from cascade.inference.evaluation import Evaluation
 
@@ -40,6 +40,8 @@ def audit(evaluation: Evaluation, sampling: Sampling) -> Audit:
         questions=tuple(worth(evaluation, question) for question in case.questions if not case.asks),
         moments=tuple(position(evaluation, *moment) for moment in case.moments),
         decision=position(evaluation, "", len(case.evidence)),
-        versions=tuple(opinion(evaluation, each, dependence.pairs, sampling.seed) for each in case.versions),
+        versions=tuple(
+            version_result(evaluation, each, dependence.pairs, sampling.seed) for each in case.versions
+        ),
         contrasts=tuple(audit(each, sampling) for each in evaluation.contrasts),
     )

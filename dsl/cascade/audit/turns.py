@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cascade.audit.sensitivity import Sensitivity
 from cascade.audit.tipping import TOO_NEAR_AN_END, Crossing
 from cascade.decisions.standards import is_met
-from cascade.decisions.verbal_scales import strength
+from cascade.decisions.verbal_scales import favoured_side
 from cascade.inference.results import Belief
 from cascade.model.declarations import Standard
 
@@ -81,7 +81,7 @@ def _holds_now(target: Standard, belief: Belief) -> bool | None:
     if target.wording:
         return is_met(target, belief)
     assert target.against
-    favours = strength(belief.ratios[target.against - 1]).favours
+    favours = favoured_side(belief.ratios[target.against - 1])
     return favours > 0 if favours else None
 
 

@@ -45,7 +45,7 @@ class Disagreement(NamedTuple):
         return None if found is None else span_for(pair, found, found)[0]
 
 
-class Opinion(NamedTuple):
+class VersionResult(NamedTuple):
     """`error` is the largest standard error of a part: 0 if they are exact."""
 
     version: Version
@@ -71,7 +71,7 @@ class Opinion(NamedTuple):
         }
 
 
-def opinion(base: Evaluation, version: Version, pairs: Sequence[Pair], seed: int) -> Opinion:
+def version_result(base: Evaluation, version: Version, pairs: Sequence[Pair], seed: int) -> VersionResult:
     with within_version(version.name):
         belief = evaluate(CompiledCase.of(version.case)).final
     disputed = sorted(version.disputed, key=lambda identity: identity.name.casefold())
@@ -92,7 +92,7 @@ def opinion(base: Evaluation, version: Version, pairs: Sequence[Pair], seed: int
         for place, each in enumerate(points)
     )
     met = tuple(is_met(standard, belief) for standard in version.case.standards)
-    return Opinion(version, belief, met, tuple(disagreements), error if split else 0.0)
+    return VersionResult(version, belief, met, tuple(disagreements), error if split else 0.0)
 
 
 def _adds_up(gap: float, start: Ratio, end: Ratio) -> bool:

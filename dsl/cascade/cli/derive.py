@@ -21,7 +21,7 @@ from cascade.inference.compiled import CompiledCase
 from cascade.inference.evaluation import evaluate
 from cascade.inference.results import SCHEMA
 from cascade.model.declarations import Changes
-from cascade.report.case.summary import derivation_summary, proofs_summary
+from cascade.report.case.derivation_summary import derivation_summary, proofs_summary
 
 
 @click.command("derive", epilog="Example: cascade derive case.casc --keep alice,glare")

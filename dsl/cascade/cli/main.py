@@ -72,7 +72,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]}, epilog=_EPILOG)
 @click.version_option(VERSION, prog_name="cascade")
 def cascade() -> None:
-    """What reports from fallible sources are worth: exact likelihood ratios, derived and reported.
+    """What evidence from fallible sources is worth: likelihood ratios, derived, audited and reported.
 
     Exit status: 0 done, 1 the input is at fault, 2 the call is, 3 `verify` cannot vouch for a page.
     """

@@ -1,6 +1,5 @@
 """`cascade render`."""
 
-import gc
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,7 +19,6 @@ from cascade.cli.options import (
 )
 from cascade.diagnostics.messages import Diagnostic
 from cascade.disclosure.disclose import Sources
-from cascade.garbage import collection_paused
 from cascade.model.declarations import Changes
 
 
@@ -69,9 +67,7 @@ def command(
 
         watch(file, output, templates, render, open_it=open_it)
         return
-    with collection_paused():
-        complain(render())
-        gc.freeze()  # the process is about to end, and need not search what the report was made of
+    complain(render())
     say(f"Wrote {output}")
     if open_it:
         open_for_reading(output)

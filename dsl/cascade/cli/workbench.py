@@ -15,7 +15,7 @@ from cascade.files.outputs import format_of, replacing
 )
 @click.option("--open", "open_it", is_flag=True, help="Open it when it is written.")
 def command(output: Path, open_it: bool) -> None:
-    """Write the workbench: all of Cascade in one HTML file.
+    """Write the workbench: one HTML file for writing, questioning and checking a case.
 
     It works offline, in a browser, with nothing to install, and can be passed on. The first build fetches Python for
     the browser from npm and PyPI.

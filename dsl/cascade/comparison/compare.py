@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from cascade.comparison.attribution import Attribution, attribute
 from cascade.comparison.differences import Difference, differences_between
-from cascade.comparison.entries import SUPPORTING, Entries, Entry, Key, entries_of, reachable, statements_of
+from cascade.comparison.entries import SUPPORTING, Entries, Entry, Key, entries_of, reachable
 from cascade.comparison.meaning import restated_variables
 from cascade.comparison.mixtures import Mixtures, Part
 from cascade.comparison.ratios import like_ratios
@@ -31,12 +31,12 @@ def compare(old: Side, new: Side) -> tuple[Comparison, list[Diagnostic]]:
     """
     disclosures = [disclose(side.case.complete()) for side in (old, new)]
     old_case, new_case = (each.case for each in disclosures)
-    old_statements, new_statements = statements_of(old_case), statements_of(new_case)
+    old_statements, new_statements = old_case.statements, new_case.statements
 
     names, former_names = renamings(old_statements, new_statements), {}
     if names and (in_new_names := renamed(old_case, old_statements, names)):
         former_names = {name_key(new_name): old_name.text for old_name, new_name in names.items()}
-        old_case, old_statements = in_new_names, statements_of(in_new_names)
+        old_case, old_statements = in_new_names, in_new_names.statements
 
     restated = restated_variables(old_case, new_case)
     before = _assessment(old, disclosures[0], old_case, entries_of(old_case, old_statements, restated))

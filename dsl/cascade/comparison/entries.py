@@ -1,7 +1,7 @@
 """A case -> its entries: each statement that counts, with what it means set apart from how it is worded."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
@@ -10,15 +10,12 @@ from cascade.comparison.inputs import Input, KeyedRow, certainty_in, inputs_of, 
 from cascade.comparison.meaning import condition_key
 from cascade.compile.numbers import Setting, Settings
 from cascade.compile.settings import parsed_setting, plain_value, settable_number
-from cascade.diagnostics.messages import Log
 from cascade.disclosure.references import references
 from cascade.model.case import Case
 from cascade.model.declarations import Clauses, Event, Evidence
 from cascade.model.quantities import Number
 from cascade.model.roles import Identity, Role
 from cascade.syntax import tree
-from cascade.syntax.folder import StoredFolder
-from cascade.syntax.includes import Expansion
 from cascade.syntax.spelling import name_key, typed_key
 from cascade.syntax.tree import Line, Statement
 
@@ -68,11 +65,6 @@ class Entry:
 Entries: TypeAlias = Mapping[Key, Entry]
 
 
-def statements_of(case: Case) -> list[Statement]:
-    folder = StoredFolder({file.name: file.stored for file in case.files})
-    return Expansion(case.files[0], folder, Log()).statements
-
-
 def reachable(roots: Iterable[Key], neighbours: Callable[[Key], Iterable[Key]]) -> set[Key]:
     found = set(roots)
     waiting = list(found)
@@ -88,7 +80,7 @@ def needed(entries: Entries, roots: Iterable[Key]) -> set[Key]:
     return reachable(roots, lambda key: entries[key].needs)
 
 
-def entries_of(case: Case, statements: list[Statement], restated: Collection[str]) -> Entries:
+def entries_of(case: Case, statements: Sequence[Statement], restated: Collection[str]) -> Entries:
     """Other versions, their evidence and `expect` lines bear on no result of this case, and are left out."""
     entries = dict(_Reader(case, statements, restated).entries())
     kept = needed(entries, [key for key in entries if key.sort not in SUPPORTING])
@@ -100,7 +92,7 @@ def _spaced(text: str) -> str:
 
 
 class _Reader:
-    def __init__(self, case: Case, statements: list[Statement], restated: Collection[str]) -> None:
+    def __init__(self, case: Case, statements: Sequence[Statement], restated: Collection[str]) -> None:
         self._case, self._statements, self._restated = case, statements, restated
         self._items = {place(item.span): item for item in (*case.known, *case.evidence)}
         self._questions = {place(each.span): each for each in case.questions}

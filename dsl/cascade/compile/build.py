@@ -179,6 +179,7 @@ def _assemble(
         arguments_of_functions=arguments,
         notes=read_notes(statements),
         files=files,
+        statements=tuple(statements),
         ratio_gaps=tuple(draft.numbers.ratio_gaps.values()),
         powers=frozenset(inputs_of(draft.numbers.powers)),
         thresholds=frozenset(inputs_of(thresholds)),

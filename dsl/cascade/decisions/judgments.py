@@ -17,7 +17,7 @@ from cascade.model.declarations import Judgment
 _DUST = 1e-10
 
 
-class Change(NamedTuple):
+class ChangeInOdds(NamedTuple):
     """In log10 odds on the first hypothesis. nan or infinite where a probability is 0."""
 
     against: str
@@ -33,7 +33,7 @@ class ChangeOfMind(NamedTuple):
     """`changes` is empty for an opinion that is itself the starting point."""
 
     judgment: Judgment
-    changes: tuple[Change, ...]
+    changes: tuple[ChangeInOdds, ...]
 
 
 class Assessment(NamedTuple):
@@ -41,7 +41,7 @@ class Assessment(NamedTuple):
     revisions: tuple[ChangeOfMind, ...]
 
     @property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[ChangeInOdds]:
         return [change for revision in self.revisions for change in revision.changes]
 
     @property
@@ -80,12 +80,12 @@ def _revisions(evaluation: Evaluation, judgments: Sequence[Judgment]) -> tuple[C
         before = 0, [priors.rational(state) for state in range(len(priors))]
     revisions = []
     for judgment in judgments:
-        changes: tuple[Change, ...] = ()
+        changes: tuple[ChangeInOdds, ...] = ()
         if before:
             step, probabilities = before
             judged = _differences(_odds(others, judgment.probabilities), _odds(others, probabilities))
             calculated = _differences(evaluation.after(judgment.step).ratios, evaluation.after(step).ratios)
-            changes = tuple(map(Change, others, judged, calculated))
+            changes = tuple(map(ChangeInOdds, others, judged, calculated))
         revisions.append(ChangeOfMind(judgment, changes))
         before = judgment.step, judgment.probabilities
     return tuple(revisions)

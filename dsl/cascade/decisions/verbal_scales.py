@@ -71,18 +71,22 @@ class Strength(NamedTuple):
         return None if self.ratio.log10 is None else next(fitting, None)
 
 
+def favoured_side(ratio: Ratio) -> int:
+    """1 for the first hypothesis, -1 for the other, or 0."""
+    if ratio.exact is not None:
+        above, below = ratio.exact.as_integer_ratio()
+        if above == below:
+            return 0
+        return 1 if above > below else -1
+    if ratio.log10 is None or abs(ratio.log10) < math.log10(_FLOAT_EDGE) + min(ratio.error, _SAME):
+        return 0
+    return 1 if ratio.log10 > 0 else -1
+
+
 def strength(ratio: Ratio) -> Strength:
-    if ratio.log10 is None:
-        return Strength(ratio, 0)
-    if ratio.exact is None:
-        is_neutral = abs(ratio.log10) < math.log10(_FLOAT_EDGE) + min(ratio.error, _SAME)
-        is_for_the_first = ratio.log10 > 0
-    else:
-        is_neutral, is_for_the_first = ratio.exact == 1, ratio.exact > 1
-    if is_neutral:
-        return Strength(ratio, 0)
-    if is_for_the_first:
-        return Strength(ratio, 1)
+    side = favoured_side(ratio)
+    if side >= 0 or ratio.log10 is None:
+        return Strength(ratio, side)
     return Strength(
         Ratio(ratio.against, -ratio.log10, 1 / ratio.exact if ratio.exact else None, ratio.error), -1
     )

@@ -15,7 +15,6 @@ from cascade.derivation.schum_kelly.reported_events import PaperForms, chance_na
 from cascade.derivation.strands import Strand, Strands
 from cascade.derivation.summation import FormulaTooLargeError, Summation
 from cascade.diagnostics.messages import CaseError
-from cascade.garbage import collection_paused
 from cascade.inference.evaluation import Evaluation, evaluate
 from cascade.inference.exact import MOST_EXACT_BITS, exact_bits
 from cascade.inference.terms import restricted, settled_by
@@ -23,7 +22,6 @@ from cascade.model.case import Case
 from cascade.text.phrases import listing
 
 
-@collection_paused()
 def derive(evaluation: Evaluation, keep: Sequence[str] = ()) -> Derivation:
     """With `keep`, only those inputs stay symbolic. Raises CallError for one that is not there."""
     case, notation, strands = evaluation.case, Notation(), Strands(evaluation.case)

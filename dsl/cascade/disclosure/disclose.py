@@ -20,7 +20,6 @@ from cascade.inference.variants import Variants
 from cascade.model.case import Case
 from cascade.model.quantities import uncertain_inputs_of
 from cascade.syntax.decoding import decode_file
-from cascade.syntax.includes import Expansion
 from cascade.syntax.spelling import name_key
 from cascade.syntax.tree import Statement
 
@@ -63,9 +62,7 @@ def disclose(case: Case, sources: Sources = "relevant", also: Collection[str] = 
     originals = {file.name: hashlib.sha256(file.stored).hexdigest() for file in case.files}
     if sources == "whole":
         return Disclosure(case, sources, originals)
-    statements = Expansion(
-        case.files[0], _CaseFiles(case, {f.name: f.stored for f in case.files}), Log()
-    ).statements
+    statements = case.statements
     relevance, log = Relevance(case, statements, also), Log()
     disclosed = _cut_down(case, statements, relevance)
     if disclosed is not case and not _weighs_alike(case, disclosed):

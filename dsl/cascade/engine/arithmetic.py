@@ -1,6 +1,6 @@
 """The arithmetics that a plan runs in."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Axes = int | tuple[int, ...]
+_dot_along: Callable[..., Any] = np.vecdot  # numpy's stubs leave out its `axis`
 
 # With no factor above 1, a sum this large has lost nothing that matters to underflow.
 SAFE = 1e-280
@@ -88,7 +89,7 @@ class RealsInOneColumn(Reals):
     def contract(self, left: Array, right: Array, axis: int) -> Array:
         if left.size + right.size >= self.large:
             return super().contract(left, right, axis)
-        summed: Array = np.linalg.vecdot(left, right, axis=axis)
+        summed: Array = _dot_along(left, right, axis=axis)
         return summed
 
 

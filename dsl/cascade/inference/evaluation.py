@@ -14,11 +14,11 @@ from cascade.inference.compiled import EVERYTHING, CompiledCase, Inquiry
 from cascade.inference.conflicts import impossible_background, impossible_evidence
 from cascade.inference.contrast_faults import refuse_a_contrast_without_a_ratio
 from cascade.inference.floats import as_float
-from cascade.inference.learning import Learnt, learnt_from
 from cascade.inference.marginals import marginals
 from cascade.inference.network import Network
 from cascade.inference.outcomes import Outcomes, made_exact
 from cascade.inference.results import LN10, SCHEMA, Belief, Probabilities, Ratio
+from cascade.inference.shared_numbers import LearntNumber, learnt_from
 from cascade.inference.variants import Variants
 from cascade.model.case import Case
 from cascade.model.quantities import Density, uncertain_inputs_of
@@ -85,7 +85,7 @@ class Evaluation:
         return self.network.cells
 
     @cached_property
-    def learnt(self) -> tuple[Learnt, ...]:
+    def learnt(self) -> tuple[LearntNumber, ...]:
         return learnt_from(self.compiled, self.network)
 
     @cached_property

@@ -30,7 +30,8 @@ def fraction_text(value: Fraction | None) -> str | None:
 def from_log10(log10: float) -> Fraction:
     """A finite logarithm as a fraction, which unlike a float has no limit to its range."""
     exponent = max(-20_000, min(20_000, math.floor(log10)))
-    return Fraction(10 ** (log10 % 1)) * Fraction(10) ** exponent
+    above, below = (10 ** (log10 % 1)).as_integer_ratio()
+    return Fraction(above * 10**exponent, below) if exponent > 0 else Fraction(above, below * 10**-exponent)
 
 
 class Ratio(NamedTuple):
@@ -167,6 +168,9 @@ class Pair(NamedTuple):
         return Pair(self.other, self.first)
 
 
+_ONE = Ratio("", 0.0, Fraction(1))
+
+
 class Belief(NamedTuple):
     """Where some evidence leaves the hypotheses. `posterior` is None without priors."""
 
@@ -183,7 +187,7 @@ class Belief(NamedTuple):
         """Only a ratio for the first hypothesis has the name that it is `against`."""
         if pair.first == 0:
             return self.ratios[pair.other - 1]
-        above = self.ratios[pair.other - 1] if pair.other else Ratio("", 0.0, Fraction(1))
+        above = self.ratios[pair.other - 1] if pair.other else _ONE
         below = self.ratios[pair.first - 1]
         if above.exact and below.exact:
             return Ratio.of("", above.exact, below.exact)

@@ -37,6 +37,7 @@ from cascade.model.quantities import (
 )
 from cascade.model.roles import RATIOS, UTILITIES, Domain, Identity, Role
 from cascade.syntax.spelling import input_key, name_key, typed_key
+from cascade.syntax.tree import Statement
 from cascade.text.phrases import listing
 
 
@@ -82,6 +83,7 @@ class Case:
     ratio_gaps: tuple[Number, ...]  # between the two ratios of each source that is given by uncertain ones
     notes: tuple[Note, ...]
     files: tuple[SourceFile, ...]
+    statements: tuple[Statement, ...]  # of all the files, in the order in which they are read
     powers: frozenset[Number]  # the inputs of whole exponents, and of counts
     thresholds: frozenset[Number]  # the inputs of standards
     questions: tuple[Question, ...]

@@ -6,13 +6,11 @@ from cascade.audit.sampling import USUAL_SAMPLING, Sampling
 from cascade.diagnostics.messages import Diagnostic
 from cascade.disclosure.disclose import Disclosure, Sources, disclose
 from cascade.files.outputs import check_writable, format_of
-from cascade.garbage import collection_paused
 from cascade.model.case import Case
 from cascade.publishing.documents import SUFFIXES, write_document
 from cascade.report.compose import compose
 
 
-@collection_paused()
 def publish(
     case: Case,
     path: Path,

@@ -10,8 +10,8 @@ from cascade.report.case.checks import checks
 from cascade.report.case.composer import Composer
 from cascade.report.case.contrasts import Writer, contrast_parts, own_parts
 from cascade.report.case.derivation import derivation
+from cascade.report.case.derivation_summary import derivation_summary
 from cascade.report.case.sequence import sequence
-from cascade.report.case.summary import derivation_summary
 from cascade.report.document import Block, Heading, Mark, Paragraph, Table, Verdict
 from cascade.report.notebook import blocks_html
 from cascade.report.opinion.answer import answer_section

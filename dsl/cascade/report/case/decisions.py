@@ -64,7 +64,7 @@ def threshold_sentence(test: TestFirst, question: Text, first: Text) -> Text:
 
 
 def _standards(composer: Composer) -> Iterator[Block]:
-    outcomes = composer.audit.decision.outcomes
+    outcomes = composer.audit.decision.verdicts
     if not outcomes:
         return
     yield Heading("Standards")
@@ -147,7 +147,7 @@ def _moments(composer: Composer) -> Iterator[Block]:
             joined(
                 (
                     (quoted(each.text), f" {outcome}")
-                    for each, outcome in zip(case.standards, position.outcomes, strict=True)
+                    for each, outcome in zip(case.standards, position.verdicts, strict=True)
                 ),
                 "; ",
             ),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cascade.decisions.judgments import Assessment, Change, ChangeOfMind, assessments
+from cascade.decisions.judgments import Assessment, ChangeInOdds, ChangeOfMind, assessments
 from cascade.inference.evaluation import Evaluation
 from cascade.report.case.composer import Composer
 from cascade.report.charts.axes import PERCENTS, Axes, linear_scale
@@ -101,7 +101,7 @@ def _rows(evaluation: Evaluation, revision: ChangeOfMind) -> Iterator[list[Text]
         opinion = ["", "", ""]
 
 
-def _change_cells(change: Change) -> list[Text]:
+def _change_cells(change: ChangeInOdds) -> list[Text]:
     changes = [two_places(each, signed=True) for each in (change.judged, change.calculated)]
     return [*changes, two_places(change.accuracy_ratio)]
 

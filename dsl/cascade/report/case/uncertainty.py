@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from cascade.audit.leave_one_out import VISIBLE
-from cascade.inference.learning import Learnt
 from cascade.inference.results import Pair, Ratio
+from cascade.inference.shared_numbers import LearntNumber
 from cascade.model.uncertainty import Interval
 from cascade.report.case.beliefs import learnt_table, rival_in
 from cascade.report.case.composer import Composer
@@ -40,13 +40,13 @@ def uncertainty_sentence(composer: Composer, pair: Pair) -> str:
     return f"This allows for the uncertain numbers, whose possible values give {kind} of {span}."
 
 
-def is_past_its_interval(learnt: Learnt) -> bool:
+def is_past_its_interval(learnt: LearntNumber) -> bool:
     interval = learnt.number.uncertainty
     means = [mean for mean in learnt.after.values() if mean is not None]
     return isinstance(interval, Interval) and not all(interval.low <= mean <= interval.high for mean in means)
 
 
-def shift(learnt: Learnt) -> float:
+def shift(learnt: LearntNumber) -> float:
     """As a share of the mean before."""
     moves = [abs(mean - learnt.before) for mean in learnt.after.values() if mean is not None]
     return max(moves, default=0) / (abs(learnt.before) or 1)

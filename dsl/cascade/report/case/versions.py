@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cascade.audit.leave_one_out import VISIBLE, change
 from cascade.audit.shapley import MOST_EXACT
-from cascade.audit.versions import Disagreement, Opinion
+from cascade.audit.versions import Disagreement, VersionResult
 from cascade.decisions.standards import is_met
 from cascade.inference.results import Pair
 from cascade.report.case.composer import Composer
@@ -51,7 +51,7 @@ def opinion(composer: Composer) -> Iterator[Block]:
                 yield from _gap(composer, each, pair)
 
 
-def _pairs_moved(composer: Composer, view: Opinion) -> list[Pair]:
+def _pairs_moved(composer: Composer, view: VersionResult) -> list[Pair]:
     """Those of the opinion, and any other that it moves."""
     final = composer.evaluation.final
     return [
@@ -62,7 +62,7 @@ def _pairs_moved(composer: Composer, view: Opinion) -> list[Pair]:
     ]
 
 
-def _gap(composer: Composer, view: Opinion, pair: Pair) -> Iterator[Block]:
+def _gap(composer: Composer, view: VersionResult, pair: Pair) -> Iterator[Block]:
     ours, theirs = (ratio_figure(each.between(pair)) for each in (composer.evaluation.final, view.belief))
     parts = [part for each in view.disagreements if (part := each.part_for(pair)) is not None]
     against = (

@@ -28,10 +28,10 @@ def decisions(draft: Draft) -> Iterator[Block]:
             Mark("strong", outcome),
             f": {NOT_SETTLED}" if outcome == "not settled" else "",
         )
-        for each, outcome in zip(draft.case.standards, now.outcomes, strict=True)
+        for each, outcome in zip(draft.case.standards, now.verdicts, strict=True)
     ]
     if len(sentences) > (most := draft.room.rows // 2 + 1):
-        met = now.outcomes[most - 1 :].count("met")
+        met = now.verdicts[most - 1 :].count("met")
         others = counted(len(sentences) - most + 1, "other standard")
         sentences[most - 1 :] = [
             f"Of {others}, {met:,} {'is' if met == 1 else 'are'} met; see {draft.workings}."
@@ -136,7 +136,7 @@ def moments(draft: Draft) -> Iterator[Block]:
 
 
 def _standards(draft: Draft, position: Position) -> Text:
-    outcomes = list(zip(draft.case.standards, position.outcomes, strict=True))
+    outcomes = list(zip(draft.case.standards, position.verdicts, strict=True))
     met = [
         (draft.plain.quoted(each.text), "" if outcome == "met" else " (not settled)")
         for each, outcome in outcomes

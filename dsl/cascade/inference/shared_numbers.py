@@ -11,7 +11,7 @@ from cascade.inference.network import CELLS_IN_MEMORY, Network
 from cascade.model.quantities import Number, uncertain_inputs_of
 
 
-class Learnt(NamedTuple):
+class LearntNumber(NamedTuple):
     """`after` is by hypothesis, and None under one that the evidence rules out."""
 
     number: Number
@@ -31,7 +31,7 @@ class Learnt(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def learnt_from(compiled: CompiledCase, network: Network) -> tuple[Learnt, ...]:
+def learnt_from(compiled: CompiledCase, network: Network) -> tuple[LearntNumber, ...]:
     """`network` is the one that the evaluation settled on."""
     case = compiled.case
     shared = [number for number, unknown in compiled.unknowns.items() if unknown.is_shared]
@@ -46,7 +46,7 @@ def learnt_from(compiled: CompiledCase, network: Network) -> tuple[Learnt, ...]:
                 means[number] += (rule.points[number].values @ np.exp(logs)).tolist()
     users = _users(compiled, shared)
     return tuple(
-        Learnt(
+        LearntNumber(
             number,
             {
                 each.name: mean if math.isfinite(mean) else None
