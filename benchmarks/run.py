@@ -7,6 +7,7 @@ FOLDER holds alarm.bif, hepar2.bif and so on, gzipped or not. See docs/performan
 
 import argparse
 import compileall
+import gc
 import gzip
 import math
 import platform
@@ -120,7 +121,7 @@ def rows(shape: str, seed: int) -> Iterator[Row]:
 def witnesses(seed: int) -> Iterator[Row]:
     made = model("star", 1, 10_000, seed)
     text, program = made.text(), peers.problog_program(made)
-    ours, evaluation = timed(lambda _: cascade.evaluate(cascade.parse(text)), runs=3)
+    ours, evaluation = timed(lambda _: cascade.evaluate(cascade.parse(text)), gc.collect, runs=3)
     theirs, expected = timed(lambda _: peers.problog_ratio(program), runs=1)
     agree(evaluation.ratios[0].log10, expected, 1e-7)
     yield Row("10,000 witnesses, parsing included", ours, "ProbLog", theirs)
@@ -225,6 +226,13 @@ def queries(name: str, folder: Path, scratch: Path, seed: int) -> Iterator[Row]:
         yield Row(f"One more query on {name}, {kind}", ours / QUERIES, "pyAgrum, tuned", theirs / QUERIES)
 
 
+# The settings that Cascade's command gives its own process.
+QUICK_START = """
+import atexit, gc, os
+gc.set_threshold(200_000)
+atexit.register(gc.freeze)
+os.environ["OPENBLAS_THREAD_TIMEOUT"] = "16"
+"""
 PEER_SCRIPT = """
 import pyagrum as gum
 network = gum.fastBN("h->e0;" + ";".join(f"e0->{{name}}" for name, *_ in {reports}))
@@ -255,12 +263,27 @@ def processes(scratch: Path, seed: int) -> Iterator[Row]:
     ours, _ = process(*CASCADE, "eval", scratch / "four.casc", runs=15)
     theirs, printed = process(sys.executable, "-c", script, runs=15)
     agree(cascade.evaluate(cascade.load(scratch / "four.casc")).posterior["h"], float(printed))
-    yield Row("`cascade eval`, whole process, four witnesses", ours, "a pyAgrum script", theirs)
-    usual = Path(__file__).parent.parent / "scenarios" / "eyewitness.casc"
-    for name, path in (("`eyewitness.casc`", usual), ("40 events, all uncertain", scratch / "forty.casc")):
+    work = "`cascade eval`, whole process, four witnesses"
+    yield Row(work, ours, "a pyAgrum script", theirs)
+    yield Row(
+        work,
+        ours,
+        "the same, started as Cascade is",
+        process(sys.executable, "-c", QUICK_START + script, runs=15)[0],
+    )
+    (scratch / "crowd.casc").write_text(model("star", 1, 10_000, seed).text())
+    yield Row(
+        "`cascade eval`, whole process, 10,000 witnesses",
+        process(*CASCADE, "eval", scratch / "crowd.casc", runs=3)[0],
+    )
+    for name, path in (
+        ("`eyewitness.casc`", Path(__file__).parent.parent / "scenarios" / "eyewitness.casc"),
+        ("40 events, all uncertain", scratch / "forty.casc"),
+        ("10,000 witnesses", scratch / "crowd.casc"),
+    ):
         yield Row(
             f"`cascade render`, whole process, {name}",
-            process(*CASCADE, "render", path, "-o", scratch / "r.html", runs=5)[0],
+            process(*CASCADE, "render", path, "-o", scratch / "r.html", runs=3)[0],
         )
 
 
