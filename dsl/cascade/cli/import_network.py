@@ -29,6 +29,6 @@ def command(network: Path, compare: str, output: Path, force: bool) -> None:
     text, case, warnings = import_network(read_bytes(network), network, compare)
     complain(warnings)
     write_generated(output, text, [network], "import", force=force)
-    hypotheses = listing([hypothesis.name for hypothesis in case.hypotheses], most=6)
+    hypotheses = listing(list(case.hypothesis_names), most=6)
     actions = f" and {counted(len(case.actions), 'action')}" if case.actions else ""
     say(f"Wrote {output}: {counted(len(case.events), 'event')}{actions}; the hypotheses are {hypotheses}")

@@ -59,7 +59,7 @@ class Evaluation:
 
     @property
     def hypotheses(self) -> tuple[str, ...]:
-        return tuple(hypothesis.name for hypothesis in self.case.hypotheses)
+        return self.case.hypothesis_names
 
     @property
     def final(self) -> Belief:

@@ -1,6 +1,6 @@
 """The weights of the hypotheses -> likelihoods, ratios and posteriors. K is all that is known."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import repeat
 from typing import NamedTuple
@@ -50,17 +50,17 @@ class Outcomes(NamedTuple):
         )
 
     @property
+    @np.errstate(invalid="ignore")
     def likelihoods(self) -> Array:
-        with np.errstate(invalid="ignore"):
-            likelihoods: Array = self.weights - self.background
+        likelihoods: Array = self.weights - self.background
         return likelihoods
 
     @property
+    @np.errstate(invalid="ignore")
     def ratios(self) -> Array:
         """In log10, as (other hypothesis, column); nan where both are ruled out."""
         likelihoods = self.likelihoods
-        with np.errstate(invalid="ignore"):
-            ratios: Array = (likelihoods[0] - likelihoods[1:]) / LN10
+        ratios: Array = (likelihoods[0] - likelihoods[1:]) / LN10
         return ratios
 
     def between(self, pairs: Sequence[Pair]) -> Array:
@@ -99,19 +99,16 @@ class Outcomes(NamedTuple):
 
     def beliefs(self, case: Case, labels: Sequence[str]) -> list[Belief]:
         """One for each column."""
-        names = tuple([hypothesis.name for hypothesis in case.hypotheses])
-        others, log10s = names[1:], self.ratios.T
-        defined = np.where(np.isnan(log10s), np.array(None), log10s)
-        ratios = [
-            tuple(map(Ratio, others, column, repeat(None), errors))
-            for column, errors in zip(defined.tolist(), self.ratio_errors.T.tolist(), strict=True)
-        ]
-        posteriors: Sequence[Probabilities | None] = [None] * len(labels)
+        names = case.hypothesis_names
+        log10s, errors = self.ratios.T, self.ratio_errors.T.tolist()
+        if np.isnan(log10s).any():
+            log10s = np.where(np.isnan(log10s), np.array(None), log10s)
+        ratios = map(Ratio.in_floats, repeat(names[1:]), log10s.tolist(), errors)
+        posteriors: Iterable[Probabilities | None] = repeat(None)
         if case.priors != "none":
-            columns = zip(self.posterior.T.tolist(), self.odds_error.tolist(), strict=True)
-            posteriors = [Probabilities(names, tuple(logs), None, error) for logs, error in columns]
-        likelihoods = map(tuple, self.likelihoods.T.tolist())
-        return list(map(Belief, labels, ratios, posteriors, likelihoods))
+            logs = map(tuple, self.posterior.T.tolist())
+            posteriors = map(Probabilities, repeat(names), logs, repeat(None), self.odds_error.tolist())
+        return list(map(Belief, labels, ratios, posteriors, map(tuple, self.likelihoods.T.tolist())))
 
 
 def log10_ratios(likelihoods: Array, pairs: Sequence[Pair]) -> Array:
@@ -122,11 +119,11 @@ def log10_ratios(likelihoods: Array, pairs: Sequence[Pair]) -> Array:
     return ratios
 
 
+@np.errstate(invalid="ignore")
 def normalised(logs: Array, axes: Axes = 0) -> Array:
     """Logarithms of weights -> logarithms of their shares along `axes`; nan where all are 0."""
     totals = LOGARITHMS.total(logs, axes)
-    with np.errstate(invalid="ignore"):
-        result: Array = logs - (totals if axes == 0 else np.expand_dims(totals, axes))
+    result: Array = logs - (totals if axes == 0 else np.expand_dims(totals, axes))
     return result
 
 

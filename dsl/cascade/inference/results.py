@@ -1,8 +1,9 @@
 """Ratios and probabilities, exact where they can be, and their JSON."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from cascade.inference.floats import natural_log
@@ -54,6 +55,14 @@ class Ratio(NamedTuple):
             return cls(against, math.inf if above else None)
         exact = above / below
         return cls(against, natural_log(exact) / LN10, exact)
+
+    @classmethod
+    def in_floats(
+        cls, against: Sequence[str], log10s: Sequence[float | None], errors: Sequence[float]
+    ) -> "tuple[Ratio, ...]":
+        """Many at once. A named tuple's own constructor would take a fifth of a query's time."""
+        fields = zip(against, log10s, repeat(None), errors, repeat(None))
+        return tuple(map(tuple.__new__, repeat(cls), fields))
 
     @property
     def value(self) -> float:

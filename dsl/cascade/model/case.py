@@ -152,6 +152,10 @@ class Case:
         return self.details.title or self.files[0].name
 
     @cached_property
+    def hypothesis_names(self) -> tuple[str, ...]:
+        return tuple([hypothesis.name for hypothesis in self.hypotheses])
+
+    @cached_property
     def sizes(self) -> tuple[int, ...]:
         return tuple([len(variable.states) for variable in self.variables])
 

@@ -86,7 +86,7 @@ class Simulation:
         for first in range(0, count, size):
             rows = min(size, count - first)
             states, variants = self._worlds.draw(random, rows)
-            columns = [pl.Series([each.name for each in case.hypotheses]).gather(states[case.compared])]
+            columns = [pl.Series(list(case.hypothesis_names)).gather(states[case.compared])]
             columns += [self._answers(variable, states) for variable in self._events]
             for question in case.questions:
                 finding = question.finding

@@ -68,7 +68,7 @@ class Descriptions:
                 return self.condition(side)
             if self._case.variables[variable].kind == "hypotheses":
                 # Spelled out, since what it covers changes with the hypotheses.
-                names = [each.name for each in self._case.hypotheses]
+                names = list(self._case.hypothesis_names)
                 others = [self.of(each) for each in sorted(names, key=name_key) if each != names[state]]
                 return ("[", series(others, joiner="or"), "]") if len(others) > 1 else others[0]
         return "[", self.condition(side), "]"
@@ -134,7 +134,7 @@ class Descriptions:
         identity = each.numbers[0].identity
         pattern = _PATTERNS.get(identity.role, identity.role.pattern)
         if identity.role is Role.WEIGHT:
-            names = [hypothesis.name for hypothesis in self._case.hypotheses]
+            names = list(self._case.hypothesis_names)
             owner, claim = quoted(identity.owner), self.hypothesis(names.index(identity.claim))
         else:
             owner, claim = self.of(identity.owner), self.condition(each.cause) if each.cause else ""

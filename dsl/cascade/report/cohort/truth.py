@@ -14,7 +14,7 @@ MOST_CELLS_SHOWN = 8
 
 
 def discrimination(cohort: Cohort, numbering: Numbering) -> Iterator[Block]:
-    names, found = [each.name for each in cohort.case.hypotheses], cohort.separations
+    names, found = list(cohort.case.hypothesis_names), cohort.separations
     if not found:
         return
     yield Paragraph(

@@ -119,7 +119,7 @@ def _check_has_truth(options: BatchOptions, truth: int | None, scores: Sequence[
 
 
 def _hypothesis_named(case: Case, name: str) -> int:
-    names = [hypothesis.name for hypothesis in case.hypotheses]
+    names = list(case.hypothesis_names)
     state = Vocabulary.of_states(names).state_of(name)
     if state < 0:
         raise CallError(f"the case has no hypothesis {name!r}; it has {listing(names, most=12)}")

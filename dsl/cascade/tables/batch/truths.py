@@ -27,7 +27,7 @@ class Truths(NamedTuple):
 
 def read_truths(case: Case, column: CellColumn, codes: dict[str, int]) -> Truths:
     """The user's own `codes` come first. Yes and no are taken only where it is plain which they mean."""
-    names = [hypothesis.name for hypothesis in case.hypotheses]
+    names = list(case.hypothesis_names)
     keys, heading = list(map(loose_key, names)), loose_key(column.cells.name)
     is_yes_no = case.variables[case.compared].is_yes_no
     if codes:  # beside a code such as 2, a 1 is no longer plainly a yes

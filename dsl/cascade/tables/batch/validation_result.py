@@ -64,7 +64,7 @@ class Validation:
 
     @property
     def names(self) -> list[str]:
-        return [each.name for each in self.case.hypotheses]
+        return list(self.case.hypothesis_names)
 
     @property
     def true(self) -> Array:

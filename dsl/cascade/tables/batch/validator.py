@@ -154,7 +154,7 @@ class Validator:
         if self._matching.truth is None:
             return
         column = self._matching.header[self._matching.truth]
-        names = [each.name for each in self._case.hypotheses]
+        names = list(self._case.hypothesis_names)
         if self.unreadable:
             strange = [text for text, _ in self._strange_truths.most_common()]
             quoted = [f"'{text}'" for text in strange[:MOST_TRUTHS_QUOTED]]
