@@ -110,6 +110,20 @@ def test_a_new_name_reaches_every_use_in_every_file(page_with):
         page.set("source night_porter 1", "name", "Van")
 
 
+@pytest.mark.parametrize("old", ["guard", "hit", "rate", "गवाही"])
+def test_a_comparison_follows_a_new_name_as_the_forms_do(page_with, old):
+    text = (
+        'hypothesis a\nhypothesis b\nsource {0} "A guard"\n  hit rate 0.8, false alarm rate 0.1\n'
+        "report {0} says a\nversion defence\n  set hit rate of {0} = 0.4\n"
+        'version appeal\n  exclude "{0} says a"\n'
+    )
+    page = page_with(text.format(old))
+    page.set(f"source {old} 1", "name", "porter")
+    assert page.text == text.format("porter")
+    found = cascade.diff(cascade.parse(text.format(old)), cascade.parse(page.text))
+    assert {each.subject for each in found.changes} == {"wording"}
+
+
 def test_the_second_of_two_accounts_takes_the_rest_of_the_prior(page_with):
     page = page_with(CASE)
     page.set("hypothesis guilty 1", "prior", "10%")

@@ -10,12 +10,17 @@ from cascade.diagnostics.messages import CallError, CaseError
 from cascade.disclosure.references import references
 from cascade.model.case import Case
 from cascade.syntax import tree
+from cascade.syntax.characters import DASHES
 from cascade.syntax.decoding import text_file
 from cascade.syntax.folder import StoredFolder
 from cascade.syntax.spelling import name_key
 from cascade.syntax.tree import Name, Statement
 
-_WORD = re.compile(r"\w+(?:-[^\W\d]\w*)*")
+# Many scripts write their vowels as marks, which \w does not take.
+_LETTER = rf"(?:\w|[^\x00-\x7f\s“”„×{re.escape(DASHES)}])"
+_WORD = re.compile(rf"{_LETTER}+(?:-(?!\d){_LETTER}+)*")
+# The words that open a number's name are the language's, whatever the author has called something.
+_AFTER_OUR_WORD = re.compile(r"\s+(?:of|rate|ratio|odds|alarm|that)\b", re.IGNORECASE)
 
 
 class _Described(NamedTuple):
@@ -59,13 +64,19 @@ def _by_description(statements: Sequence[Statement]) -> dict[_Described, Name]:
     return {key: name for key, name in described if uses[key] == 1}
 
 
+def with_new_names(phrase: str, by_key: Mapping[str, str]) -> str:
+    """As in `hit rate of guard` and `"guard says van"`, which the parser takes whole."""
+
+    def new_word(word: re.Match[str]) -> str:
+        is_ours = _AFTER_OUR_WORD.match(phrase, word.end())
+        return word[0] if is_ours else by_key.get(name_key(word[0]), word[0])
+
+    return _WORD.sub(new_word, phrase)
+
+
 def renamed(case: Case, statements: Sequence[Statement], names: Mapping[Name, str]) -> Case | None:
     """The same case under the new names. None if it cannot take them, as where one is already a label."""
     by_key = {name.key: new_name for name, new_name in names.items()}
-
-    def in_new_names(text: str) -> str:
-        return _WORD.sub(lambda word: by_key.get(name_key(word[0]), word[0]), text)
-
     spans = defaultdict(set)
     for name in (name for each in statements for name in _names(each)):
         spans[name.span.file.name].add((name.span.start, name.span.end))
@@ -73,13 +84,13 @@ def renamed(case: Case, statements: Sequence[Statement], names: Mapping[Name, st
     for file in case.files:
         pieces, done = [], 0
         for start, end in sorted(spans[file.name]):
-            pieces += [file.text[done:start], in_new_names(file.text[start:end])]
+            pieces += [file.text[done:start], with_new_names(file.text[start:end], by_key)]
             done = end
         texts[file.name] = "".join([*pieces, file.text[done:]])
     main, folder = case.files[0].name, StoredFolder({name: text.encode() for name, text in texts.items()})
     settings = (each.partition('"') for each in case.changes.settings)
     changes = case.changes._replace(
-        settings=tuple(in_new_names(words) + quote + basis for words, quote, basis in settings)
+        settings=tuple(with_new_names(words, by_key) + quote + basis for words, quote, basis in settings)
     )
     try:
         return build_case(text_file(texts[main], main), folder, changes, is_stored=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from cascade.comparison.renaming import with_new_names
 from cascade.diagnostics.messages import CallError
 from cascade.diagnostics.spans import Span
 from cascade.editor.outline import Outline
@@ -41,21 +42,17 @@ def renaming(outline: Outline, old: tree.Name, typed: str) -> list[Edit]:
         raise CallError("This cannot be left empty.")
     legal = legal_name(one_line(typed))
     new = legal if name_key(legal) == old.key else new_name(outline, typed, "")
-    spans = [
-        *outline.references(old.span.file, old.span.start, with_origin=True),
-        *_within_phrases(outline, old),
-    ]
-    return [Edit(span, new) for span in dict.fromkeys(spans)]
+    uses = outline.references(old.span.file, old.span.start, with_origin=True)
+    edits = dict.fromkeys(uses, new)
+    for phrase in _phrases(outline):
+        if (text := with_new_names(phrase.text, {old.key: new})) != phrase.text:
+            edits[phrase] = text
+    return [Edit(span, text) for span, text in edits.items()]
 
 
-def _within_phrases(outline: Outline, name: tree.Name) -> Iterator[Span]:
-    """As in `set hit rate of guard = 0.6` and `exclude "guard says van"`, which the parser takes whole."""
-    # The words that open a number's name are the language's, whatever the author has called something.
-    word = rf"(?<![\w-]){re.escape(name.text)}(?![\w-])(?!\s+(?:of|rate|alarm|that)\b)"
+def _phrases(outline: Outline) -> Iterator[Span]:
+    """Of `set` and `exclude` lines. The outline does not look inside them."""
     for statement in outline.all_statements:
-        phrases = [each.name for each, _ in statement.each(tree.Setting)]
-        phrases += [label for each, _ in statement.each(tree.Exclusion) for label in each.labels]
-        for phrase in phrases:
-            for match in re.finditer(word, phrase.span.text, re.IGNORECASE) if " " in phrase.text else ():
-                start = phrase.span.start
-                yield Span(phrase.span.file, start + match.start(), start + match.end())
+        names = [each.name for each, _ in statement.each(tree.Setting)]
+        names += [label for each, _ in statement.each(tree.Exclusion) for label in each.labels]
+        yield from (name.span for name in names if " " in name.text)
