@@ -1,5 +1,6 @@
 """A trial gives what the case would, if it were written so; and it gives the same once it is kept."""
 
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -30,6 +31,22 @@ version defence
   exclude identification
 """
 PLAIN = CASE.replace("0.8 (0.7 to 0.9)", "0.8")
+GETAWAY = """\
+hypothesis h_drove "He drove"
+hypothesis h_else "Another drove"
+event e_car "The car was there"
+  given h_drove: 90%
+  given h_else: 9%
+event e_dark "It was dark"
+  probability 0.5
+source s_neighbour "A neighbour"
+  hit rate 88%, false alarm rate 8%
+source s_porter "A porter"
+  hit rate 80%, false alarm rate 20%
+known e_dark
+report s_neighbour says e_car as seen
+report s_porter says not e_car as unseen
+"""
 
 
 def by_van(if_there, if_not):
@@ -138,6 +155,7 @@ def test_each_kind_of_lever_works_in_every_scenario(page_with, path):
     assert all(
         each["low"] <= each["value"] <= each["high"] or each["value"] in (0, 1) for each in levers["dials"]
     )
+    assert len({each["title"] for each in levers["dials"]}) == len(levers["dials"])
     trials = [{"left_out": [each["label"] for each in levers["items"]]}] if levers["items"] else []
     for dial in levers["dials"][:: 1 + len(levers["dials"]) // 4]:
         trials.append({"values": {dial["name"]: repr(dial["value"] + (dial["low"] - dial["value"]) / 10)}})
@@ -145,6 +163,8 @@ def test_each_kind_of_lever_works_in_every_scenario(page_with, path):
         reply = page.ask("answer", choice=page.choice(**trial))
         assert reply["answer"], (trial, reply["why"])
         assert reply["answer"]["before_the_trial"]
+    opinion = page.ask("opinion", choice=page.choice())["html"]
+    assert all(" against " in each for each in re.findall(r'class="ratio".*?</p>', opinion, re.DOTALL))
 
 
 def test_each_box_of_the_diagram_leads_to_its_own_declaration(page_with):
@@ -169,3 +189,77 @@ def test_a_note_on_a_report_names_the_file_of_its_line(page_with):
     page = page_with('hypothesis guilty\nhypothesis innocent\ninclude "lab.casc"\n', **{"lab.casc": part})
     served = page.ask("report", choice=page.choice(), sources="relevant", brief=True, suffix="html")
     assert served["notes"][0].startswith("lab.casc, line 4: ")
+
+
+def in_words(html):
+    return " ".join(re.sub("<[^>]*>", " ", html).split()).replace("“ ", "“").replace(" ”", "”")
+
+
+@pytest.mark.parametrize(
+    ("left_out", "large", "turned"),
+    [
+        # Alone, the porter gives 0.26/0.746 and the neighbour 0.8/0.152.
+        (["seen"], "2.9 for “Another drove” against “He drove”", "The evidence has changed sides. "),
+        (["unseen"], "5.3 for “He drove” against “Another drove”", ""),
+    ],
+)
+def test_a_trial_gives_each_number_with_its_sides(page_with, left_out, large, turned):
+    page = page_with(GETAWAY)
+    choice = page.choice(left_out=left_out)
+    answer = page.ask("answer", choice=choice)["answer"]
+    assert answer["before_the_trial"] == (
+        f"{turned}Before your changes, the answer was a ratio of 2.2 for “He drove” against “Another drove”."
+    )
+    assert answer["in_brief"] == f"a ratio of {large}"
+    for html in (answer["html"], page.ask("opinion", choice=choice)["html"]):
+        assert in_words(html).startswith(large.replace(" for ", " likelihood ratio, for "))
+
+
+def test_evidence_that_comes_to_nothing_has_not_changed_sides(page_with):
+    page = page_with(GETAWAY)
+    answer = page.ask("answer", choice=page.choice(left_out=["seen", "unseen"]))["answer"]
+    assert answer["before_the_trial"].startswith("Before")
+
+
+def test_a_letter_for_a_long_account_is_never_left_unexplained(page_with):
+    account = "He drove the car from the bank to the river, and left it there"
+    page = page_with(GETAWAY.replace("He drove", account))
+    answer = page.ask("answer", choice=page.choice())["answer"]
+    assert f"Proposition A “{account}”" in in_words(answer["html"])
+    assert "2.2 likelihood ratio, for proposition A against proposition B" in in_words(answer["html"])
+    assert account in answer["in_brief"]
+
+
+def test_the_levers_use_the_authors_descriptions(page_with):
+    page = page_with(GETAWAY)
+    levers, tipping = (page.ask(each, choice=page.choice()) for each in ("levers", "tipping"))
+    shown = [
+        *levers["known"],
+        *(each[part] for each in levers["items"] for part in ("title", "about")),
+        *(each[part] for each in levers["dials"] for part in ("title", "group")),
+        *(point["words"] for points in tipping["points"].values() for point in points),
+    ]
+    assert not [each for each in shown if "_" in each]
+    assert {"It was dark", "The probability of “The car was there” (given “He drove”)"} <= set(shown)
+    (point,) = tipping["points"]["false alarm rate of s_neighbour"]
+    assert point["words"].endswith("favours “Another drove” rather than “He drove”.")
+
+
+@pytest.mark.parametrize(
+    ("more", "left_out", "not_in_evidence", "not_heard_directly"),
+    [
+        ("", [], 0, 0),
+        ("", ["seen"], 1, 0),
+        ("finding glass\n  given h_drove: 4\n  otherwise: 1\n", ["glass"], 1, 0),
+        ("report s_porter says s_neighbour says h_drove\n", ["seen"], 1, 1),
+    ],
+)
+def test_the_diagram_tells_what_is_left_out_from_hearsay(
+    page_with, more, left_out, not_in_evidence, not_heard_directly
+):
+    page = page_with(GETAWAY + more)
+    svg = page.ask("figures", choice=page.choice(left_out=left_out))["diagram"]["svg"]
+    assert (svg.count("not in evidence"), svg.count("not heard directly")) == (
+        not_in_evidence,
+        not_heard_directly,
+    )

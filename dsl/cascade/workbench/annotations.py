@@ -8,6 +8,7 @@ from cascade.editor.completion import suggestions
 from cascade.editor.open_cases import OpenCase
 from cascade.editor.outline import Outline
 from cascade.text.display import HIDDEN_CHARACTER
+from cascade.workbench.advice import for_the_browser
 from cascade.workbench.case_files import Json, own_offset, page_offset, place
 
 
@@ -17,7 +18,7 @@ def message(diagnostic: Diagnostic) -> Json:
         "line": diagnostic.line,
         "severity": diagnostic.severity,
         "text": HIDDEN_CHARACTER.sub("\ufffd", diagnostic.message),
-        "hint": HIDDEN_CHARACTER.sub("\ufffd", "; ".join([diagnostic.hint, *related])),
+        "hint": HIDDEN_CHARACTER.sub("\ufffd", "; ".join([for_the_browser(diagnostic.hint), *related])),
     }
 
 
@@ -31,12 +32,16 @@ def marks(reading: OpenCase, name: str) -> Json:
     if not (file := reading.outline.file_named(name)):
         return {"colours": [], "ratios": []}
     ratios = explanations.ratios_so_far(reading, file, range(1, len(file.lines) + 1))
+    # Of several ratios each names its rival, but a lone one names nothing.
+    case = reading.evaluation and reading.evaluation.case
+    is_alone = case and len(case.hypotheses) == 2 and not case.contrasts
+    sides = " for {} against {}".format(*(each.name for each in case.hypotheses)) if case and is_alone else ""
     return {
         "colours": [
             (page_offset(file, span.start), page_offset(file, span.end), kind)
             for span, kind in coloured(file)
         ],
-        "ratios": [(page_offset(file, span.end), text) for span, text in ratios],
+        "ratios": [(page_offset(file, span.end), text + sides) for span, text in ratios],
     }
 
 

@@ -17,6 +17,7 @@ from cascade.report.verification.page_comparison import words_of
 from cascade.report.verification.verify import Verification
 from cascade.text.display import HIDDEN_CHARACTER
 from cascade.text.phrases import listing
+from cascade.workbench.advice import for_the_browser
 from cascade.workbench.annotations import in_a_sentence
 from cascade.workbench.case_files import Json, contents_of, page_file
 from cascade.workbench.markup import blocks_html
@@ -50,9 +51,9 @@ def _account(result: Verification) -> Iterator[Block]:
     if result.verdict == "verified":
         yield Paragraph("It was made again from that case, and every sentence and figure came out the same.")
     elif result.verdict == "not vouched for":
-        yield Paragraph(say("The reason is that {}.", _excerpt(result.why_not_vouched_for)))
+        yield Paragraph(say("The reason is that {}.", _excerpt(for_the_browser(result.why_not_vouched_for))))
         yield Paragraph(
-            "Apart from what its templates put in, it is what its case gives."
+            "Apart from the letterhead, it is what its case gives."
             if result.is_page_compared
             else say(
                 "**None of its printed sentences or figures has been checked**, only its case and its hidden "
@@ -102,6 +103,8 @@ def addendum(earlier: Json, later: Json) -> tuple[Document, list[str]]:
 
 def _side(party: Json) -> Side:
     if party["kind"] == "report":
-        return side_in_report(b64decode(party["stored"]), PurePosixPath(party["name"]), None)
+        case, check = side_in_report(b64decode(party["stored"]), PurePosixPath(party["name"]), None)
+        assert check
+        return Side(case, check._replace(why_not_vouched_for=for_the_browser(check.why_not_vouched_for)))
     changes = changes_from_page(party["changes"]) if "changes" in party else Changes()
     return Side(case_of(contents_of(party["files"]), changes))

@@ -16,10 +16,11 @@ from cascade.model.case import Case
 from cascade.model.declarations import Evidence
 from cascade.model.quantities import Number, inputs_of
 from cascade.model.roles import MAGNITUDES, UTILITIES
+from cascade.report.document import unmarked
 from cascade.syntax.spelling import name_key
 from cascade.text.figures import figure_beyond, range_figures
-from cascade.text.phrases import capitalised
 from cascade.workbench.case_files import Json
+from cascade.workbench.descriptions import Descriptions
 from cascade.workbench.results import as_shown
 from cascade.workbench.trials import answers_to
 
@@ -32,7 +33,7 @@ REACH = 100
 
 
 def levers(outline: Outline, start: Evaluation, tried: Evaluation) -> Json:
-    case = start.case
+    case, described = start.case, Descriptions(start.case)
     moments = [(each.text, each.text) for each in case.whole.moments]
     if case.details.as_at:
         moments = [("", f"As the case has it: {case.details.as_at}"), *moments, (THE_END, "At the end")]
@@ -43,21 +44,18 @@ def levers(outline: Outline, start: Evaluation, tried: Evaluation) -> Json:
             (each.name.text, each.description or each.name.text) for each in outline.versions.values()
         ],
         "moments": moments,
-        "items": list({item.label: _item(outline, case, item) for item in case.evidence}.values()),
-        "known": [item.wording for item in case.known],
-        "dials": list(_dials(outline, start, tried.case)),
+        "items": list({item.label: _item(outline, case, described, item) for item in case.evidence}.values()),
+        "known": [described.of_claim(item.proposition) for item in case.known if item.proposition],
+        "dials": list(_dials(outline, described, start, tried.case)),
     }
 
 
-def _item(outline: Outline, case: Case, item: Evidence) -> Json:
+def _item(outline: Outline, case: Case, described: Descriptions, item: Evidence) -> Json:
     owner, about = item.label, ""
     if item.proposition:
         variable = case.variables[item.proposition.variable]
         owner = variable.owner
-        if asked := variable.question:
-            subject = case.variables[asked.variable]
-            is_plain = subject.kind == "event" and subject.is_yes_no
-            about = (is_plain and outline.description(name_key(subject.name))) or case.wording(asked)
+        about = described.of_claim(variable.question) if variable.question else ""
     return {
         "label": item.label,
         "title": outline.description(name_key(owner)) or owner,
@@ -67,7 +65,7 @@ def _item(outline: Outline, case: Case, item: Evidence) -> Json:
     }
 
 
-def _dials(outline: Outline, start: Evaluation, tried: Case) -> Iterator[Json]:
+def _dials(outline: Outline, described: Descriptions, start: Evaluation, tried: Case) -> Iterator[Json]:
     valid: dict[Number, list[float]] = {}
     for each in (start, *start.contrasts):
         dependence = Dependence(each)
@@ -81,7 +79,7 @@ def _dials(outline: Outline, start: Evaluation, tried: Case) -> Iterator[Json]:
         low, high = valid.get(number, (-math.inf, math.inf))
         yield _scale(start.case, number, [value, *(stated or ())], low, high) | {
             "name": number.identity.label,
-            "title": number.parameter or capitalised(number.name),
+            "title": described.of_number(number),
             "group": outline.description(name_key(owner)) or owner,
             "value": value,
             "figure": _as_typed(value),
@@ -128,12 +126,16 @@ def tipping_points(tried: Evaluation) -> Json:
         if not dependence.has_every_slope or dependence.cells * len(case.hypotheses) > MOST_CELLS_IN_REVERSE:
             unsearched += [number.identity.label for number in dependence.inputs]
             continue
+        described = Descriptions(case)
         for sensitivity in sensitivities(dependence):
             name = sensitivity.number.identity.label
             if sensitivity.method == "not searched":
                 unsearched.append(name)
             found.setdefault(name, []).extend(
-                {"value": crossing.value, "words": _tipping_words(case, crossing, sensitivity.value)}
+                {
+                    "value": crossing.value,
+                    "words": _tipping_words(case, described, crossing, sensitivity.value),
+                }
                 for crossing in sensitivity.crossings
                 if math.isfinite(crossing.value)
                 and not crossing.is_at_an_end
@@ -142,13 +144,16 @@ def tipping_points(tried: Evaluation) -> Json:
     return {"points": found, "unsearched": unsearched}
 
 
-def _tipping_words(case: Case, crossing: Crossing, now: float) -> str:
+def _tipping_words(case: Case, described: Descriptions, crossing: Crossing, now: float) -> str:
     """What would be so on the far side of the point."""
     target, is_ahead = crossing.target, crossing.value > now
     holds_there = crossing.holds_above == is_ahead
 
     def in_order(first: int, other: int) -> list[str]:
-        return [case.hypotheses[each].name for each in ((first, other) if holds_there else (other, first))]
+        return [
+            unmarked(described.hypothesis(each))
+            for each in ((first, other) if holds_there else (other, first))
+        ]
 
     if target.wording:
         outcome = f"“{target.text}” is {'met' if holds_there else 'not met'}"

@@ -54,7 +54,7 @@ def sort_files(dropped: list[tuple[str, bytes]], present: Contents) -> list[Json
 
 def _why_not(name: str) -> str:
     if _suffix(name) in _TABLES:
-        return f"{name} is a table. Tables of cases are for the command line: see cascade batch."
+        return f"{name} is a table. The workbench cannot read one: tables are for the command line."
     if _suffix(name) in (".docx", ".pdf", ".tex"):
         return (
             f"{name} cannot be verified: only a report in HTML carries its sources. Ask for the .html file."

@@ -12,6 +12,7 @@ from cascade.diagnostics.messages import CallError, CaseError
 from cascade.disclosure.disclose import Sources
 from cascade.report.document import Document
 from cascade.workbench import annotations, results
+from cascade.workbench.advice import for_the_browser
 from cascade.workbench.case_files import Json, PageFile, contents_of
 from cascade.workbench.forms import filling
 from cascade.workbench.levers import levers, tipping_points
@@ -39,7 +40,7 @@ class Bench:
             refusal = str(error)
         except CaseError as error:
             first = next(each for each in error.diagnostics if each.severity == "error")
-            refusal = f"{annotations.in_a_sentence(first)} ({first.hint})."
+            refusal = f"{annotations.in_a_sentence(first)} ({for_the_browser(first.hint)})."
         except MemoryError:
             refusal = "This needs more memory than the browser gives. Use the command line for it."
         return json.dumps({"refusal": refusal})
@@ -72,7 +73,7 @@ class Bench:
         answer = {
             "html": results.answer_html(tried),
             "in_brief": results.in_brief(tried),
-            "before_the_trial": "" if tried is start else results.in_brief(start),
+            "before_the_trial": "" if tried is start else results.before_the_trial(start, tried),
             "stands_at": start.case.stands_at,
             "choice": Choice(start.case.changes, trial).to_dict(),
         }

@@ -3,6 +3,7 @@
 import math
 from functools import lru_cache
 
+from cascade.audit.pairs import NEUTRAL
 from cascade.editor.outline import Outline
 from cascade.inference.compiled import CompiledCase
 from cascade.inference.evaluation import Evaluation, evaluate
@@ -11,7 +12,7 @@ from cascade.report.case.composer import Composer
 from cascade.report.case.posteriors_hidden import as_reported
 from cascade.report.charts.diagram import Box, model_diagram
 from cascade.report.charts.drawing import Point
-from cascade.report.document import Figure, Mark, Paragraph, Verdict, unmarked
+from cascade.report.document import Figure, Mark, Paragraph, Text, Verdict, unmarked
 from cascade.report.opinion.answer import answer
 from cascade.report.opinion.draft import Comparison, Draft
 from cascade.report.opinion.question import legend
@@ -20,6 +21,7 @@ from cascade.report.prose import say
 from cascade.report.sentences import weight_sentence
 from cascade.syntax.spelling import name_key
 from cascade.workbench.case_files import Json, place
+from cascade.workbench.descriptions import Descriptions
 from cascade.workbench.markup import blocks_html, drawing_svg
 
 
@@ -39,9 +41,8 @@ def _composer(evaluation: Evaluation) -> Composer:
     return composer
 
 
-def _leading(evaluation: Evaluation) -> list[Comparison]:
+def _leading(draft: Draft) -> list[Comparison]:
     """The ratios that the opinion sets large, each facing the account that it favours."""
-    draft = Draft(_composer(evaluation))
     contrasts = [each for each in draft.comparisons if each.claims.case.asks]
     return contrasts[: draft.room.verdicts] or draft.comparisons
 
@@ -51,14 +52,35 @@ def _figure(comparison: Comparison) -> str:
 
 
 def in_brief(evaluation: Evaluation) -> str:
-    leading = _leading(evaluation)[0]
-    first, other = (leading.claims.case.hypotheses[each].name for each in leading.pair)
+    """This is shown far from the legend, so no account goes by a letter."""
+    leading = _leading(Draft(_composer(evaluation)))[0]
+    first, other = map(unmarked, map(Descriptions(leading.claims.case).hypothesis, leading.pair))
     return f"a ratio of {_figure(leading)} for {first} against {other}"
+
+
+def before_the_trial(start: Evaluation, tried: Evaluation) -> str:
+    turned = "The evidence has changed sides. " if _has_changed_sides(start, tried) else ""
+    return f"{turned}Before your changes, the answer was {in_brief(start)}."
+
+
+def _has_changed_sides(start: Evaluation, tried: Evaluation) -> bool:
+    before = _leading(Draft(_composer(start)))[0]
+    contrast = before.claims.case.contrast_name
+    after = next(each for each in (tried, *tried.contrasts) if each.case.contrast_name == contrast)
+    least_before, most_after = before.ratio.ends[0], after.final.between(before.pair).ends[1]
+    return (least_before.log10 or 0) > NEUTRAL and (most_after.log10 or 0) < -NEUTRAL
 
 
 def answer_html(evaluation: Evaluation) -> str:
     """The opinion's figures and its first sentence on each. The rest has to wait for the audit."""
-    return blocks_html(map(_verdict, _leading(evaluation)))
+    draft = Draft(_composer(evaluation))
+    return blocks_html([*legend(draft), *map(_verdict, _leading(draft))])
+
+
+def _with_sides(comparison: Comparison, label: Text) -> Text:
+    """A large number always faces the account that it favours, so alone it would hide a change of sides."""
+    first, other = map(comparison.plain.hypothesis, comparison.pair)
+    return say("{}, for {} against {}", label, Mark("strong", unmarked(first)), other)
 
 
 def _verdict(comparison: Comparison) -> Verdict:
@@ -66,12 +88,19 @@ def _verdict(comparison: Comparison) -> Verdict:
     sentence = say(weight_sentence(comparison.ratio, comparison.edges), first=first, other=other)
     name = comparison.claims.case.contrast_name.removesuffix(".")
     return Verdict(
-        _figure(comparison), "likelihood ratio", [(Mark("strong", f"{name}. ") if name else "", sentence)]
+        _figure(comparison),
+        _with_sides(comparison, "likelihood ratio"),
+        [(Mark("strong", f"{name}. ") if name else "", sentence)],
     )
 
 
 def opinion_html(evaluation: Evaluation) -> str:
-    return blocks_html(answer(_composer(evaluation)))
+    composer = _composer(evaluation)
+    leading = iter(_leading(Draft(composer)))
+    return blocks_html(
+        each._replace(against=_with_sides(next(leading), each.against)) if isinstance(each, Verdict) else each
+        for each in answer(composer)
+    )
 
 
 def chart(evaluation: Evaluation) -> Json | None:

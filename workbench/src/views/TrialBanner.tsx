@@ -75,8 +75,7 @@ export function TrialBanner() {
   return (
     <div class="banner trial">
       <p>
-        <strong>A trial, not the case.</strong>{" "}
-        {answer.value?.before_the_trial && `Without it: ${answer.value.before_the_trial}.`}
+        <strong>A trial, not the case.</strong> {answer.value?.before_the_trial}
       </p>
       <p class="actions">
         <button type="button" onClick={() => changeTrial(NO_TRIAL)}>

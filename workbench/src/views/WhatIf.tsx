@@ -90,7 +90,7 @@ function Evidence({ item }: { item: Item }) {
       </label>
       {item.answers.length > 0 && (
         <select
-          aria-label={`The answer in: ${item.label}`}
+          aria-label={`The answer of ${item.title}${item.about && `, on: ${item.about}`}`}
           value={claim}
           disabled={!isIn}
           onChange={({ currentTarget: { value } }) =>
@@ -128,7 +128,7 @@ export function WhatIf() {
   const isWanted = (...texts: string[]) =>
     texts.join(" ").toLowerCase().includes(words.value.trim().toLowerCase());
   const shownItems = items.filter(({ title, about, label }) => isWanted(title, about, label));
-  const shownDials = dials.filter(({ title, group }) => isWanted(title, group));
+  const shownDials = dials.filter(({ title, group, name }) => isWanted(title, group, name));
   return (
     <div class="what-if scrolling">
       <p class="purpose">Nothing here changes the case, unless you keep the trial as a version.</p>

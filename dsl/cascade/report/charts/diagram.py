@@ -21,7 +21,7 @@ MOST_ARROWS = 200
 LINE, CHARACTER, PADDING, ARROW = 10.5, 4.7, 6, 5
 
 ELSEWHERE, LATER = "only in a version", "came later"
-UNANSWERED, INDIRECT = "not yet answered", "not heard directly"
+UNANSWERED, INDIRECT, UNUSED = "not yet answered", "not heard directly", "not in evidence"
 
 PENS = {
     "hypotheses": Pen(colours.BLUE, 1, colours.BLUE),
@@ -66,6 +66,7 @@ def model_diagram(case: Case) -> Diagram | None:
 def _boxes(case: Case) -> dict[int, Box]:
     asserted = {item.variables[0]: item for item in (*case.evidence, *case.known) if item.proposition}
     unheard = _why_unheard(case)
+    counted_findings = {item.label for item in case.evidence if not item.proposition}
     boxes = {}
     for index, variable in enumerate(case.variables):
         if index == case.compared:
@@ -75,9 +76,10 @@ def _boxes(case: Case) -> dict[int, Box]:
                 case, index, asserted.get(index), came_later=unheard.get(index) == LATER
             )
         elif variable.kind == "statement":
-            boxes[index] = _statement_box(case, index, asserted.get(index), unheard.get(index, INDIRECT))
+            boxes[index] = _statement_box(case, index, asserted.get(index), unheard.get(index, UNUSED))
     for position, finding in enumerate(case.findings, len(case.variables)):
-        note = unheard.get(finding.name, "not measured" if finding.is_open else "")
+        why_not = unheard.get(finding.name, "not measured" if finding.is_open else UNUSED)
+        note = "" if finding.name in counted_findings else why_not
         style = "unheard" if note else "evidence"
         boxes[position] = Box(style, shortened(finding.name, 24), (note or "finding",), finding.rows.parents)
     owners = [each.states[0] if each.kind == "hypotheses" else each.owner for each in case.variables]
@@ -92,7 +94,9 @@ def _why_unheard(case: Case) -> dict[int | str, str]:
         return item.proposition.variable if item.proposition else item.label
 
     asked = [each.variable for each in case.questions if each.variable is not None]
-    reasons = dict.fromkeys(map(subject, case.elsewhere), ELSEWHERE)
+    retold = [each.question.variable for each in case.variables if each.question]
+    reasons: dict[int | str, str] = dict.fromkeys(retold, INDIRECT)
+    reasons.update(dict.fromkeys(map(subject, case.elsewhere), ELSEWHERE))
     reasons.update(dict.fromkeys(asked, UNANSWERED))
     return reasons | dict.fromkeys(map(subject, case.later_evidence), LATER)
 
