@@ -3,6 +3,7 @@
 import json
 import re
 import socket
+from contextlib import contextmanager
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -31,6 +32,15 @@ DROP = """(files) => {
   files.forEach(([name, text], lastModified) => dataTransfer.items.add(new File([text], name, { lastModified })));
   document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }"""
+HOLD = """(request) => {
+  const post = Worker.prototype.postMessage;
+  window.release = null;
+  Worker.prototype.postMessage = function (message) {
+    if (!String(message).startsWith(`["${request}"`)) return post.call(this, message);
+    Worker.prototype.postMessage = post;
+    window.release = () => post.call(this, message);
+  };
+}"""
 
 
 class Workbench:
@@ -42,7 +52,7 @@ class Workbench:
         page.on("console", lambda said: said.type == "error" and self.faults.append(said.text))
         page.context.on("request", lambda request: self.requests.append(request.url[:100]))
         page.goto(file.as_uri())
-        self.ratio = page.locator(".answer .ratio strong").first
+        self.ratio = page.locator(".answer .ratio > strong").first
         self.results = page.locator("#results")
         self.editor = page.locator(".cm-content")
 
@@ -55,6 +65,15 @@ class Workbench:
     def drop(self, files):
         self.page.evaluate(DROP, list(map(list, files.items())))
         expect(self.page.get_by_text("Reading…")).to_be_hidden()
+
+    @contextmanager
+    def holding(self, request):
+        """Keeps the next such request from Python, as a slow computer would."""
+        self.page.evaluate(HOLD, request)
+        try:
+            yield lambda: self.page.wait_for_function("() => !!window.release")
+        finally:
+            self.page.evaluate("() => window.release?.()")
 
     def open(self, text):
         self.drop({"case.casc": text})
@@ -193,7 +212,9 @@ def test_the_text_has_messages_completion_hover_and_the_running_ratio(bench):
     page = bench.page
     bench.open("# 🕵🕵\n" + SMALL)
     bench.tab("Text")
-    expect(page.locator(".running-ratio")).to_have_text(["Λ so far 8", "Λ so far 24"])
+    expect(page.locator(".running-ratio")).to_have_text(
+        [f"Λ so far {each} for guilty against innocent" for each in (8, 24)]
+    )
     page.locator(".cm-line", has_text="report porter").hover(position={"x": 90, "y": 10})
     expect(page.locator(".hover")).to_contain_text("says yes 60% of the time")
 
@@ -221,14 +242,14 @@ def test_a_trial_is_marked_and_can_be_dropped_or_kept(bench, tmp_path):
     bench.tab("What if")
     page.get_by_role("checkbox", name="The guard").uncheck()
     expect(bench.ratio).to_have_text("3")
-    expect(bench.results).to_contain_text("A trial, not the case. Without it: a ratio of 24")
+    expect(bench.results).to_contain_text("Before your changes, the answer was a ratio of 24 for “He did it”")
     bench.press("Drop the trial")
     expect(bench.ratio).to_have_text("24")
 
-    page.get_by_label("The answer in: porter").select_option("no")
+    page.get_by_label("The answer of The porter").select_option("no")
     expect(bench.ratio).to_have_text("4")
-    expect(page.locator(".dial").first).to_contain_text("Below 0.2, the evidence favours innocent")
-    page.get_by_role("slider", name="The hit rate of guard").fill("200")  # even odds
+    expect(page.locator(".dial").first).to_contain_text("Below 0.2, the evidence favours “Another did it”")
+    page.get_by_role("slider", name="The hit rate of “The guard”").fill("200")  # even odds
     expect(bench.ratio).to_have_text("2.5")
     bench.press("Keep as a version")
     page.get_by_label("A short name").fill("defence")
@@ -301,6 +322,45 @@ def test_a_report_from_the_command_line_is_verified_and_a_doctored_one_is_not(be
     assert bench.page.title() != "ran"
 
 
+def test_what_was_found_of_one_file_is_never_shown_with_another(bench, tmp_path):
+    case = saved(tmp_path, SMALL)
+    run("render", case, "-o", tmp_path / "full.html")
+    run("render", case, "--brief", "-o", tmp_path / "brief.html")
+    full, brief = ((tmp_path / f"{each}.html").read_text(encoding="utf-8") for each in ("full", "brief"))
+    findings, notice = bench.page.locator(".outcome, .document"), bench.page.locator(".notice")
+    for earlier, refused in (
+        ({"full.html": full}, {"brief.html": brief}),
+        ({"a.casc": SMALL, "b.casc": SMALL}, {"theirs.docx": "PK"}),
+    ):
+        bench.drop(earlier)
+        expect(findings).to_have_count(1)
+        bench.drop(refused)
+        expect(notice).to_contain_text("cannot be verified")
+        assert findings.count() == 0
+
+    bench.drop({"a.casc": SMALL, "b.casc": SMALL})
+    bench.example("glass")
+    expect(bench.page.get_by_role("button", name="Choose a report")).to_be_visible()
+
+    # The second file comes while the first is still being checked.
+    with bench.holding("verify") as wait_until_held:
+        bench.page.evaluate(DROP, [["full.html", full]])
+        wait_until_held()
+        bench.page.evaluate(DROP, [["theirs.docx", "PK"]])
+    expect(notice).to_contain_text("theirs.docx cannot be verified")
+    assert findings.count() == 0
+
+
+def test_what_was_being_typed_does_not_land_in_the_next_case(bench):
+    bench.open(SMALL)
+    bench.page.get_by_role("group", name="porter").get_by_label("Short name").fill("doorman")
+    bench.open(SMALL.replace("0.8", "0.4"))
+    expect(bench.ratio).to_have_text("12")
+    bench.tab("Text")
+    expect(bench.page.locator(".running-ratio")).to_have_count(2)
+    assert "doorman" not in bench.editor.inner_text()
+
+
 def test_two_files_give_their_diff(bench):
     bench.drop({"old.casc": SMALL, "new.casc": SMALL.replace("0.8", "0.4")})
     expect(bench.page.locator("#pane")).to_contain_text("From old.casc to new.casc")
@@ -310,15 +370,19 @@ def test_two_files_give_their_diff(bench):
     bench.press("Close the comparison")
 
 
-def test_a_network_imports(bench):
+def test_a_network_imports_and_the_old_forms_are_shut_meanwhile(bench):
+    bench.open(SMALL)
     variable = "variable {} {{ type discrete [2] {{ yes, no }}; }}\n"
     tables = (
         "probability (ill) { table 0.1, 0.9; }\nprobability (cough | ill) { (yes) 0.8, 0.2; (no) 0.1, 0.9; }"
     )
     bench.drop({"n.bif": f"network n {{}}\n{variable.format('ill')}{variable.format('cough')}{tables}"})
     bench.page.get_by_label("Which node").select_option("ill")
-    bench.press("Import")
-    expect(bench.page.locator("main").get_by_text("cough").locator("visible=true").first).to_be_visible()
+    old_button = bench.page.locator(".jumps button").first
+    with bench.holding("convert") as wait_until_held:
+        bench.press("Import")
+        wait_until_held()
+        assert not old_button.evaluate("(each) => (each.focus(), each === document.activeElement)")
     bench.press("Add an established fact")
     dialog = bench.page.locator("dialog")
     dialog.get_by_label("What is established?").select_option(label="cough: yes")

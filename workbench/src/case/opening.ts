@@ -1,8 +1,8 @@
 // Opening a case, and what becomes of files that are dropped on the page or chosen.
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { base64Of } from "../bytes";
 import type { Arrival, CaseFile, Choice, Network, Party, Upload, Verification } from "../python/protocol";
-import { explained, quick, Refusal, thorough } from "../python/python";
+import { explained, quick, Refusal, Stopped, thorough } from "../python/python";
 import { beginDraft, wouldBeLost } from "./drafts";
 import { allFilled } from "./filling";
 import { AS_WRITTEN, choice, files, notice, sought, tab } from "./state";
@@ -16,7 +16,11 @@ export const verification = signal<(Verification & { name: string }) | null>(nul
 export const comparison = signal<{ earlier: Party; later: Party } | null>(null);
 /** One that is waiting to be told which node holds the hypotheses. */
 export const network = signal<Network | null>(null);
-export const isOpening = signal(false);
+/** The reading of files that is under way. A later one takes its place, and so does any case that is opened. */
+const reading = signal<symbol | null>(null);
+export const isOpening = computed(() => reading.value !== null);
+
+type Ask = typeof thorough.ask;
 
 /** False if the user would rather keep the case that is open. */
 export function openCase(opened: CaseFile[], how: Choice = AS_WRITTEN, draftKey?: string): boolean {
@@ -26,7 +30,7 @@ export function openCase(opened: CaseFile[], how: Choice = AS_WRITTEN, draftKey?
     beginDraft(opened, draftKey);
     replaceFiles(opened);
     choice.value = how;
-    verification.value = sought.value = null;
+    verification.value = comparison.value = reading.value = sought.value = null;
     notice.value = "";
   });
   for (const python of [quick, thorough]) if (python.isSlow.peek()) python.stop();
@@ -47,9 +51,9 @@ async function uploaded(file: File): Promise<Upload> {
 }
 
 /** The older file first, since a browser does not tell the order in which they were picked. */
-async function sorted(chosen: File[], present: CaseFile[]): Promise<Arrival[]> {
+async function sorted(ask: Ask, chosen: File[], present: CaseFile[]): Promise<Arrival[]> {
   const dropped = await Promise.all(chosen.map(uploaded));
-  const arrivals = await thorough.ask("sort", { dropped, files: present });
+  const arrivals = await ask("sort", { dropped, files: present });
   const time = ({ name }: Arrival) => chosen.find((file) => file.name === name)?.lastModified ?? 0;
   return arrivals.sort((one, other) => time(one) - time(other));
 }
@@ -57,24 +61,38 @@ async function sorted(chosen: File[], present: CaseFile[]): Promise<Arrival[]> {
 const isParty = (arrival?: Arrival): arrival is Party =>
   arrival?.kind === "case" || arrival?.kind === "report";
 
-async function opening(work: () => Promise<void>) {
-  isOpening.value = true;
+/** `work` gets no further than its next `ask`, once something else has been opened. */
+async function opening(work: (ask: Ask) => Promise<void>) {
+  // What is being typed belongs to the case that is open now.
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  const own = Symbol();
+  batch(() => {
+    reading.value = own;
+    // What was found of earlier files would seem to be said of these.
+    verification.value = comparison.value = network.value = null;
+  });
   if (thorough.isSlow.peek()) thorough.stop();
+  const ask: Ask = async (name, given) => {
+    const reply = await thorough.ask(name, given);
+    if (reading.peek() !== own) throw new Stopped();
+    return reply;
+  };
   try {
     await allFilled();
-    await work();
+    await work(ask);
   } catch (error) {
-    notice.value = explained(error);
+    if (reading.peek() === own)
+      notice.value = `${explained(error)} The case below is the one that was already open.`;
   } finally {
-    isOpening.value = false;
+    if (reading.peek() === own) reading.value = null;
   }
 }
 
 export function receive(chosen: File[]) {
-  return opening(async () => {
-    const [first, second] = await sorted(chosen, files.peek());
+  return opening(async (ask) => {
+    const [first, second] = await sorted(ask, chosen, files.peek());
     if (isParty(first) && isParty(second)) compare(first, second);
-    else if (first?.kind === "report") await examine(first);
+    else if (first?.kind === "report") await examine(ask, first);
     else if (first?.kind === "network") network.value = first;
     else if (first?.kind === "includes") addFiles(first.files);
     else if (first && openCase(first.files) && tab.value === "Cross-examine") tab.value = "Forms";
@@ -82,8 +100,8 @@ export function receive(chosen: File[]) {
 }
 
 export function compareWithOpenCase(chosen: File[]) {
-  return opening(async () => {
-    const [earlier, ...others] = await sorted(chosen, []);
+  return opening(async (ask) => {
+    const [earlier, ...others] = await sorted(ask, chosen, []);
     if (!isParty(earlier) || others.length) throw new Refusal("Choose one case, or one report in HTML.");
     const { version, settings, at } = choice.peek();
     compare(earlier, {
@@ -103,20 +121,18 @@ function compare(earlier: Party, later: Party) {
   });
 }
 
-async function examine({ name, stored }: Upload) {
-  const found = await thorough.ask("verify", { name, stored });
+async function examine(ask: Ask, { name, stored }: Upload) {
+  const found = await ask("verify", { name, stored });
   if (!openCase(found.files, { ...AS_WRITTEN, ...found.changes })) return;
   batch(() => {
     verification.value = { ...found, name };
-    comparison.value = null;
     tab.value = "Cross-examine";
   });
 }
 
 export function importNetwork({ name, stored }: Network, node: string) {
-  network.value = null;
-  return opening(async () => {
-    const found = await thorough.ask("convert", { name, stored, node });
+  return opening(async (ask) => {
+    const found = await ask("convert", { name, stored, node });
     if (!openCase(found.files)) return;
     tab.value = "Forms";
     notice.value = [`Imported ${name}.`, ...found.warnings.map((warning) => `Note: ${warning}.`)].join(" ");

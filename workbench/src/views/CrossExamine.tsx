@@ -21,6 +21,9 @@ function Comparison({ earlier, later }: { earlier: Party; later: Party }) {
   const becoming = (next: typeof comparison.value) => () => {
     comparison.value = next;
   };
+  const isOutdated = [earlier, later].some(
+    (party) => party.kind === "case" && party.name === OPEN_CASE && party.files !== files.value,
+  );
   return (
     <DocumentPane title="What has changed" make={make}>
       <p class="actions">
@@ -34,6 +37,9 @@ function Comparison({ earlier, later }: { earlier: Party; later: Party }) {
           Close the comparison
         </button>
       </p>
+      {isOutdated && (
+        <p class="caution">The open case has been edited since this was made. Compare them again.</p>
+      )}
       {later.name !== OPEN_CASE && earlier.name !== OPEN_CASE && (
         <p class="caution">The results beside this are those of the open case, and not of these two files.</p>
       )}

@@ -115,7 +115,7 @@ export function Workbench() {
           )}
         </div>
         <ResultStrip />
-        <div class="work">
+        <div class="work" inert={isOpening.value}>
           <Tabs />
           <div id="pane" role="tabpanel" aria-labelledby={`tab-${TABS.indexOf(tab.value)}`}>
             <Pane key={caseNumber.value} />
