@@ -5,7 +5,7 @@ from cascade.model.declarations import Proposition
 from cascade.model.quantities import Number
 from cascade.report.document import Text, unmarked
 from cascade.report.opinion.wording import Plain
-from cascade.report.prose import Declared, opening
+from cascade.report.prose import opening
 
 LONGEST_DESCRIPTION = 120
 
@@ -13,14 +13,7 @@ LONGEST_DESCRIPTION = 120
 class Descriptions(Plain):
     def __init__(self, case: Case) -> None:
         super().__init__(case, LONGEST_DESCRIPTION)
-        among = case.asks.among if case.asks else case.hypotheses
-        declared: list[Declared] = [*case.events, *case.sources, *case.profiles, *case.findings, *among]
-        self._by_name = {each.name: each for each in declared}
         self._actions = {each.name for each in case.actions}
-
-    def _declared(self, owner_name: str) -> Declared | None:
-        """An opinion names a few numbers and can search for their owners, but the sliders name them all."""
-        return self._by_name.get(owner_name)
 
     def owner(self, owner_name: str) -> Text:
         return self.action(owner_name) if owner_name in self._actions else super().owner(owner_name)

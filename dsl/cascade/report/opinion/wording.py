@@ -205,7 +205,7 @@ class Plain:
         return owner, state if item.proposition.holds else f"not {state}", ""
 
     def _words_for(self, owner_name: str) -> str:
-        declared = self._declared(owner_name)
+        declared = self._declared.get(owner_name)
         return (declared and declared.description) or owner_name
 
     def examination(self, subject: int | Finding) -> Text:
@@ -258,7 +258,7 @@ class Plain:
     def _identity(self, identity: Identity) -> Text:
         if identity.role is Role.PARAMETER:
             return name(identity.owner)
-        owner, whose = self._declared(identity.owner), self.owner(identity.owner)
+        owner, whose = self._declared.get(identity.owner), self.owner(identity.owner)
         text = say(
             identity.role.pattern.replace("the prior of", "the prior probability of"),
             owner=(whose, " (", name(identity.stage), ")") if identity.stage else whose,
@@ -268,14 +268,15 @@ class Plain:
         return text, self._when(identity, owner)
 
     def owner(self, owner_name: str) -> Text:
-        declared = self._declared(owner_name)
+        declared = self._declared.get(owner_name)
         return self.described(declared.description if declared else "", owner_name)
 
-    def _declared(self, owner_name: str) -> Declared | None:
+    @cached_property
+    def _declared(self) -> dict[str, Declared]:
         case = self._case
         among = case.asks.among if case.asks else case.hypotheses
         declared: list[Declared] = [*case.events, *case.sources, *case.profiles, *case.findings, *among]
-        return next((each for each in declared if each.name == owner_name), None)
+        return {each.name: each for each in reversed(declared)}
 
     def _claim_of(self, identity: Identity, owner: object, whose: Text) -> Text:
         if isinstance(owner, Event) and identity.role is Role.CAUSE:
