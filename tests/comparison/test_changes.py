@@ -289,3 +289,20 @@ def test_many_changes_in_separate_strands_are_exact():
     found = diff(CASE, CASE + findings)
     assert found.is_exact
     assert [each.log10 for each in found.changes] == pytest.approx([log10(each) for each in range(29, 1, -1)])
+
+
+def test_a_change_within_a_version_is_not_called_no_change(tmp_path):
+    def with_version(false_alarms):
+        return CASE + f'version defence "Their figures"\n  set false alarm rate of guard = {false_alarms}\n'
+
+    found = diff(with_version(0.4), with_version(0.65))
+    (version,) = found.to_dict()["versions"]
+    assert (version["old"]["exact"], version["new"]["exact"]) == ("8/5", "17/14")  # 0.8/0.5 and 0.85/0.7
+    page = found.write(tmp_path / "addendum.html").read_text(encoding="utf-8")
+    assert "Nothing that bears" not in page and "1.21" in page
+
+    page = (
+        diff(with_version(0.4), with_version("40%")).write(tmp_path / "same.html").read_text(encoding="utf-8")
+    )
+    assert "On each other version, the ratio is unchanged" in page
+    assert diff(CASE, with_version(0.4)).to_dict()["versions"][0]["old"] is None

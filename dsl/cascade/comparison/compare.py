@@ -12,6 +12,7 @@ from cascade.comparison.mixtures import Mixtures, Part
 from cascade.comparison.ratios import like_ratios
 from cascade.comparison.renaming import renamed, renamings
 from cascade.comparison.result import Assessment, Change, Comparison, Side, StandardOutcome
+from cascade.comparison.versions import version_outcomes
 from cascade.decisions.standards import verdict_on
 from cascade.diagnostics.messages import Diagnostic, fault
 from cascade.diagnostics.spans import Span
@@ -60,6 +61,7 @@ def compare(old: Side, new: Side) -> tuple[Comparison, list[Diagnostic]]:
         *ratios,
         tuple(sorted(changes, key=_rank)),
         tuple(_standards(before, after)),
+        version_outcomes(ratios),
         attribution.is_exact,
         attribution.error,
         before,

@@ -8,6 +8,7 @@ from cascade.audit.sampling import USUAL_SAMPLING
 from cascade.comparison.differences import Difference, Kind, Subject
 from cascade.comparison.entries import Entries
 from cascade.comparison.ratios import Weighing
+from cascade.comparison.versions import VersionOutcome
 from cascade.decisions import standards
 from cascade.inference.evaluation import Evaluation
 from cascade.inference.results import SCHEMA, Pair, json_log
@@ -151,6 +152,7 @@ class Comparison:
     only_new: tuple[Weighing, ...] = field(repr=False)
     changes: tuple[Change, ...]
     standards: tuple[StandardOutcome, ...] = field(repr=False)
+    versions: tuple[VersionOutcome, ...] = field(repr=False)
     is_exact: bool = field(repr=False)
     error: float = field(repr=False)
     before: Assessment = field(repr=False)
@@ -169,6 +171,7 @@ class Comparison:
             "only_new": [each.to_dict() for each in self.only_new],
             "posterior": {name: side.evaluation.final.to_dict()["posterior"] for name, side in sides.items()},
             "standards": [each.to_dict() for each in self.standards],
+            "versions": [each.to_dict() for each in self.versions],
             "best": {name: list(side.decision.best) for name, side in sides.items()},
             "sources": {name: side.to_dict() for name, side in sides.items()},
         }

@@ -92,6 +92,12 @@ class Ratio(NamedTuple):
             return self.exact
         return Fraction(0) if self.log10 == -math.inf else from_log10(self.log10)
 
+    def is_alike(self, other: "Ratio") -> bool:
+        """As far as rounding and integration can tell."""
+        if self.log10 is None or other.log10 is None or self.log10 == other.log10:
+            return self.log10 == other.log10
+        return abs(self.log10 - other.log10) <= 1e-9 + self.error + other.error
+
     def to_dict(self) -> dict[str, Any]:
         found = {
             "against": self.against,

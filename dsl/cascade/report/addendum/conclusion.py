@@ -30,10 +30,9 @@ MOST_INTERVALS = 6
 def conclusion(comparison: Comparison, numbering: Numbering) -> Iterator[Block]:
     before, after = Descriptions(comparison.before), Descriptions(comparison.after)
     cases = comparison.before.case, comparison.after.case
-    has_versions = any(each.versions and not each.changes.version for each in cases)
-    aside = " Other versions within them are not compared." if has_versions else ""
-    yield Paragraph((_opening(comparison), aside))
+    yield Paragraph((_opening(comparison), _on_versions(comparison)))
     yield from _verdicts(comparison, before, after)
+    yield from _versions(comparison, after, numbering)
     yield from _not_compared("Weighed now, and not before", "The evidence is ", comparison.only_new, after)
     yield from _not_compared("Weighed before, and not now", "The evidence was ", comparison.only_old, before)
     weighings = *comparison.old, *comparison.new, *comparison.only_old, *comparison.only_new
@@ -48,6 +47,30 @@ def conclusion(comparison: Comparison, numbering: Numbering) -> Iterator[Block]:
     if standards:
         yield Heading("Standards")
         yield Bullets([_standard(each) for each in standards])
+
+
+def _on_versions(comparison: Comparison) -> str:
+    if any(each.has_moved for each in comparison.versions):
+        return " The ratios on the other versions are not all as they were: see below."
+    if comparison.versions:
+        which = "the ratio" if len(comparison.new) == 1 else "the first ratio"
+        return f" On each other version, {which} is unchanged."
+    has_versions = comparison.before.case.versions or comparison.after.case.versions
+    return " Other versions within them are not compared." if has_versions else ""
+
+
+def _versions(comparison: Comparison, described: Descriptions, numbering: Numbering) -> Iterator[Block]:
+    if not any(each.has_moved for each in comparison.versions):
+        return
+    rows = [
+        [
+            described.plain.described(version.description, version.name),
+            *(ratio_figure(each) if each else "not given" for each in (old, new)),
+        ]
+        for version, old, new in comparison.versions
+    ]
+    caption = "The ratio on each other version, for ", _pair(comparison.new[0], described)
+    yield from numbering.table(caption, [Column("Version"), numeric("Before"), numeric("Now")], rows)
 
 
 def _verdicts(comparison: Comparison, before: Descriptions, after: Descriptions) -> Iterator[Verdict]:
@@ -72,6 +95,8 @@ def _not_compared(
 
 def _opening(comparison: Comparison) -> str:
     changes = comparison.changes
+    if not changes and any(each.has_moved for each in comparison.versions):
+        return "The author’s own evidence and figures are the same in the earlier assessment and the present one."
     if not changes:
         return "Nothing that bears on the result differs between the earlier assessment and the present one."
     opening = f"The present assessment differs from the earlier one by {counted(len(changes), 'change')}."
