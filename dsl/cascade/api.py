@@ -102,11 +102,11 @@ def query(
 ) -> Belief:
     """Where the case would stand if these were observed or reported too, in floats.
 
-    A claim is a state of an event, or an answer to an `ask`: "not dark", "bp is low", "carol says at_scene".
+    A claim is a state of an event, an answer to an `ask`, or its denial: "not dark", "carol says at_scene".
     `measured` gives values to open findings and to events with bands, as a table's cells would: 52, "<3",
-    "12 of 50". So does a claim such as "wbc = 14.2". One that seems to be in another unit is refused, unless its
-    name is in `allow_extreme`. `settings` hold inputs at plain values, without reading the case again. Asking again
-    about the same events is fast. Raises CallError for any other claim, or an impossible one.
+    "12 of 50". So does a claim such as "wbc = 14.2". One that is grossly out of scale is refused, unless its name
+    is in `allow_extreme`. `settings` hold inputs at plain values, without reading the case again. Raises CallError
+    for any other claim, or an impossible one.
     """
     values = held_values(_changes("", settings).settings, case) if settings else {}
     plain, given = [], []

@@ -54,6 +54,37 @@ def test_a_query_equals_the_case_with_those_lines_added(seed):
             )
 
 
+COLOUR = HYPOTHESES + (
+    "event colour\n given guilty: red 0.5, green 0.3, blue 0.2\n otherwise: red 0.1, green 0.1, blue 0.8\n"
+    "event side\n given guilty: left 0.9, right 0.1\n otherwise: left 0.5, right 0.5\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("claims", "ratio"),
+    [
+        (["colour is not blue"], 0.8 / 0.2),
+        (["colour is not blue", "Colour is not red"], 0.3 / 0.1),
+        (["colour is not blue", "colour is red", "side is not left"], 0.5 / 0.1 * 0.1 / 0.5),
+    ],
+)
+def test_a_state_can_be_denied(claims, ratio):
+    assert cascade.query(cascade.parse(COLOUR), *claims).ratios[0].value == pytest.approx(ratio)
+
+
+@pytest.mark.parametrize(
+    ("claims", "message"),
+    [
+        (["colour is not bleu"], "did you mean 'colour is not blue'"),
+        (["not colour"], "write 'colour is red', 'colour is green' or 'colour is blue'"),
+        (["colour is not blue", "colour is blue"], "impossible"),
+    ],
+)
+def test_a_faulty_denial_is_never_turned_round(claims, message):
+    with pytest.raises(cascade.CallError, match=message):
+        cascade.query(cascade.parse(COLOUR), *claims)
+
+
 def test_an_open_question_can_be_answered():
     case = cascade.parse(BASE + "ask alice about x")
     assert cascade.query(case, "Alice says x").ratios[0].value == pytest.approx(37 / 13)

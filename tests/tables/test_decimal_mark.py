@@ -14,6 +14,8 @@ from command_line import run, saved
 from table_cases import CLOT, batch, sheet, weight_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:the frame has no column")
+# A level of 1.125 would otherwise be taken for a slip.
+REAL = ("--allow-extreme", "level")
 
 
 @pytest.mark.parametrize(
@@ -54,12 +56,14 @@ def test_all_the_columns_settle_the_mark(tmp_path, table, level):
 def test_the_user_may_name_the_mark(tmp_path, mark, levels):
     cells, expected = ["4.250", "1,125"], approx(list(map(weight_of, levels)))
     assert (
-        batch(tmp_path, "\n".join(["level;", *(f"{each};" for each in cells)]), "--decimal", mark)[1][
+        batch(tmp_path, "\n".join(["level;", *(f"{each};" for each in cells)]), "--decimal", mark, *REAL)[1][
             "weight"
         ].to_list()
         == expected
     )
-    found = cascade.batch(cascade.parse(CLOT), pl.DataFrame({"level": cells}), decimal=mark)
+    found = cascade.batch(
+        cascade.parse(CLOT), pl.DataFrame({"level": cells}), decimal=mark, allow_extreme="level"
+    )
     assert found["log10_ratio_healthy"].to_list() == expected
 
 
@@ -115,9 +119,11 @@ def test_a_stored_number_has_no_mark_and_shows_none(tmp_path, decimal):
         [weight_of(1.125), weight_of(37.5), weight_of(38.2), weight_of(4250) if decimal else None]
     )
     options = ("--decimal", decimal) if decimal else ()
-    _, found = batch(tmp_path, sheet(tmp_path, [["level"], *([each] for each in cells)]), *options)
+    _, found = batch(tmp_path, sheet(tmp_path, [["level"], *([each] for each in cells)]), *options, *REAL)
     assert found["weight"].to_list() == expected and found["level"][0] == "1.125"
-    found = cascade.batch(cascade.parse(CLOT), pd.DataFrame({"level": cells}), decimal=decimal)
+    found = cascade.batch(
+        cascade.parse(CLOT), pd.DataFrame({"level": cells}), decimal=decimal, allow_extreme="level"
+    )
     assert pl.Series(found["log10_ratio_healthy"].to_numpy(), nan_to_null=True).to_list() == expected
 
 

@@ -142,3 +142,8 @@ def test_a_heading_in_another_unit_stops_the_run(tmp_path):
     assert found["weight"].to_list() == approx([weight_of(300)])
     _, found = batch(tmp_path, "level,level (mg/L)\n300,0.3\n")
     assert found["weight"].to_list() == approx([weight_of(300)])
+
+
+def test_a_query_is_advised_only_of_options_that_it_has():
+    with pytest.raises(CallError, match="if it is one leave it out, or if it is real add allow_extreme"):
+        cascade.query(cascade.parse(model(*CELSIUS)), "level = 999")

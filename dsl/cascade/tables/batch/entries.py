@@ -56,7 +56,7 @@ def _states(vocabulary: Vocabulary, choices: str, column: CellColumn) -> Array:
         column.refuse(
             states == LONE_DASH,
             "could be 'no' or 'not asked', since the column has no '+'; "
-            f"write no, or add {column.options.blanking(column.cells.name, '-')}",
+            f"write no, or {column.options.blanking(column.cells.name, '-')}",
         )
     return states
 

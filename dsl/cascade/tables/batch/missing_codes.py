@@ -85,7 +85,7 @@ def refuse_likely_codes(
         else:
             column.refuse(
                 is_refused & (values == code),
-                f"is far from {of_what}, and looks like a code for 'not measured'; if it is one add "
+                f"is far from {of_what}, and looks like a code for 'not measured'; if it is one "
                 f"{options.blanking(name, 'CODE')}, or if it is real add {options.spelled('allow_extreme', name)}",
             )
     return is_refused

@@ -21,6 +21,7 @@ class BatchOptions(NamedTuple):
     compared: Sequence[str] = ()  # existing scores: a column, or COLUMN=HYPOTHESIS
     about: str = ""  # what a yes says, from a source with no `ask`
     are_keywords: bool = False  # of `cascade.batch`, as against flags of the command
+    is_one_query: bool = False  # `cascade.query`, which has only `allow_extreme`
 
     @property
     def columns(self) -> list[str]:
@@ -34,8 +35,8 @@ class BatchOptions(NamedTuple):
         return f"--{option.replace('_', '-')} {shell_words(value)}"
 
     def blanking(self, column: str, code: str) -> str:
-        """For that column alone: in another, the same 9 or `-` may be an answer."""
-        return self.spelled("missing", f"{column}={code}")
+        """What to do about a code for no answer. In another column, the same 9 or `-` may be an answer."""
+        return "leave it out" if self.is_one_query else f"add {self.spelled('missing', f'{column}={code}')}"
 
     def coding(self, code: str) -> str:
         if self.are_keywords:

@@ -86,7 +86,7 @@ def _column(name: str, value: object) -> CellColumn:
         lambda: POINT,
         lambda: False,
         cells.clear,
-        BatchOptions(are_keywords=True),
+        BatchOptions(are_keywords=True, is_one_query=True),
         Problems(pl.Series([0])),
     )
 

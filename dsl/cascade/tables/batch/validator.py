@@ -162,7 +162,7 @@ class Validator:
             yield (
                 f"the truth cannot be read in {counted(self.unreadable, 'row')}: the column '{column}' has "
                 f"{listing(quoted)}, and not {listing(names, 'or', most=8)}. Such a row has its result, but is not "
-                f"validated. Say what a code means with {self._options.coding(strange[0])}, or add "
+                f"validated. Say what a code means with {self._options.coding(strange[0])}, or "
                 f"{self._options.blanking(column, strange[0])}"
             )
         elif not self._truths:
