@@ -150,4 +150,5 @@ def open_for_reading(path: Path) -> None:
     import webbrowser
 
     # Windows opens a path in the program for its kind of file, with no address to decode.
-    webbrowser.open(str(path.absolute()) if sys.platform == "win32" else path.resolve().as_uri())
+    if not webbrowser.open(str(path.absolute()) if sys.platform == "win32" else path.resolve().as_uri()):
+        say(f"cascade: warning: no browser could be started, so open {path} yourself", err=True)
