@@ -153,6 +153,8 @@ def _spread(draft: Draft, comparison: Comparison, claim: Spread) -> Text:
         least, value, most = range_figures(sensitivity.range[0], sensitivity.value, sensitivity.range[1])
         wording = f"{{}} is taken as {value}. If it were anywhere from {least} to {most}, {{}}"
         if sensitivity.is_stated:
-            wording = f"{{}} is uncertain. Within its {sensitivity.limits} of {least} to {most}, {{}}"
+            # The ratio's own 95% interval weighs these values by the evidence, and so differs.
+            aside = " which take no account of this evidence," if sensitivity.is_integrated else ""
+            wording = f"{{}} is uncertain. Within its {sensitivity.limits} of {least} to {most},{aside} {{}}"
         text = say(wording, comparison.plain.number(sensitivity.number), reach)
     return text, comparison.about(" Below 1, it favours {other}.") if claim.low < -NEUTRAL else ""

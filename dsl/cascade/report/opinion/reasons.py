@@ -39,7 +39,7 @@ def reasons(draft: Draft) -> Iterator[Block]:
     else:
         yield Paragraph(
             f"The {len(evidence):,} items of evidence are taken in turn. Each has a factor, which allows for the items "
-            "before it, and together the factors make the ratio."
+            "taken before it, and together the factors make the ratio. The largest are listed first."
         )
         for each in shown:
             if len(draft.comparisons) > 1:
