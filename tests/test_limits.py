@@ -122,7 +122,7 @@ def test_an_interrupt_leaves_the_earlier_output_whole(tmp_path):
 def test_a_write_that_runs_out_of_room_leaves_the_earlier_output_whole(tmp_path):
     case, output = saved(tmp_path, BASE + "report alice says x"), saved(tmp_path, "earlier", "out.net")
     result = subprocess.run(
-        [sys.executable, "-B", "-m", "cascade", "export", case, "-o", output],
+        [sys.executable, "-B", "-m", "cascade", "export", case, "-o", output, "--force"],
         capture_output=True,
         text=True,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),

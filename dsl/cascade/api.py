@@ -150,17 +150,19 @@ def render(
     seed: int = SEED,
     sources: Literal["relevant", "whole"] = "relevant",
     brief: bool = False,
+    force: bool = False,
 ) -> Path:
     """Writes the report as .html, .docx, .tex or .pdf, by the suffix. The file is replaced whole or not at all.
 
     It holds only what bears on the result, unless `sources` is "whole". What a version excludes but cannot be left
-    out draws a warning. With `brief` it is the opinion alone.
+    out draws a warning. With `brief` it is the opinion alone. Unless by `force`, it does not replace a file that
+    someone wrote or edited.
     """
     from cascade.publishing.case_report import publish
 
     folder = None if templates is None else Path(templates)
     _, disclosure = publish(
-        _compiled(case).case, Path(path), folder, Sampling(draws, seed), sources, brief=brief
+        _compiled(case).case, Path(path), folder, Sampling(draws, seed), sources, brief=brief, force=force
     )
     for trace in disclosure.warnings:
         warnings.warn(str(trace), stacklevel=2)

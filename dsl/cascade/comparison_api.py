@@ -20,10 +20,10 @@ from cascade.report.notebook import sections_html
 class Diff(Comparison):
     _inputs: tuple[str, ...] = field(default=(), repr=False)
 
-    def write(self, path: StrPath, *, templates: StrPath | None = None) -> Path:
-        """Writes the addendum, in the format that the suffix names. The file is replaced whole or not at all."""
+    def write(self, path: StrPath, *, templates: StrPath | None = None, force: bool = False) -> Path:
+        """Writes the addendum, in the format that the suffix names. `force` is as for `render`."""
         folder = None if templates is None else Path(templates)
-        write_document(compose_addendum(self), Path(path), self._inputs, folder)
+        write_document(compose_addendum(self), Path(path), self._inputs, folder, force=force)
         return Path(path)
 
     def _repr_html_(self) -> str:

@@ -64,12 +64,12 @@ class Study(performance.Study):
     def __repr__(self) -> str:
         return f"<Study of {self.path.name}: {len(self.responses.steps):,} responses>"
 
-    def write(self, path: StrPath, *, title: str = "") -> Path:
-        """Writes the report, in the format that the suffix names."""
+    def write(self, path: StrPath, *, title: str = "", force: bool = False) -> Path:
+        """Writes the report, in the format that the suffix names. `force` is as for `render`."""
         from cascade.publishing.documents import write_document
         from cascade.report.study.compose import study_document
 
-        write_document(study_document(self, title), Path(path), self._inputs)
+        write_document(study_document(self, title), Path(path), self._inputs, force=force)
         return Path(path)
 
     def _repr_html_(self) -> str:

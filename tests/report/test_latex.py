@@ -73,7 +73,7 @@ def test_the_authors_text_stays_text_in_any_script(world_fonts, tmp_path):
 def test_a_character_that_no_font_has_is_an_error_and_the_earlier_pdf_is_kept(lualatex, tmp_path):
     (tmp_path / "report.pdf").write_bytes(b"earlier")
     with pytest.raises(cascade.CallError, match=r"no installed font has .*U\+10FFF0"):
-        rendered(DOE.replace("Doe", "\U0010fff0"), tmp_path, "pdf")
+        rendered(DOE.replace("Doe", "\U0010fff0"), tmp_path, "pdf", force=True)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"earlier"]
 
 

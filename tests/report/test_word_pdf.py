@@ -22,7 +22,7 @@ def test_a_word_letterhead_gives_a_pdf_with_every_block_on_it(libreoffice, tmp_p
     document = document._replace(
         sections=[*document.sections, Section("c", "3", "Wide", [WIDE_TABLE, LONG_FORMULA])]
     )
-    write_document(document, tmp_path / "report.pdf", [], tmp_path)
+    write_document(document, tmp_path / "report.pdf", [], tmp_path, force=False)
     text, awkward = pages(tmp_path / "report.pdf"), "".join(AWKWARD.split())
     assert ["CountyLaboratory" in page for page in text] == [True] + [False] * (len(text) - 1)
     assert all(f"Page{number}of{len(text)}" in page for number, page in enumerate(text, 1))
@@ -70,5 +70,5 @@ def test_a_libreoffice_that_fails_or_lacks_formulas_leaves_the_earlier_pdf(libra
         (programs / name).touch()
     (programs / "report.pdf").write_bytes(b"earlier")
     with pytest.raises(cascade.CallError, match=message):
-        rendered(DOE, programs, "pdf")
+        rendered(DOE, programs, "pdf", force=True)
     assert (programs / "report.pdf").read_bytes() == b"earlier"

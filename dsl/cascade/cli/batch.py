@@ -20,7 +20,6 @@ from cascade.cli.options import (
 )
 from cascade.cli.progress import progress_bar
 from cascade.cli.table_options import decimal_option, encoding_option, missing_option
-from cascade.files.outputs import format_of
 from cascade.model.declarations import Changes
 from cascade.syntax.naming import one_line
 from cascade.text.phrases import counted, listing
@@ -152,9 +151,9 @@ def command(
     from cascade.tables.io.writing import write_table
 
     if report:
-        from cascade.publishing.documents import SUFFIXES
+        from cascade.publishing.documents import check_destination
 
-        format_of(report, SUFFIXES)
+        check_destination(report, [file, table], force=force)
     case = read_case(file, changes, for_table=True)
     options = BatchOptions(
         truth=truth,
@@ -184,11 +183,13 @@ def command(
                 advance(rows.progress)
 
     header, inputs = scored.table.header, [str(table), *(each.path for each in case.files)]
-    force = force or holds_earlier_results(output, scored.table)
-    write_table(output, [*header, *result_names(case)], frames(), inputs, force=force, like=scored.table)
+    may_replace = force or holds_earlier_results(output, scored.table)
+    write_table(
+        output, [*header, *result_names(case)], frames(), inputs, force=may_replace, like=scored.table
+    )
     written = f"Wrote {counted(tally.rows + tally.set_aside, 'row')} to {output}"
     if report and cohort:
-        _write_report(cohort, report, inputs)
+        _write_report(cohort, report, inputs, force=force)
         written += f", and the report to {report}"
 
     if as_json:
@@ -212,11 +213,11 @@ def _cohort(scored: "ScoredTable") -> "Cohort":
     return Cohort(scored, as_reported(scored.case))
 
 
-def _write_report(cohort: "Cohort", path: Path, inputs: Sequence[str]) -> None:
+def _write_report(cohort: "Cohort", path: Path, inputs: Sequence[str], *, force: bool) -> None:
     from cascade.publishing.documents import write_document
     from cascade.report.cohort.compose import cohort_document
 
-    write_document(cohort_document(cohort), path, inputs)
+    write_document(cohort_document(cohort), path, inputs, force=force)
     if cohort.case.priors != cohort.as_written.priors:
         say(
             "The report has no posteriors, because of 'posteriors hidden'. The file of results has them.",

@@ -9,10 +9,17 @@ from pathlib import Path
 import click
 
 from cascade.cli.console import complain, say, say_json
-from cascade.cli.options import INPUT, OUTPUT, change_options, json_option, read_case, templates_option
+from cascade.cli.options import (
+    INPUT,
+    OUTPUT,
+    change_options,
+    force_option,
+    json_option,
+    read_case,
+    templates_option,
+)
 from cascade.cli.terminal import WIDTH, show
 from cascade.diagnostics.messages import CallError
-from cascade.files.outputs import format_of
 from cascade.model.declarations import Changes
 from cascade.report.document import Block, Heading, Table, Text, unmarked
 from cascade.syntax.naming import one_line
@@ -25,11 +32,18 @@ NARROW_COLUMN = 11
 @click.argument("old", type=INPUT)
 @click.argument("new", type=INPUT)
 @click.option("-o", "--output", type=OUTPUT, help="Write an addendum to sign and serve.")
+@force_option
 @change_options
 @templates_option
 @json_option
 def command(
-    old: Path, new: Path, output: Path | None, changes: Changes, templates: Path | None, as_json: bool
+    old: Path,
+    new: Path,
+    output: Path | None,
+    force: bool,
+    changes: Changes,
+    templates: Path | None,
+    as_json: bool,
 ) -> None:
     """What changed between two cases, and what each change did to the ratio.
 
@@ -38,12 +52,12 @@ def command(
     """
     from cascade.comparison.compare import compare
     from cascade.comparison.result import Side
-    from cascade.publishing.documents import SUFFIXES, write_document
+    from cascade.publishing.documents import check_destination, write_document
     from cascade.publishing.stored_sides import is_report, read_report_side
     from cascade.report.addendum.compose import compose_addendum, doubts, summary_sections
 
     if output:
-        format_of(output, SUFFIXES)
+        check_destination(output, [old, new], templates, force=force)
     if all([is_report(old), is_report(new)]) and changes != Changes():
         raise CallError(
             "a report keeps its own version and settings; --as, --set and --at are for a .casc file"
@@ -62,7 +76,7 @@ def command(
     if addendum and output:
         complain(traces)
         included = [Path(file.path) for side in sides if not side.report for file in side.case.files]
-        write_document(addendum, output, [old, new, *included], templates)
+        write_document(addendum, output, [old, new, *included], templates, force=force)
     if as_json:
         say_json(comparison.to_dict())
     elif addendum:

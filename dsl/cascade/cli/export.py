@@ -11,6 +11,7 @@ from cascade.cli.options import (
     change_options,
     chosen_contrast,
     contrast_option,
+    force_option,
     json_option,
     read_case,
     say_what_is_left_out,
@@ -18,7 +19,7 @@ from cascade.cli.options import (
 )
 from cascade.disclosure.disclose import Sources, disclose
 from cascade.exchange.bayes_network import SUFFIXES
-from cascade.files.outputs import format_of, write_whole
+from cascade.files.outputs import format_of
 from cascade.model.declarations import Changes
 from cascade.report.sentences import changes_sentence
 
@@ -28,6 +29,7 @@ from cascade.report.sentences import changes_sentence
 @click.option(
     "-o", "--output", type=OUTPUT, required=True, help="A .bif, .net (Hugin) or .xdsl (GeNIe) file."
 )
+@force_option
 @click.option(
     "--genie-only",
     is_flag=True,
@@ -41,6 +43,7 @@ def command(
     file: Path,
     changes: Changes,
     output: Path,
+    force: bool,
     genie_only: bool,
     sources: Sources,
     contrast: str,
@@ -51,6 +54,7 @@ def command(
     Prints the evidence to enter in the other tool and the result to expect. The file holds both too.
     """
     from cascade.exchange.exporting import export_case
+    from cascade.files.seals import write_sealed
 
     suffix = format_of(output, SUFFIXES)
     case = read_case(file, changes)
@@ -62,7 +66,7 @@ def command(
         notice=changes_sentence(disclosure.case),
     )
     complain([*export.warnings, *disclosure.warnings])
-    write_whole(output, export.text, [each.path for each in case.files])
+    write_sealed(output, export.text, [each.path for each in case.files], force=force)
     if as_json:
         warnings = (*case.warnings, *export.warnings, *disclosure.warnings)
         say_json(export.to_dict() | {"warnings": [each.to_dict() for each in warnings]})

@@ -11,6 +11,7 @@ from cascade.cli.options import (
     OUTPUT,
     case_argument,
     change_options,
+    force_option,
     read_case,
     sampling_options,
     say_what_is_left_out,
@@ -30,6 +31,7 @@ from cascade.model.declarations import Changes
     type=OUTPUT,
     help="A .html, .docx, .tex or .pdf file. [default: FILE's name, as .html, here]",
 )
+@force_option
 @click.option(
     "--watch", "follow", is_flag=True, help="Write it again on every save, with a page that follows."
 )
@@ -44,6 +46,7 @@ def command(
     changes: Changes,
     sampling: Sampling,
     output: Path | None,
+    force: bool,
     follow: bool,
     open_it: bool,
     brief: bool,
@@ -57,7 +60,7 @@ def command(
 
     def render() -> Sequence[Diagnostic]:
         case = read_case(file, changes, quietly=True)
-        unmet, disclosure = publish(case, output, templates, sampling, sources, brief=brief)
+        unmet, disclosure = publish(case, output, templates, sampling, sources, brief=brief, force=force)
         if not (follow or brief):
             say_what_is_left_out(disclosure)
         return [*case.warnings, *unmet, *disclosure.warnings]

@@ -5,14 +5,14 @@ from pathlib import Path
 import click
 
 from cascade.cli.console import complain, say, say_json
-from cascade.cli.options import OUTPUT, json_option, sheet_option, table_argument
+from cascade.cli.options import OUTPUT, force_option, json_option, sheet_option, table_argument
 from cascade.cli.table_options import decimal_option, encoding_option
-from cascade.files.outputs import format_of
 
 
 @click.command("study", epilog="Example: cascade study responses.csv -o study.html")
 @table_argument
 @click.option("-o", "--output", type=OUTPUT, help="The report: a .html, .docx, .tex or .pdf file.")
+@force_option
 @click.option(
     "--reference",
     default="",
@@ -42,6 +42,7 @@ from cascade.files.outputs import format_of
 def command(
     table: Path,
     output: Path | None,
+    force: bool,
     reference: str,
     first: int | None,
     priors: tuple[str, ...],
@@ -59,7 +60,7 @@ def command(
     TABLE has a row for each response, with the columns assessor, case, step, kind (likelihood or posterior),
     truth, one for each hypothesis, and any to group by.
     """
-    from cascade.publishing.documents import SUFFIXES, write_document
+    from cascade.publishing.documents import check_destination, write_document
     from cascade.report.document import unmarked
     from cascade.report.study.compose import findings, priors_used, study_document
     from cascade.tables.study.performance import study
@@ -67,7 +68,7 @@ def command(
     from cascade.text.phrases import listing
 
     if output:
-        format_of(output, SUFFIXES)
+        check_destination(output, [table], force=force)
     options = StudyOptions(
         hypotheses=hypotheses,
         groups=groups,
@@ -81,7 +82,7 @@ def command(
         say(note, err=True)
     complain(result.warnings)
     if output:
-        write_document(study_document(result, title), output, [table])
+        write_document(study_document(result, title), output, [table], force=force)
     if as_json:
         say_json(result.to_dict())
         return

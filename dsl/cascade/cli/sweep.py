@@ -11,9 +11,10 @@ from cascade.cli.options import (
     change_options,
     chosen_contrast,
     contrast_option,
+    force_option,
     read_case,
 )
-from cascade.files.outputs import format_of, write_whole
+from cascade.files.outputs import format_of
 from cascade.inference.compiled import CompiledCase
 from cascade.inference.evaluation import evaluate
 from cascade.model.declarations import Changes
@@ -26,17 +27,26 @@ from cascade.model.declarations import Changes
 @click.argument("name")
 @click.argument("second", metavar="[NAME]", required=False)
 @click.option("-o", "--output", type=OUTPUT, required=True, help="A .csv, .svg or .png file.")
+@force_option
 @click.option("--points", type=click.IntRange(2), default=101, show_default=True, help="Along each input.")
 @contrast_option
 @change_options
 def command(
-    file: Path, changes: Changes, name: str, second: str | None, output: Path, points: int, contrast: str
+    file: Path,
+    changes: Changes,
+    name: str,
+    second: str | None,
+    output: Path,
+    force: bool,
+    points: int,
+    contrast: str,
 ) -> None:
     """Write Λ over the range of one or two inputs.
 
     NAME is a parameter, or an input as `cascade audit` names it. It may end in =LOW:HIGH.
     """
     from cascade.audit.sweep import sweep
+    from cascade.files.seals import write_sealed
 
     suffix = format_of(output, (".csv", ".svg", ".png"))
     case = chosen_contrast(read_case(file, changes), contrast)
@@ -52,5 +62,5 @@ def command(
             from resvg_py import svg_to_bytes
 
             content = bytes(svg_to_bytes(svg_string=content, zoom=2))
-    write_whole(output, content, [each.path for each in case.files])
+    write_sealed(output, content, [each.path for each in case.files], force=force)
     say(f"Wrote {output}")

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from cascade.cli.console import say, say_json
-from cascade.cli.options import OUTPUT, json_option, templates_option
+from cascade.cli.options import OUTPUT, force_option, json_option, templates_option
 from cascade.cli.terminal import show
 from cascade.files.disk import read_bytes
-from cascade.files.outputs import format_of
 from cascade.report.case.summary import headline
 from cascade.text.display import HIDDEN_CHARACTER
 from cascade.text.phrases import listing
@@ -27,19 +26,20 @@ OTHER_FORMATS = {b"PK\x03\x04": "a Word file or another archive", b"%PDF": "a PD
 @click.command("verify", epilog="Example: cascade verify report.html -o fresh.html")
 @click.argument("report", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("-o", "--output", type=OUTPUT, help="Write the report that the sources give.")
+@force_option
 @templates_option
 @json_option
-def command(report: Path, output: Path | None, templates: Path | None, as_json: bool) -> None:
+def command(report: Path, output: Path | None, force: bool, templates: Path | None, as_json: bool) -> None:
     """Make an HTML report again from the sources inside it, and compare.
 
     Exit status: 0 the page is what its sources give, 1 it is not, 3 its sources and recorded results agree but this
     release cannot vouch for the page. None of these shows who wrote it.
     """
-    from cascade.publishing.documents import SUFFIXES, template_folder, write_document
+    from cascade.publishing.documents import check_destination, template_folder, write_document
     from cascade.report.verification.verify import Verification
 
     if output:
-        format_of(output, SUFFIXES)
+        check_destination(output, [report], templates, force=force)
     result = Verification(_page_in(report), report, template_folder(templates))
     for where, found, recomputed in result.differences:
         shared = len(commonprefix([found, recomputed]))  # noqa: RUF071 (texts, not paths)
@@ -51,7 +51,7 @@ def command(report: Path, output: Path | None, templates: Path | None, as_json: 
             err=True,
         )
     if output:
-        write_document(result.fresh, output, [report], templates)
+        write_document(result.fresh, output, [report], templates, force=force)
     if as_json:
         say_json(result.to_dict())
     else:

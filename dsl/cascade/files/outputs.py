@@ -34,9 +34,9 @@ def check_name(path: Path) -> None:
         raise CallError(f"cannot write {path}: Windows does not allow that name for a file; choose another")
 
 
-def check_writable(path: Path) -> None:
+def check_writable(path: Path, inputs: Iterable[str | Path] = ()) -> None:
     """Raises the CallError that writing would, so that it can come before the work."""
-    with _draft_for(path, ()):
+    with _draft_for(path, inputs):
         pass
 
 

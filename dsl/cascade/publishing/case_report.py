@@ -5,9 +5,8 @@ from pathlib import Path
 from cascade.audit.sampling import USUAL_SAMPLING, Sampling
 from cascade.diagnostics.messages import Diagnostic
 from cascade.disclosure.disclose import Disclosure, Sources, disclose
-from cascade.files.outputs import check_writable, format_of
 from cascade.model.case import Case
-from cascade.publishing.documents import SUFFIXES, write_document
+from cascade.publishing.documents import check_destination, write_document
 from cascade.report.compose import compose
 
 
@@ -19,11 +18,12 @@ def publish(
     sources: Sources = "relevant",
     *,
     brief: bool = False,
+    force: bool = False,
 ) -> tuple[list[Diagnostic], Disclosure]:
     """Gives warnings for the author, and what was disclosed."""
-    format_of(path, SUFFIXES)
-    check_writable(path)
+    inputs = [file.path for file in case.files]
+    check_destination(path, inputs, templates, force=force)
     disclosure = disclose(case, sources)
     document, unmet = compose(disclosure, sampling, brief=brief)
-    write_document(document, path, [file.path for file in case.files], templates)
+    write_document(document, path, inputs, templates, force=force)
     return unmet, disclosure

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from cascade.diagnostics.messages import CallError
 from cascade.files.disk import DiskFolder
-from cascade.files.outputs import format_of, write_whole
+from cascade.files.outputs import check_writable, format_of
+from cascade.files.seals import check_replaceable, write_sealed
 from cascade.report.document import Document
 from cascade.text.phrases import listing
 
@@ -68,8 +69,28 @@ def _pdf(document: Document, templates: _TemplateFolder | None) -> bytes:
     raise CallError(f"a PDF needs LibreOffice or LuaLaTeX, and neither is installed. Instead, {BY_HAND}")
 
 
+def _with_stationery(inputs: Iterable[str | Path], templates: Path | None) -> list[str | Path]:
+    from cascade.report.writers.templating import WORD_LETTERHEADS
+
+    return [*inputs, *(templates / name for name in WORD_LETTERHEADS if templates)]
+
+
+def check_destination(
+    path: Path, inputs: Iterable[str | Path], templates: Path | None = None, *, force: bool
+) -> None:
+    """Raises the CallError that `write_document` would, so that it can come before the work."""
+    format_of(path, SUFFIXES)
+    check_writable(path, _with_stationery(inputs, templates))
+    check_replaceable(path, force=force)
+
+
 def write_document(
-    document: Document, path: Path, inputs: Iterable[str | Path], templates: Path | None = None
+    document: Document,
+    path: Path,
+    inputs: Iterable[str | Path],
+    templates: Path | None = None,
+    *,
+    force: bool,
 ) -> None:
     suffix = format_of(path, SUFFIXES)
     folder = template_folder(templates)
@@ -77,10 +98,7 @@ def write_document(
     if suffix == ".pdf":
         content = _pdf(document, folder)
     elif suffix == ".docx":
-        from cascade.report.writers.templating import WORD_LETTERHEADS
-
         content = _word(document, folder)
-        inputs = [*inputs, *(templates / name for name in WORD_LETTERHEADS if templates)]
     elif suffix == ".tex":
         from cascade.report.writers.latex import to_latex
 
@@ -89,4 +107,4 @@ def write_document(
         from cascade.report.writers.html import to_html
 
         content = to_html(document, folder)
-    write_whole(path, content, inputs)
+    write_sealed(path, content, _with_stationery(inputs, templates), force=force)

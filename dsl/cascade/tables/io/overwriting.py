@@ -4,19 +4,12 @@ import warnings
 from pathlib import Path
 from zipfile import ZipFile
 
-from cascade.diagnostics.messages import CallError
 from cascade.files.disk import sha256_of
 from cascade.tables.io.delimited import DelimitedFile
 from cascade.tables.io.parquet import ParquetFile
 
 # The part of a workbook that holds the time of saving.
 _PROPERTIES = "docProps/core.xml"
-
-
-def someones_work(path: Path) -> CallError:
-    return CallError(
-        f"{path} already exists, and may hold someone's work; choose another name, or add --force"
-    )
 
 
 def stored_header(path: Path) -> list[str]:
