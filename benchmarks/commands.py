@@ -37,7 +37,7 @@ ON_CASES = [
     "verify report.html",
     "diff case.casc later.casc -o addendum.html",
     "export case.casc -o network.xdsl",
-    "import network.xdsl -o imported.casc",
+    "import network.xdsl --compare hypothesis -o imported.casc",
     "fmt case.casc",
 ]
 # Each has its table, its sizes, and the function that does the same to a frame.
