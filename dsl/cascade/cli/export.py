@@ -54,7 +54,7 @@ def command(
     Prints the evidence to enter in the other tool and the result to expect. The file holds both too.
     """
     from cascade.exchange.exporting import export_case
-    from cascade.files.seals import write_sealed
+    from cascade.files.overwriting import write_sealed
 
     suffix = format_of(output, SUFFIXES)
     case = read_case(file, changes)

@@ -46,7 +46,7 @@ def command(
     NAME is a parameter, or an input as `cascade audit` names it. It may end in =LOW:HIGH.
     """
     from cascade.audit.sweep import sweep
-    from cascade.files.seals import write_sealed
+    from cascade.files.overwriting import write_sealed
 
     suffix = format_of(output, (".csv", ".svg", ".png"))
     case = chosen_contrast(read_case(file, changes), contrast)

@@ -5,16 +5,8 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Callable
 from typing import NamedTuple
-
-from cascade.diagnostics.messages import CallError
-from cascade.files.disk import stored_bytes
-from cascade.files.outputs import replacing
-
-# Anything larger is someone else's.
-LARGEST_OUTPUT = 500_000_000
 
 _LEGEND = b"Once this file is edited, Cascade will not replace it. "
 _SEAL = re.compile(re.escape(_LEGEND) + rb"[0-9a-f]{12}")
@@ -23,32 +15,6 @@ _WORD_PROPERTIES = re.compile(
     rb"<dc:description>Made by Cascade [^<]*</dc:description>\n</cp:coreProperties>"
 )
 _SWEEP = re.compile(rb"[^\n]*?,log10_ratio_[^,\n]*(,\"?(log10_ratio|p)_[^,\n]*)*\n[-+.,\deinf\s]*")
-
-
-def someones_work(path: Path) -> CallError:
-    return CallError(
-        f"{path} already exists, and may hold someone's work; choose another name, or add --force"
-    )
-
-
-def check_replaceable(path: Path, *, force: bool) -> None:
-    """Raises CallError, unless by `force`, for any file but an empty one or one that is as Cascade wrote it."""
-    if force or not path.is_file():
-        return
-    try:
-        stored = stored_bytes(path, LARGEST_OUTPUT)
-    except OSError:
-        raise someones_work(path) from None
-    if stored and not _is_untouched(stored, path.suffix.lower()):
-        raise someones_work(path)
-
-
-def write_sealed(path: Path, content: str | bytes, inputs: Iterable[str | Path], *, force: bool) -> None:
-    with replacing(path, inputs) as draft:
-        check_replaceable(path, force=force)
-        draft.write_bytes(
-            _sealed(content.encode() if isinstance(content, str) else content, path.suffix.lower())
-        )
 
 
 class _Comment(NamedTuple):
@@ -75,7 +41,7 @@ _COMMENTS = {
 }
 
 
-def _sealed(content: bytes, suffix: str) -> bytes:
+def sealed(content: bytes, suffix: str) -> bytes:
     if suffix not in _COMMENTS or _is_known_by_its_form(content, suffix):
         return content
     comment = _COMMENTS[suffix]
@@ -83,7 +49,7 @@ def _sealed(content: bytes, suffix: str) -> bytes:
     return content[:place] + comment.holding(_seal_of(content)) + content[place:]
 
 
-def _is_untouched(stored: bytes, suffix: str) -> bool:
+def is_untouched(stored: bytes, suffix: str) -> bool:
     if _is_known_by_its_form(stored, suffix):
         return True
     if suffix not in _COMMENTS or not (seals := _SEAL.findall(stored)):

@@ -6,7 +6,7 @@ from pathlib import Path
 from cascade.diagnostics.messages import CallError
 from cascade.files.disk import DiskFolder
 from cascade.files.outputs import check_writable, format_of
-from cascade.files.seals import check_replaceable, write_sealed
+from cascade.files.overwriting import check_replaceable, write_sealed
 from cascade.report.document import Document
 from cascade.text.phrases import listing
 

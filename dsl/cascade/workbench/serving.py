@@ -39,7 +39,8 @@ def as_file(document: Document, source_name: str, suffix: str) -> Json:
 
         return {"name": name, "stored": b64encode(to_word(document)).decode()}
     if suffix == "tex":
+        from cascade.files.seals import sealed
         from cascade.report.writers.latex import to_latex
 
-        return {"name": name, "text": to_latex(document)}
+        return {"name": name, "text": sealed(to_latex(document).encode(), ".tex").decode()}
     return {"name": name, "text": document_html(document)}

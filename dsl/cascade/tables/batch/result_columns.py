@@ -13,8 +13,8 @@ from cascade.inference.results import LN10
 from cascade.model.case import Case
 from cascade.tables.batch.scoring import Scores
 from cascade.tables.io.layout import frame_names
-from cascade.tables.io.overwriting import stored_header
 from cascade.tables.io.reading import TableFile
+from cascade.tables.io.stored_tables import stored_header
 
 # The digits beyond these show only the order in which the evidence was multiplied.
 DIGITS = 12

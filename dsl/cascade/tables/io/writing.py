@@ -13,11 +13,11 @@ import polars as pl
 
 from cascade.diagnostics.messages import CallError
 from cascade.files.outputs import format_of, replacing
-from cascade.files.seals import someones_work
+from cascade.files.overwriting import someones_work
 from cascade.tables.io.cells import as_text
 from cascade.tables.io.decimal_mark import COMMA, POINT
-from cascade.tables.io.overwriting import are_alike, stored_header
 from cascade.tables.io.reading import TableFile
+from cascade.tables.io.stored_tables import are_alike, stored_header
 from cascade.tables.io.workbook import MOST_ROWS
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
