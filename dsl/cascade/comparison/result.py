@@ -158,6 +158,10 @@ class Comparison:
     before: Assessment = field(repr=False)
     after: Assessment = field(repr=False)
 
+    @property
+    def a_version_has_moved(self) -> bool:
+        return any(each.has_moved for each in self.versions)
+
     def to_dict(self) -> dict[str, Any]:
         sides = {"old": self.before, "new": self.after}
         return {

@@ -28,7 +28,7 @@ class VersionOutcome(NamedTuple):
 
 
 def version_outcomes(ratios: LikeRatios) -> tuple[VersionOutcome, ...]:
-    """None if either case is itself taken as a version has it. Raises CaseError if a version is impossible."""
+    """Empty if either case is itself taken as a version has it. Raises CaseError if a version is impossible."""
     if not ratios.new or any(each.case.changes.version for each in (ratios.old[0], ratios.new[0])):
         return ()
     old, new = (

@@ -1,12 +1,12 @@
 """A .casc file that a command writes. It ends in a checksum, which shows whether anyone has since worked on it."""
 
-import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
 from cascade.diagnostics.messages import CallError
 from cascade.files.disk import stored_bytes
 from cascade.files.outputs import replacing
+from cascade.files.seals import checksum, with_plain_line_ends
 
 
 def write_generated(
@@ -23,13 +23,12 @@ def write_generated(
 
 
 def _stamped(body: bytes, command: str) -> bytes:
-    checksum = hashlib.sha256(body).hexdigest()[:12]
     return (
         body
-        + f"\n\n# Once this file is edited, 'cascade {command}' will not replace it. {checksum}\n".encode()
+        + f"\n\n# Once this file is edited, 'cascade {command}' will not replace it. {checksum(body)}\n".encode()
     )
 
 
 def _is_untouched(stored: bytes, command: str) -> bool:
-    content = stored.replace(b"\r\n", b"\n")
+    content = with_plain_line_ends(stored)
     return not content.strip() or content == _stamped(content.rpartition(b"\n\n")[0], command)

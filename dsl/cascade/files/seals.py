@@ -55,15 +55,19 @@ def is_untouched(stored: bytes, suffix: str) -> bool:
     if suffix not in _COMMENTS or not (seals := _SEAL.findall(stored)):
         return False
     seal: bytes = seals[-1]
-    comment = _with_plain_line_ends(_COMMENTS[suffix].holding(seal))
-    return seal == _seal_of(_with_plain_line_ends(stored).replace(comment, b"", 1))
+    comment = with_plain_line_ends(_COMMENTS[suffix].holding(seal))
+    return seal == _seal_of(with_plain_line_ends(stored).replace(comment, b"", 1))
 
 
 def _seal_of(content: bytes) -> bytes:
-    return _LEGEND + hashlib.sha256(_with_plain_line_ends(content)).hexdigest()[:12].encode()
+    return _LEGEND + checksum(with_plain_line_ends(content)).encode()
 
 
-def _with_plain_line_ends(content: bytes) -> bytes:
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]
+
+
+def with_plain_line_ends(content: bytes) -> bytes:
     """Git changes them on Windows, which is not an edit."""
     return content.replace(b"\r\n", b"\n")
 

@@ -50,7 +50,7 @@ def conclusion(comparison: Comparison, numbering: Numbering) -> Iterator[Block]:
 
 
 def _on_versions(comparison: Comparison) -> str:
-    if any(each.has_moved for each in comparison.versions):
+    if comparison.a_version_has_moved:
         return " The ratios on the other versions are not all as they were: see below."
     if comparison.versions:
         which = "the ratio" if len(comparison.new) == 1 else "the first ratio"
@@ -60,7 +60,7 @@ def _on_versions(comparison: Comparison) -> str:
 
 
 def _versions(comparison: Comparison, described: Descriptions, numbering: Numbering) -> Iterator[Block]:
-    if not any(each.has_moved for each in comparison.versions):
+    if not comparison.a_version_has_moved:
         return
     rows = [
         [
@@ -95,7 +95,7 @@ def _not_compared(
 
 def _opening(comparison: Comparison) -> str:
     changes = comparison.changes
-    if not changes and any(each.has_moved for each in comparison.versions):
+    if not changes and comparison.a_version_has_moved:
         return "The author’s own evidence and figures are the same in the earlier assessment and the present one."
     if not changes:
         return "Nothing that bears on the result differs between the earlier assessment and the present one."
